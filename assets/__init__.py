@@ -1,0 +1,1 @@
+"""Bundled models, the sample text and the themes."""

@@ -1,0 +1,17 @@
+"""A Galton board that writes. docs/python.md describes `train`, `load`, `write` and `drops`."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from galton.api import Mistake, drops, load, train, write
+
+__all__ = ["Mistake", "drops", "load", "train", "write"]
+
+
+def __getattr__(name: str) -> object:
+    """The API needs torch, which the window's process must never import, so it is loaded on first use."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from galton import api
+
+    return getattr(api, name)

@@ -1,0 +1,48 @@
+"""Galton from Python."""
+
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from galton import shelf
+from galton.teaching import begin
+from galton.writing.drop import Drop
+from galton.writing.options import Options
+from galton.writing.writer import Writer
+from galton_model.mistakes import Mistake
+from galton_model.model import Model
+from galton_model.order import Order
+from galton_model.text import clean, read_text
+
+__all__ = ["Mistake", "drops", "load", "train", "write"]
+
+
+def load(model: str | Path = shelf.DEFAULT) -> Model:
+    """Open a model by its name or its path."""
+    return Model.load(shelf.find(str(model)))
+
+
+def train(text: str | Path, start: str | Path | Model | None = None, **order: Any) -> Model:
+    """Learn a string, or the file or folder at a `Path`.
+
+    `start` is a model to carry on from, or "scratch". `order` takes the fields of `galton_model.order.Order`.
+    """
+    training = begin(clean(text) if isinstance(text, str) else read_text([text]), Order(**order), start)
+    for _ in training.run():
+        pass
+    return training.best
+
+
+def drops(model: Model, **options: Any) -> Iterator[Drop]:
+    """Ball after ball, without end. `options` takes the fields of `galton.writing.options.Options`."""
+    writer = Writer(model.card, Options(**options), model.reader())
+    if writer.notice:
+        warnings.warn(writer.notice, stacklevel=2)
+    return writer.drops(writer.start())
+
+
+def write(model: Model, length: int = 500, **options: Any) -> str:
+    """The next `length` characters that the board writes, without the prompt."""
+    return "".join(drop.character for drop in islice(drops(model, **options), length))

@@ -1,0 +1,1 @@
+"""The window: events, controls, panels, and the links to the processes in which torch runs."""

@@ -1,0 +1,107 @@
+"""The controls above the board, the hints below it, and the frame of the panel beside it."""
+
+from functools import partial
+
+from pygame import FRect
+
+from galton.app import keys
+from galton.app.controls import Action, Control
+from galton.app.desk import Desk, Panel
+from galton.app.panels.models import ModelsPanel
+from galton.app.panels.options import OptionsPanel, slider
+from galton.app.panels.train import TrainPanel, choose_file
+from galton.app.widgets import GAP, take
+from galton.draw.canvas import SMALL
+from galton.draw.theme import mix
+from galton.scene.paces import PACES
+from galton.writing.modes import MODES
+
+TOP, BOTTOM, PANEL = 58.0, 36.0, 340.0
+_EDGE, _BUTTON = 24.0, 32.0
+_MODEL, _PACE, _SLIDER = 146.0, 96.0, 236.0
+
+
+def draw_top(desk: Desk) -> None:
+    toy, widgets, canvas = desk.toy, desk.widgets, desk.widgets.canvas
+    x = _EDGE
+
+    def place(width: float) -> FRect:
+        nonlocal x
+        x += width + GAP
+        return FRect(x - width - GAP, 15, width, _BUTTON)
+
+    modes = {name: canvas.measure(mode.title) + 30 for name, mode in MODES.items()}
+    panels = {
+        TrainPanel: f"{toy.trainer.share:.0%}" if toy.trainer and toy.training else "Train…",
+        OptionsPanel: "Options",
+    }
+    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(80 for _ in panels)]
+    spare = canvas.area.width - 2 * _EDGE - sum(widths) - GAP * (len(widths) - 1)
+    for name, width in modes.items():
+        widgets.button(place(width), MODES[name].title, partial(toy.set_mode, name), on=name == toy.player.mode)
+    x += spare * 0.45
+    title, listing = canvas.shorten(toy.name, _MODEL - 38), isinstance(desk.panel, ModelsPanel)
+    widgets.button(place(_MODEL), f"{title}  ▾", partial(desk.toggle, ModelsPanel), on=listing, name="model")
+    box = place(_PACE)
+    widgets.button(box, f"{PACES[toy.pace].title}  ▾", partial(_open_paces, desk, box), name="pace")
+    x += spare * 0.25
+    slider(desk, place(_SLIDER), keys.main_slider(desk), in_bar=True)
+    x += spare * 0.3
+    for kind, text in panels.items():
+        widgets.button(place(80), text, partial(desk.toggle, kind), on=isinstance(desk.panel, kind), name=kind.title)
+
+
+def _open_paces(desk: Desk, below: FRect) -> None:
+    def choose(pace: str) -> None:
+        desk.toy.set_pace(pace)
+        desk.show(desk.panel, focus=before)
+
+    def draw(desk: Desk) -> None:
+        box = FRect(below.left, below.bottom + 6, 320, 36 * len(PACES) + 10)
+        desk.widgets.popup(box, desk.escape)
+        box = box.inflate(-12, -12)
+        for name, pace in PACES.items():
+            desk.widgets.row(
+                take(box, 34, 2), name, pace.title, pace.about, partial(choose, name), on=name == desk.toy.pace
+            )
+
+    before = desk.widgets.controls.focus
+    desk.widgets.controls.focus = before and desk.toy.pace
+    desk.pop(draw)
+
+
+def draw_bottom(desk: Desk, stage: FRect) -> None:
+    """Each hint is also a button. The least needed give way when the board is narrow."""
+    toy, canvas, theme = desk.toy, desk.widgets.canvas, desk.widgets.canvas.theme
+    hints: dict[str, tuple[str, Action]] = {
+        "G": ("random / GPT", toy.swap_mode),
+        "Space": ("go on " if toy.scene.paused else "pause", partial(keys.pause, desk)),
+        "←": ("rewind", partial(keys.rewind, desk)),
+        "→": ("step", toy.player.step),
+        "": ("drop a text file here to train", partial(choose_file, desk)),
+        "?": ("keys", partial(desk.pop, keys.draw_key_list)),
+    }
+    widths = {key: canvas.measure(f"{key}  {text}".lstrip(), SMALL) + 24 for key, (text, _) in hints.items()}
+    if sum(widths.values()) > stage.width - 40:
+        del widths[""]
+    x = stage.centerx - sum(widths.values()) / 2
+    for key, width in widths.items():
+        box = FRect(x, stage.bottom + 3, width - 2, 26)
+        desk.widgets.add(Control(f"hint {key}", box, hints[key][1]), theme.background)
+        lit = key == "Space" and toy.scene.paused
+        left = x + 11 + canvas.text(key and f"{key}  ", x + 11, box.centery, mix(theme.muted, theme.ink, 0.6), SMALL)
+        canvas.text(hints[key][0], left, box.centery, theme.surprise if lit else theme.muted, SMALL)
+        x += width
+
+
+def draw_panel(desk: Desk, panel: Panel) -> None:
+    widgets, canvas = desk.widgets, desk.widgets.canvas
+    box = FRect(canvas.area.right - PANEL - 14, TOP + 6, PANEL, canvas.area.height - TOP - 20)
+    widgets.add(Control("", box))
+    canvas.box(box, canvas.theme.panel, 12)
+    with canvas.clipped(box):
+        inside = box.inflate(-40, -28)
+        head = take(inside, 30, 10)
+        canvas.text(panel.title, head.left, head.centery, canvas.theme.ink, 17)
+        panel.draw(desk, inside)
+        widgets.button(FRect(head.right - 28, head.top + 1, 28, 28), "×", partial(desk.show, None), name="close")

@@ -1,0 +1,117 @@
+"""The keyboard: one table says what each key does, and is also the list that `?` shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pygame
+from pygame import Event, FRect
+
+from galton.app.desk import Desk
+from galton.app.entry import commanded
+from galton.app.panels.models import ModelsPanel
+from galton.app.panels.options import STEPS, OptionsPanel
+from galton.app.panels.train import TrainPanel, choose_file, paste
+from galton.app.widgets import split, take
+from galton.draw.canvas import RIGHT
+from galton.draw.theme import mix
+from galton.scene.paces import PACES
+from galton.writing.modes import MODES
+from galton.writing.options import fresh_seed
+
+Deed = Callable[[Desk], object]
+
+
+@dataclass(frozen=True)
+class Key:
+    label: str
+    about: str
+    deeds: dict[str, Deed]  # by pygame's name for the key, after "ctrl+" if Ctrl or ⌘ is held
+    repeats: bool = False
+
+
+def main_slider(desk: Desk) -> str:
+    return "bias" if desk.toy.player.mode == "bell" else "temperature"
+
+
+def pause(desk: Desk) -> None:
+    desk.toy.scene.pause(not desk.toy.scene.paused)
+
+
+def rewind(desk: Desk) -> None:
+    desk.toy.player.seek(desk.toy.player.page.written - 1)
+
+
+def draw_key_list(desk: Desk) -> None:
+    widgets, canvas, theme = desk.widgets, desk.widgets.canvas, desk.widgets.canvas.theme
+    rows = -(-len(KEYS) // 2)
+    box = FRect(0, 0, 860, 28 * rows + 112).move_to(center=canvas.area.center)
+    widgets.popup(box, desk.escape)
+    box = box.inflate(-56, -44)
+    head = take(box, 32, 16)
+    canvas.text("Keys", head.left, head.centery, theme.ink, 18)
+    widgets.button(FRect(head.right - 80, head.top, 80, 32), "Close", desk.escape)
+    for column, keys in zip(split(box, 2), (KEYS[:rows], KEYS[rows:]), strict=True):
+        for key in keys:
+            row = take(column, 28, 0)
+            canvas.text(key.label, row.left + 76, row.centery, theme.ink, at=RIGHT)
+            canvas.text(key.about, row.left + 94, row.centery, mix(theme.muted, theme.ink, 0.3))
+
+
+def _mode(mode: str) -> Deed:
+    return lambda desk: desk.toy.set_mode(mode)
+
+
+def _nudge(name: str, by: int) -> Deed:
+    def nudge(desk: Desk) -> None:
+        slider = name or main_slider(desk)
+        desk.toy.slide(slider, desk.toy.slider(slider) + by * STEPS[slider])
+
+    return nudge
+
+
+def _next_pace(desk: Desk) -> None:
+    paces = list(PACES)
+    desk.toy.set_pace(paces[(paces.index(desk.toy.pace) + 1) % len(paces)])
+
+
+def _other_bins(desk: Desk) -> None:
+    desk.toy.set_bins("all" if desk.toy.player.options.bins == "folded" else "folded")
+
+
+KEYS = (
+    Key("G", "random or GPT", {"g": lambda desk: desk.toy.swap_mode()}),
+    Key("1 to 5", "choose a mode", {str(number): _mode(mode) for number, mode in enumerate(MODES, 1)}),
+    Key("Space", "pause, or go on", {"space": pause}),
+    Key("← →", "rewind, step", {"left": rewind, "right": lambda desk: desk.toy.player.step()}, repeats=True),
+    Key("R", "drop that ball again", {"r": lambda desk: desk.toy.player.drop_again()}),
+    Key("Ctrl Z", "undo: bring the old text back", {"ctrl+z": lambda desk: desk.toy.player.undo()}),
+    Key("Enter", "type a prompt", {"return": lambda desk: desk.show(OptionsPanel(), focus="prompt")}),
+    Key("↑ ↓", "temperature, or the bell's bias", {"up": _nudge("", 1), "down": _nudge("", -1)}, repeats=True),
+    Key("P", "the next pace", {"p": _next_pace}),
+    Key("+ −", "flow faster, slower", dict.fromkeys("+=", _nudge("rate", 1)) | {"-": _nudge("rate", -1)}, repeats=True),
+    Key("B", "folded bins, or a bin each", {"b": _other_bins}),
+    Key("N", "a new seed", {"n": lambda desk: desk.toy.set_seed(fresh_seed())}),
+    Key("E", "explore pegs and bins with the arrows", {"e": lambda desk: desk.show(desk.panel, focus="board")}),
+    Key("Ctrl C", "copy the text", {"ctrl+c": Desk.copy}),
+    Key("X", "clear the page", {"x": lambda desk: desk.toy.player.clear()}),
+    Key("T", "train", {"t": lambda desk: desk.toggle(TrainPanel)}),
+    Key("Ctrl O", "train on a file", {"ctrl+o": choose_file}),
+    Key("Ctrl V", "train on the clipboard's text", {"ctrl+v": paste}),
+    Key("M", "models", {"m": lambda desk: desk.toggle(ModelsPanel)}),
+    Key("O", "options", {"o": lambda desk: desk.toggle(OptionsPanel)}),
+    Key("S", "sound", {"s": lambda desk: desk.toy.set_sound(not desk.toy.speaker)}),
+    Key("C", "calm: less motion", {"c": lambda desk: desk.toy.toggle("calm")}),
+    Key("F", "full screen", dict.fromkeys(("f", "f11"), Desk.toggle_full_screen)),
+    Key("Tab", "the next control; Enter presses it", {}),
+    Key("?", "this list", dict.fromkeys(("?", "/", "f1"), lambda desk: desk.pop(draw_key_list))),
+    Key("Esc", "close; Ctrl Q quits", {"escape": Desk.escape, "ctrl+q": Desk.quit}),
+)
+_BY_NAME = {name: key for key in KEYS for name in key.deeds}
+
+
+def press(desk: Desk, event: Event, *, repeated: bool) -> None:
+    """A key is known by what it types, so that `?` works on every keyboard, and otherwise by its name."""
+    name, typed = pygame.key.name(event.key), event.dict.get("unicode", "")
+    name = f"ctrl+{name}" if commanded(event) else typed if typed in _BY_NAME else name
+    if (key := _BY_NAME.get(name)) and (key.repeats or not repeated):
+        key.deeds[name](desk)

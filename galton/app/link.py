@@ -1,0 +1,66 @@
+"""Another process, and a line to it on which the window never waits."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, Protocol
+
+
+class Line(Protocol):
+    """One end of a pipe. When the other end is closed or its process dies, `poll` is true and `recv` raises."""
+
+    def send(self, message: Any, /) -> None: ...
+    def recv(self) -> Any: ...
+    def poll(self) -> bool: ...
+
+
+class Link:
+    def __init__(self, work: Callable[..., None], *arguments: object) -> None:
+        """Run `work(line, *arguments)` in a new process."""
+        context = multiprocessing.get_context("spawn")
+        self._line, theirs = context.Pipe()
+        self._process = context.Process(target=_run, args=(work, theirs, *arguments), daemon=True)
+        self._process.start()
+        theirs.close()
+        self._inbox: deque[Any] = deque()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    @property
+    def over(self) -> bool:
+        """The process has ended, and all that it said has been received."""
+        return not self._listener.is_alive() and not self._inbox
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # a dead process is noticed by `over`
+            self._line.send(message)
+
+    def received(self) -> Iterator[Any]:
+        while self._inbox:
+            yield self._inbox.popleft()
+
+    def close(self, patience: float = 0.0) -> None:
+        """Give the process so many seconds to end, and then end it."""
+        self._listener.join(patience)
+        self._process.kill()
+        self._process.join()
+        self._listener.join()
+        self._line.close()
+
+    def _listen(self) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                self._inbox.append(self._line.recv())
+
+
+def _run(work: Callable[..., None], line: Line, *arguments: object) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the window, which then closes in good order
+    if sys.platform != "win32":
+        os.nice(10)  # when cores are short, the animation comes first
+    with suppress(EOFError, ConnectionError):  # the window is gone
+        work(line, *arguments)

@@ -1,0 +1,1 @@
+"""What opens beside the board: one file for each panel."""

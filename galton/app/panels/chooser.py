@@ -1,0 +1,83 @@
+"""Choosing a file to open, or a place to save one."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import platformdirs
+from pygame import FRect
+
+from galton.app.desk import Desk, Panel
+from galton.app.widgets import take
+from galton_model.mistakes import Mistake
+
+
+class Chooser:
+    def __init__(self, desk: Desk, title: str, choose: Callable[[Path], object], save_as: str = "") -> None:
+        self.title, self.choose, self.save_as = title, choose, save_as
+        self.back: Panel | None = desk.panel
+        self.entries: list[tuple[str, bool]] = []  # each name, and whether it is a folder's
+        with suppress(Mistake):
+            self._enter(desk, desk.folder)
+
+    def draw(self, desk: Desk, box: FRect) -> None:
+        widgets = desk.widgets
+        places = {"↑ Up": desk.folder.parent, "Home": Path.home(), "Documents": platformdirs.user_documents_path()}
+        widgets.buttons(
+            take(box, 30),
+            {name: partial(self._enter, desk, path) if path.is_dir() else None for name, path in places.items()},
+        )
+        widgets.field(
+            take(box, 32, 8),
+            "folder",
+            str(desk.folder),
+            lambda typed: self._pick(desk, desk.folder / Path(typed).expanduser()),
+        )
+        listing = take(box, box.height - (78 if self.save_as else 40), 8)
+        for number, row in widgets.rows(listing, f"in {desk.folder}", len(self.entries), 29):
+            name, is_folder = self.entries[number]
+            widgets.row(
+                row,
+                f"in {desk.folder}:{number}",
+                name,
+                "folder ›" * is_folder,
+                partial(self._pick, desk, desk.folder / name),
+            )
+        if not self.entries:
+            widgets.words(listing, "Nothing here.")
+        if self.save_as:
+            entry = widgets.field(
+                take(box, 32), "file name", self.save_as, lambda name: self._finish(desk, desk.folder / name)
+            )
+            action = {"Save here": lambda: self._finish(desk, desk.folder / entry.text)}
+        else:
+            action = {"Use this folder": lambda: self._finish(desk, desk.folder)}
+        widgets.buttons(take(box, 32), {"Cancel": partial(desk.show, self.back), **action})
+
+    def _pick(self, desk: Desk, path: Path) -> None:
+        if path.is_dir():
+            self._enter(desk, path)
+        elif self.save_as:
+            self.save_as = path.name
+        else:
+            self._finish(desk, path)
+
+    def _finish(self, desk: Desk, path: Path) -> None:
+        if self.save_as and path.exists():
+            raise Mistake(f"{path.name} is already there. Choose another name.")
+        self.choose(path)
+        if desk.panel is self:
+            desk.show(self.back)
+
+    def _enter(self, desk: Desk, folder: Path) -> None:
+        try:
+            with os.scandir(folder) as found:
+                entries = [(entry.name, entry.is_dir()) for entry in found if not entry.name.startswith(".")]
+        except OSError as error:
+            raise Mistake(f"Can't open {folder}: {error.strerror}.") from error
+        self.entries = sorted(entries, key=lambda entry: (not entry[1], entry[0].casefold()))
+        desk.folder = folder.resolve()
+        if desk.widgets.controls.focus:
+            desk.widgets.controls.focus = f"in {desk.folder}:0"

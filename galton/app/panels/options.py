@@ -1,0 +1,90 @@
+"""The prompt, the sliders, the ladder of modes, and the switches."""
+
+import math
+from functools import partial
+
+from pygame import FRect
+
+from galton.app.controls import Control
+from galton.app.desk import Desk
+from galton.app.settings import SLIDERS
+from galton.app.widgets import split, take
+from galton.draw.canvas import RIGHT
+from galton.draw.theme import mix
+from galton.writing.modes import MODES
+from galton.writing.options import fresh_seed
+from galton_model.mistakes import Mistake
+
+STEPS = {"temperature": 0.05, "top_k": 1, "top_p": 0.05, "bias": 0.05, "rate": 1}
+TITLES = {"temperature": "temperature", "top_k": "top-k", "top_p": "top-p", "bias": "bias", "rate": "flow speed"}
+
+
+def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False) -> None:
+    """A slider with its name on the left and its value on the right."""
+    toy, canvas = desk.toy, desk.widgets.canvas
+    (least, most), value = SLIDERS[name], toy.slider(name)
+    tempered = MODES[toy.player.mode].tempered
+    applies = {"bias": toy.player.mode == "bell", "rate": toy.pace == "flow"}.get(name, tempered)
+    shown = {"top_k": f"{value:.0f}" if value else "all", "rate": f"{value:.0f} / s"}.get(name, f"{value:.2f}")
+    muted = canvas.theme.muted
+    canvas.text(TITLES[name], box.left + 88 * in_bar, box.centery, muted, at=RIGHT * in_bar)
+    canvas.text(shown, box.right, box.centery, canvas.theme.ink if applies else muted, at=RIGHT)
+
+    def move(share: float) -> None:
+        value = least + share * (most - least)
+        toy.slide(name, round(value) if STEPS[name] == 1 else value)
+
+    track = FRect(box.left + 94, box.top + 3, box.width - 94 - (34 if in_bar else 44), box.height - 6)
+    span = most - least
+    desk.widgets.slider(
+        track, f"{name} in the bar" if in_bar else name, (value - least) / span, move, STEPS[name] / span
+    )
+
+
+class OptionsPanel:
+    title = "Options"
+
+    def draw(self, desk: Desk, box: FRect) -> None:
+        toy, widgets, player = desk.toy, desk.widgets, desk.toy.player
+        widgets.field(take(box, 34, 8), "prompt", player.options.prompt, toy.set_prompt, "Type a prompt, then Enter")
+        for name in ("bias",) if player.mode == "bell" else ("temperature", "top_k", "top_p"):
+            slider(desk, take(box, 29, 0), name)
+        slider(desk, take(box, 29, 12), "rate")
+
+        widgets.label(take(box, 18, 2), "Surprise on unseen text", "bits a character")
+        self._ladder(desk, take(box, 27 * len(MODES), 14))
+
+        widgets.choice(take(box, 32), {"folded": "Folded bins", "all": "A bin each"}, player.options.bins, toy.set_bins)
+        field, button = split(take(box, 32), 2)
+        widgets.canvas.text("seed", field.left, field.centery, widgets.canvas.theme.muted)
+        field.left, field.width = field.left + 42, field.width - 42
+        widgets.field(field, "seed", str(player.options.seed), partial(self._set_seed, desk))
+        widgets.button(button, "New seed", lambda: toy.set_seed(fresh_seed()))
+        undo = player.undo if player.branches else None
+        widgets.buttons(take(box, 32, 10), {"Copy text": desk.copy, "Clear page": player.clear, "Undo": undo})
+        sound = toy.speaker is not None
+        widgets.switch(take(box, 26, 2), "Sound", sound, partial(toy.set_sound, not sound))
+        widgets.switch(take(box, 26, 2), "Calm: less motion", toy.settings["calm"], partial(toy.toggle, "calm"))
+        widgets.switch(take(box, 26, 2), "Full screen", desk.full_screen, desk.toggle_full_screen)
+
+    def _set_seed(self, desk: Desk, text: str) -> None:
+        if not text.strip().isdecimal():
+            raise Mistake("A seed is a whole number, such as 42.")
+        desk.toy.set_seed(int(text))
+
+    def _ladder(self, desk: Desk, box: FRect) -> None:
+        """The five modes, each with a bar as long as its loss."""
+        toy, canvas, theme = desk.toy, desk.widgets.canvas, desk.widgets.canvas.theme
+        for number, (name, mode) in enumerate(MODES.items()):
+            row, chosen = take(box, 25, 2).inflate(12, 0), name == toy.player.mode
+            desk.widgets.add(
+                Control(f"ladder {name}", row, partial(toy.set_mode, name)), theme.control if chosen else theme.panel
+            )
+            ink = theme.ink if chosen else mix(theme.muted, theme.ink, 0.4)
+            canvas.text(mode.title, row.left + 6, row.centery, ink)
+            if loss := toy.ladder.get(name):
+                length = (row.width - 130) * loss / max(toy.ladder.values())
+                canvas.box(FRect(row.left + 78, row.centery - 3, max(6, length), 6), theme.of_bin(number + 1, 7), 3)
+            canvas.text(
+                f"{loss / math.log(2):.2f}" if loss is not None else "–", row.right - 6, row.centery, ink, at=RIGHT
+            )

@@ -1,0 +1,69 @@
+"""What the window remembers from one day to the next."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from galton import shelf
+from galton.board.bins import KINDS
+from galton.scene.paces import FASTEST_RATE, SLOWEST_RATE, USUAL_RATE
+from galton.writing.options import Options
+from galton_model.files import write_atomically
+from galton_model.mistakes import Mistake
+
+FORMAT = 1
+SLIDERS = {
+    "temperature": (0.0, 2.0),
+    "top_k": (0, 40),
+    "top_p": (0.0, 1.0),
+    "bias": (0.0, 1.0),
+    "rate": (SLOWEST_RATE, FASTEST_RATE),
+}
+WRITING = ("bins", "temperature", "top_k", "top_p")  # those that change the text, and so give way to --seed
+_CHOICES = {"bins": tuple(KINDS), "pace": ("step", "flow", "torrent")}
+_USUAL = {
+    **{name: getattr(Options(seed=0), name) for name in WRITING},
+    "model": shelf.DEFAULT,
+    "pace": "flow",
+    "rate": USUAL_RATE,
+    "sound": False,
+    "calm": False,
+    "fresh_start": False,
+}
+
+
+class Settings:
+    """Whatever is missing from the file or makes no sense in it is simply as usual."""
+
+    def __init__(self) -> None:
+        self._stored = {name: value for name, value in _read().items() if _sensible(name, value)}
+        self._changed: dict[str, object] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        return self._changed.get(name, self._stored.get(name, _USUAL[name]))
+
+    def remember(self, **changes: object) -> None:
+        self._changed |= {name: value for name, value in changes.items() if _sensible(name, value)}
+
+    def save(self) -> None:
+        """Only what was changed here is written over, since another window may have saved in the meantime."""
+        if self._changed:
+            with suppress(Mistake):  # not worth holding up a closing window
+                text = json.dumps({"format": FORMAT} | _read() | self._changed, indent=2)
+                write_atomically(shelf.home() / "settings.json", text.encode())
+
+
+def _read() -> dict[str, object]:
+    with suppress(OSError, ValueError, RecursionError):
+        if isinstance(stored := json.loads((shelf.home() / "settings.json").read_bytes()), dict):
+            return stored
+    return {}
+
+
+def _sensible(name: str, value: Any) -> bool:
+    kind = type(_USUAL.get(name))
+    if name not in _USUAL or type(value) not in (kind, int if kind is float else kind):
+        return False
+    if name in SLIDERS:
+        return bool(SLIDERS[name][0] <= value <= SLIDERS[name][1])
+    return value in _CHOICES.get(name, (value,))

@@ -1,0 +1,215 @@
+"""The state of the whole toy, and everything that can be done to it. Keys and controls only call these methods."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from galton import shelf
+from galton.app.settings import SLIDERS, Settings
+from galton.app.speaker import Speaker
+from galton.app.trainer import Glimpse, Job, Saved, Trainer
+from galton.app.worker import Weights, Worker
+from galton.scene.opening import Opening
+from galton.scene.paces import PACES
+from galton.scene.player import Player
+from galton.scene.scene import Scene
+from galton.writing.modes import MODES, Knowledge, ladder
+from galton.writing.options import Options
+from galton_model.card import Card, read_card
+from galton_model.mistakes import Mistake
+from galton_model.order import Order
+
+
+@dataclass
+class Message:
+    text: str
+    trouble: bool
+    seconds: float  # left to show it
+
+
+class Toy:
+    def __init__(self, path: Path, options: Options, settings: Settings, *, opening: bool = False) -> None:
+        self.settings = settings
+        self.path: Path | None = path  # of the model on the board; none while that is still in training
+        self.worker = Worker(Weights(path))
+        self.player = Player(read_card(path), options, self.worker.supply)
+        self.opening = Opening() if opening else None
+        self.pace: str = settings["pace"]
+        self.beads: int | None = None  # instead of the pace's own number
+        self.trainer: Trainer | None = None
+        self.lines = False  # whether the next text is a list
+        self.speaker: Speaker | None = None
+        self.message: Message | None = None
+        self._following = False  # the board takes up the trainer's weights as they come
+        self._settled = path  # the last saved model that was on the board
+        self._say_notice()
+
+    @property
+    def scene(self) -> Scene:
+        return self.player.scene
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else self.trainer.job.title if self.trainer else ""
+
+    @property
+    def training(self) -> bool:
+        return self.trainer is not None and self.trainer.outcome is None
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything will change without the user's doing."""
+        return self.scene.moving or self.training or bool(self.message) or not self.player.upcoming
+
+    @cached_property
+    def ladder(self) -> dict[str, float]:
+        return ladder(Knowledge(self.player.writer.card, self.scene.bins))
+
+    def advance(self, dt: float) -> None:
+        self.worker.poll()
+        if self.trainer and (news := self.trainer.poll()):
+            self._hear(self.trainer, news)
+        if self.opening:
+            self.opening.advance(self.player, self.worker.ready)
+            self.opening = None if self.opening.over else self.opening
+        pace = PACES[self.pace]
+        if self.pace == "flow":
+            pace = pace.at_rate(self.settings["rate"] * (self.opening.speed if self.opening else 1))
+        self.scene.calm = self.settings["calm"]
+        usual_beads = pace.beads // (5 if self.scene.calm else 1)
+        self.scene.pace = replace(pace, beads=usual_beads if self.beads is None else self.beads)
+        try:
+            self.player.advance(dt)
+        except Mistake as mistake:
+            self.player.begin(mode="pairs")
+            self.complain(mistake)
+        if self.speaker:
+            self.speaker.play(self.scene)
+        if self.message:
+            self.message.seconds -= dt
+            self.message = self.message if self.message.seconds > 0 else None
+
+    def close(self) -> None:
+        self.settings.save()
+        self.worker.close()
+        if self.trainer:
+            self.trainer.close()
+
+    def say(self, text: str) -> None:
+        self.message = Message(text, False, 1.5 + len(text) / 30)
+
+    def complain(self, trouble: Exception) -> None:
+        self.message = Message(str(trouble), True, 5 + len(str(trouble)) / 25)
+
+    # The text
+
+    def set_mode(self, mode: str) -> None:
+        self.opening = None
+        if mode != self.player.mode:
+            self.player.begin(mode=mode)
+            self.scene.pause(False)
+        self.say(MODES[mode].caption)
+
+    def swap_mode(self) -> None:
+        self.set_mode("random" if self.player.mode == "gpt" else "gpt")
+
+    def set_prompt(self, prompt: str) -> None:
+        """Only `pairs` and the GPT read a prompt, so any other mode gives way to the GPT."""
+        self.opening = None
+        self.player.begin(prompt=prompt, mode=self.player.mode if MODES[self.player.mode].recalls else "gpt")
+        self.scene.pause(False)
+        self._say_notice()
+
+    def set_seed(self, seed: int) -> None:
+        self.player.begin(seed=seed)
+
+    def slider(self, name: str) -> float:
+        return float(self.settings[name] if name == "rate" else getattr(self.player.options, name))
+
+    def slide(self, name: str, value: float) -> None:
+        least, most = SLIDERS[name]
+        value = type(least)(min(max(round(value, 0 if isinstance(least, int) else 2), least), most))
+        if value != self.slider(name):
+            self.settings.remember(**{name: value})
+            if name != "rate":
+                self.player.tune(**{name: value})
+
+    # The board
+
+    def set_pace(self, pace: str) -> None:
+        self.pace = pace
+        self.settings.remember(pace=pace)
+        self.scene.pause(False)
+
+    def set_bins(self, bins: str) -> None:
+        if bins != self.player.options.bins:
+            self.settings.remember(bins=bins)
+            self._new_board(self.player.writer.card, bins=bins, mode=self.player.mode)
+
+    def toggle(self, name: str) -> None:
+        self.settings.remember(**{name: not self.settings[name]})
+
+    def set_sound(self, on: bool) -> None:
+        self.speaker = Speaker() if on else None
+        self.settings.remember(sound=on)
+
+    # Models
+
+    def open(self, path: Path) -> None:
+        card = read_card(path)
+        self._following = False
+        self.adopt(path)
+        self._new_board(card, mode="gpt")
+
+    def adopt(self, path: Path) -> None:
+        """The model on the board is now in this file."""
+        self.path = self._settled = path
+        self.worker.weights = Weights(path, self.worker.weights.version + 1)
+        self.settings.remember(model=shelf.address(path.absolute()))
+
+    def train(self, title: str, text: str | tuple[Path, ...]) -> None:
+        start = shelf.SCRATCH if self.settings["fresh_start"] else None
+        self._start(Job(title, text, Order(lines=self.lines), start))
+
+    def train_longer(self, path: Path, job: Job) -> None:
+        self._start(replace(job, start=path, order=replace(job.order, seconds=min(2 * job.order.time_allowed, 3600))))
+
+    def _start(self, job: Job) -> None:
+        if self.trainer:
+            if self.training:
+                raise Mistake(f"Still learning {self.trainer.job.title}. Stop that first.")
+            self.trainer.close()
+        self.trainer, self._following = Trainer(job), True
+
+    def _hear(self, trainer: Trainer, news: Glimpse | Saved | Mistake) -> None:
+        if isinstance(news, Mistake):
+            if self.path is None:
+                self.open(self._settled if self._settled.exists() else shelf.find(shelf.DEFAULT))
+            self.complain(news)
+            return
+        if self._following:
+            if self.path:
+                self._new_board(news.card, mode="gpt")
+            self.path, self.worker.weights = None, trainer.weights
+            self._take(news.card)
+        if isinstance(news, Saved):
+            if self._following:
+                self.adopt(news.path)
+            self.say(f"Saved as {news.path.stem}. {news.words}".strip())
+
+    def _take(self, card: Card) -> None:
+        self.player.refresh(card)
+        with suppress(AttributeError):
+            del self.ladder
+
+    def _new_board(self, card: Card, **changes: Any) -> None:
+        self.opening = None
+        self.player = Player(card, replace(self.player.options, **changes), self.worker.supply)
+        self._take(card)
+        self._say_notice()
+
+    def _say_notice(self) -> None:
+        if self.player.writer.notice:
+            self.complain(Mistake(self.player.writer.notice))

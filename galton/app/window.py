@@ -1,0 +1,179 @@
+"""The window itself: it turns events into actions and the toy into frames."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pygame
+from pygame import Event, FRect
+
+from galton.app import bars, keys
+from galton.app.desk import Desk
+from galton.app.panels.train import learn, receive
+from galton.app.touch import Touch
+from galton.app.toy import Toy
+from galton.app.widgets import Widgets
+from galton.draw.canvas import Canvas
+from galton.draw.stage import Stage
+from galton.draw.theme import night
+from galton_model.mistakes import Mistake
+
+USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
+NO_DISPLAY = "There is no display to open a window on. Without one, try: galton generate"
+
+
+class Window:
+    def __init__(self, toy: Toy, size: tuple[int, int] | None = None) -> None:
+        _open_display()
+        self.native = pygame.Window("Galton", size or _first_size(), resizable=True, allow_high_dpi=True)
+        self.native.minimum_size = SMALLEST_SIZE
+        self.native.set_icon(_icon())
+        pygame.key.set_repeat(350, 45)
+        pygame.key.stop_text_input()
+        self.desk = Desk(toy, Widgets(Canvas.fitted(self.native.get_surface(), night())))
+        self.stage: Stage | None = None
+        self.hidden = False
+        self.events: deque[Event] = deque()
+        self._touch = Touch()
+        self._held: set[int] = set()
+        self._typing = self._full_screen = False
+
+    def frame(self, dt: float) -> None:
+        """All the work of one frame."""
+        self.events += pygame.event.get()
+        while self.events:
+            event = self.events.popleft()
+            with self.forgiving():
+                self._handle(event)
+            if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.DROPFILE):
+                break  # it may have changed the controls, which the next event must meet as they are drawn
+        with self.forgiving():
+            self.desk.toy.advance(0 if self.hidden else dt)
+        if not self.hidden:
+            self._draw()
+            self.native.flip()
+        self._follow_desk()
+
+    def close(self) -> None:
+        self.native.destroy()
+        self.desk.toy.close()
+        pygame.mixer.quit()
+        pygame.display.quit()
+
+    @contextmanager
+    def forgiving(self) -> Iterator[None]:
+        """What the user can put right becomes a message, and the board goes on."""
+        try:
+            yield
+        except (Mistake, OSError) as trouble:
+            self.desk.toy.complain(trouble)
+
+    def _handle(self, event: Event) -> None:
+        desk, controls = self.desk, self.desk.widgets.controls
+        if "pos" in event.dict:  # on a high-density screen, the mouse counts in larger units than pixels
+            points = desk.widgets.canvas.area.width / self.native.size[0]
+            controls.mouse = event.pos[0] * points, event.pos[1] * points
+        repeated = event.type == pygame.KEYDOWN and event.key in self._held
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                desk.quit()
+            case pygame.WINDOWMINIMIZED | pygame.WINDOWRESTORED | pygame.WINDOWMAXIMIZED:
+                self.hidden = event.type == pygame.WINDOWMINIMIZED
+            case pygame.WINDOWLEAVE:
+                controls.mouse = (-1, -1)
+            case pygame.DROPFILE:
+                files = [event, *(other for other in self.events if other.type == pygame.DROPFILE)]
+                self.events = deque(other for other in self.events if other.type != pygame.DROPFILE)
+                receive(desk, [Path(dropped.file) for dropped in files])
+            case pygame.DROPTEXT:
+                learn(desk, "dropped", event.text)
+            case pygame.KEYUP:
+                self._held.discard(event.key)
+            case pygame.KEYDOWN:
+                self._held.add(event.key)
+                if not controls.handle(event):
+                    keys.press(desk, event, repeated=repeated)
+            case _:
+                controls.handle(event)
+
+    def _draw(self) -> None:
+        desk, toy, widgets = self.desk, self.desk.toy, self.desk.widgets
+        canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), widgets.canvas.theme)
+        area = FRect(
+            0, bars.TOP, canvas.area.width - bars.PANEL * bool(desk.panel), canvas.area.height - bars.TOP - bars.BOTTOM
+        )
+        if not (self.stage and self.stage.suits(canvas, area, toy.scene)):
+            self.stage = Stage(canvas, area, toy.scene)
+        canvas.surface.fill(canvas.theme.background)
+        widgets.controls.begin_frame()
+        self.stage.paint(canvas, toy.scene)
+        bars.draw_top(desk)
+        if desk.panel:
+            bars.draw_panel(desk, desk.panel)
+        self._touch.offer(desk, self.stage)
+        bars.draw_bottom(desk, area)
+        if toy.message:
+            self.stage.caption(
+                canvas, toy.message.text, canvas.theme.warning if toy.message.trouble else canvas.theme.ink
+            )
+        elif toy.opening and toy.opening.caption:
+            self.stage.caption(canvas, toy.opening.caption, canvas.theme.ink)
+        elif toy.player.mode == "gpt" and not toy.worker.ready:
+            self.stage.caption(canvas, "Waking the GPT…", canvas.theme.muted)
+        if desk.popup:
+            desk.popup(desk)
+        else:
+            self._touch.draw_tip(desk, self.stage)
+
+    def _follow_desk(self) -> None:
+        """Input methods are on only in a field, since elsewhere they would swallow the keys."""
+        field = self.desk.widgets.controls.focused
+        typing = field is not None and field.types
+        if field and typing and not self._typing:
+            units = self.native.size[0] / self.desk.widgets.canvas.area.width
+            pygame.key.set_text_input_rect([round(length * units) for length in field.box])
+            pygame.key.start_text_input()
+        elif self._typing and not typing:
+            pygame.key.stop_text_input()
+        if self.desk.full_screen and not self._full_screen:
+            self.native.set_fullscreen(desktop=True)
+        elif self._full_screen and not self.desk.full_screen:
+            self.native.set_windowed()
+        self._typing, self._full_screen = typing, self.desk.full_screen
+
+
+def _open_display() -> None:
+    """SDL would fall back on an invisible window, which is right only if it was asked for."""
+    asked = os.environ.get("SDL_VIDEODRIVER")
+    if sys.platform == "linux" and not (asked or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise Mistake(NO_DISPLAY)
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise Mistake(NO_DISPLAY) from error
+    if not asked and pygame.display.get_driver() in ("offscreen", "dummy", "evdev"):
+        raise Mistake(NO_DISPLAY)
+
+
+def _first_size() -> tuple[int, int]:
+    """The usual size, but smaller if the screen is, and larger on a screen with very many pixels."""
+    if pygame.display.get_driver() == "dummy":
+        return USUAL_SIZE
+    width, height = pygame.display.get_desktop_sizes()[0]
+    fit = min(width / USUAL_SIZE[0], height / USUAL_SIZE[1])
+    scale = min(0.9 * fit, max(1.0, 0.7 * fit))
+    return round(USUAL_SIZE[0] * scale), round(USUAL_SIZE[1] * scale)
+
+
+def _icon() -> pygame.Surface:
+    canvas = Canvas(pygame.Surface((128, 128), pygame.SRCALPHA), night(), 2)
+    canvas.box(canvas.area, canvas.theme.background, 14)
+    for row in range(3):
+        for column in range(row + 1):
+            colour = canvas.theme.of_bin(3 - row + 2 * column, 7) if row else canvas.theme.ball
+            canvas.disc(32 + 17 * column - 8.5 * row, 17 + 15 * row, 6, colour)
+    return canvas.surface

@@ -1,0 +1,42 @@
+"""Where a ball is, as a function of time alone.
+
+Time is counted in hops: at time `r` a ball touches its peg in row `r`. Across, the unit is a bin's width and the top
+peg is at 0; down, the unit is the gap between rows.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton.board.pegs import Paths, lattice
+
+Singles = NDArray[np.float32]
+
+BOUNCE = 1.25  # the usual speed at which a ball leaves a peg upwards, in rows per hop
+
+
+@cache
+def across(bins: int) -> Singles:
+    """How far to the right of the top peg each peg and bin is."""
+    board = lattice(bins)
+    return (board.column - board.row / 2).astype(np.float32)
+
+
+def fly(
+    paths: Paths, balls: NDArray[np.intp], time: Singles, bounce: Singles | float = BOUNCE
+) -> tuple[Singles, Singles, NDArray[np.int16]]:
+    """How far across and down each of `balls` is at its `time`, and the peg that it last touched.
+
+    A hop is a parabola: steady sideways, and up at the speed `bounce` against just enough gravity to arrive one row
+    lower after one hop. Before time 0 the ball falls on to the top peg, and after its last hop straight down its bin.
+    """
+    rows, count = len(paths) - 1, paths.shape[1]
+    on_board = time.clip(0, rows)
+    row = np.minimum(np.floor(on_board), rows - 1)
+    phase = on_board - row
+    places = row.astype(np.intp) * count + balls
+    peg, x = paths.take(places), across(rows + 1)
+    start = x.take(peg)
+    sideways = start + (x.take(paths.take(places + count)) - start) * phase
+    return sideways, time - phase * (1 - phase) * (1 + bounce), peg

@@ -1,0 +1,19 @@
+"""The command line: it parses, calls and prints.
+
+Each command imports what it needs when it runs, so that `--help` is instant and the window never meets torch.
+"""
+
+import os
+import sys
+import time
+
+LAUNCHED = time.perf_counter()
+
+
+def main() -> None:
+    # The board's matrices are tiny, and numpy's threads would only fight the model's for the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    from galton.cli.commands import run
+
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,40 @@
+"""The table of commands, and the one place where mistakes become messages."""
+
+import typer
+
+from galton.cli import output
+from galton.cli.evaluate import evaluate
+from galton.cli.generate import generate
+from galton.cli.info import info
+from galton.cli.play import play
+from galton.cli.train import train
+from galton_model.mistakes import Mistake
+
+COMMANDS = {"play": play, "train": train, "generate": generate, "eval": evaluate, "info": info}
+OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
+
+app = typer.Typer(
+    help="A Galton board that writes. With no command, it opens the window.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+)
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+def run(arguments: list[str]) -> int:
+    """Carry out a command line, and return its exit status."""
+    output.prepare()
+    if not arguments or arguments[0] not in (*COMMANDS, *OWN_OPTIONS):
+        arguments = ["play", *arguments]
+    try:
+        return int(app(arguments, prog_name="galton", standalone_mode=False) or 0)
+    except Mistake as mistake:
+        output.notice(f"galton: {mistake}")
+        return 1
+    except typer.TyperException as error:
+        output.notice(f"galton: {error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")
+        return 2
+    except OSError as error:
+        output.notice(f"galton: {error}")
+        return 1

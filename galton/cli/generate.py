@@ -1,0 +1,48 @@
+"""galton generate"""
+
+from typing import Annotated
+
+from typer import Context, Option
+
+from galton import shelf
+from galton.cli import output, shared
+from galton.writing.options import Options
+from galton.writing.texts import texts
+from galton.writing.writer import Writer
+from galton_model.card import read_card
+
+
+def generate(
+    context: Context,
+    length: Annotated[int, Option(min=1, max=10**7, help="New characters in each text.")] = 500,
+    count: Annotated[
+        int | None, Option(min=1, max=10**6, help="How many texts.", show_default="1, or 10 items of a list")
+    ] = None,
+    model: shared.Model = None,
+    mode: shared.Mode = None,
+    bins: shared.Bins = None,
+    prompt: shared.Prompt = None,
+    seed: shared.Seed = None,
+    temperature: shared.Temperature = None,
+    top_k: shared.TopK = None,
+    top_p: shared.TopP = None,
+    bias: shared.Bias = None,
+    json: shared.Json = False,
+) -> None:
+    """Write text through the board, without a window."""
+    options = Options(**shared.writing_options(context.params))
+    path = shelf.find(model or shelf.DEFAULT)
+    card, reader = read_card(path), None
+    if options.mode == "gpt":
+        from galton_model.model import Model
+
+        reader = Model.load(path).reader()
+    writer = Writer(card, options, reader)
+    if writer.notice:
+        output.notice(writer.notice)
+    for number, text in enumerate(texts(writer, length, count or (10 if card.lines else 1))):
+        if json:
+            output.record(text=str(text), probabilities=text.probabilities, seed=text.seed)
+        else:
+            divider = "\n* * *\n\n" if number and not card.lines else ""
+            output.result(f"{divider}{options.prompt}{text}")

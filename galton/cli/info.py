@@ -1,0 +1,67 @@
+"""galton info"""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument
+
+from galton import shelf
+from galton.cli import output, shared
+from galton.writing.modes import Knowledge, ladder
+from galton.writing.writer import bins_for
+from galton_model.card import FORMAT, read_card
+from galton_model.mistakes import Mistake
+
+
+def info(
+    model: Annotated[str | None, Argument(help="A model's name or file.", show_default=False)] = None,
+    json: shared.Json = False,
+) -> None:
+    """Describe a model, or list them all."""
+    if model is None:
+        _list(json)
+        return
+    facts = _facts(shelf.find(model))
+    if json:
+        output.record(**facts)
+        return
+    losses = facts.pop("losses")
+    for name, value in facts.items():
+        output.result(f"{name:<12}{value:,}" if type(value) is int else f"{name:<12}{value}")
+    if losses:
+        output.result("\nOn held-out text, in bits a character:")
+    for mode, loss in losses.items():
+        output.result(f"{mode:<12}{loss / math.log(2):.2f}")
+
+
+def _list(json: bool) -> None:
+    paths = shelf.bundled() | shelf.own()
+    width = max(map(len, paths)) + 2
+    for name, path in paths.items():
+        try:
+            facts = _facts(path)
+        except Mistake as mistake:
+            output.notice(str(mistake))
+            continue
+        if json:
+            output.record(**facts)
+        else:
+            kind = ("your own" if name in shelf.own() else "bundled") + ", a list" * facts["lines"]
+            output.result(f"{name:<{width}}{facts['parameters']:>11,} parameters  {kind}")
+
+
+def _facts(path: Path) -> dict[str, Any]:
+    card = read_card(path)
+    return {
+        "name": path.stem,
+        "file": str(path),
+        "format": FORMAT,
+        "task": "next",
+        "lines": card.lines,
+        **vars(card.config),
+        "alphabet": len(card.alphabet),
+        "parameters": card.parameters,
+        "steps": card.steps,
+        "losses": ladder(Knowledge(card, bins_for(card, "folded"))),
+    }

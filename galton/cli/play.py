@@ -1,0 +1,105 @@
+"""galton play"""
+
+import io
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from typer import Argument, Context, Option
+
+from galton import cli, shelf
+from galton.cli import output, shared
+from galton.scene.paces import MOST_BEADS, PACES
+from galton.writing.options import Options
+from galton_model.card import read_card
+from galton_model.files import check_writable, write_atomically
+from galton_model.mistakes import Mistake, require_range
+
+
+def play(
+    context: Context,
+    file: Annotated[Path | None, Argument(help="A text to train on while the board runs.", show_default=False)] = None,
+    pace: Annotated[str | None, Option(help="step, flow, torrent or pour.", show_default="flow")] = None,
+    beads: Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the air at once.")] = None,
+    size: Annotated[str | None, Option(help="Of the window.", metavar="WxH", show_default="1280x800")] = None,
+    seconds: Annotated[float | None, Option(help="Close after this long.")] = None,
+    screenshot: Annotated[Path | None, Option(help="Save the last frame as a PNG.", metavar="F.png")] = None,
+    force: Annotated[bool, Option("--force", help="Replace an existing screenshot.")] = False,
+    model: shared.Model = None,
+    mode: shared.Mode = None,
+    bins: shared.Bins = None,
+    prompt: shared.Prompt = None,
+    seed: shared.Seed = None,
+    temperature: shared.Temperature = None,
+    top_k: shared.TopK = None,
+    top_p: shared.TopP = None,
+    bias: shared.Bias = None,
+    json: shared.Json = False,
+) -> None:
+    """Open the window."""
+    import pygame
+
+    from galton.app import loop
+    from galton.app.panels.train import receive
+    from galton.app.settings import WRITING, Settings
+    from galton.app.toy import Toy
+    from galton.app.window import SMALLEST_SIZE, Window
+
+    if file and not file.exists():
+        raise Mistake(f"{file} is neither a file nor a command. See: galton --help")
+    if pace not in (None, *PACES):
+        raise Mistake(f"--pace must be one of {', '.join(PACES)}, not {pace!r}.")
+    require_range("--seconds", seconds or 0, 0, 10**7)
+    if screenshot:
+        if screenshot.suffix.lower() != ".png":
+            raise Mistake(f"--screenshot must end in .png, not {screenshot.name}.")
+        check_writable(screenshot, replace=force)
+
+    settings, path = Settings(), shelf.find(model or shelf.DEFAULT)
+    remembered = {name: settings[name] for name in WRITING if seed is None}
+    if seed is None and model is None:
+        with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
+            read_card(last_played := shelf.find(settings["model"]))
+            path = last_played
+    options = Options(**{"mode": "random"} | remembered | shared.writing_options(context.params))
+    toy = Toy(path, options, settings, opening=mode is None)
+    toy.pace, toy.beads = pace or toy.pace, beads
+    if toy.player.writer.notice:
+        output.notice(toy.player.writer.notice)
+
+    window = Window(toy, _size(size, SMALLEST_SIZE) if size else None)
+    try:
+        with window.forgiving():
+            if file:
+                receive(window.desk, [file])
+            if settings["sound"]:
+                toy.set_sound(True)
+        timings = loop.run(window, seconds)
+        if screenshot:
+            pygame.image.save(window.native.get_surface(), png := io.BytesIO(), "png")
+            write_atomically(screenshot, png.getvalue())
+    finally:
+        window.close()
+    if json:
+        median, slowest = np.percentile(timings.work or [0], [50, 99]) * 1000
+        output.record(
+            text=toy.player.page.text.removeprefix(toy.player.writer.start().prompt),
+            seed=options.seed,
+            frames=timings.frames,
+            first_frame_seconds=timings.first_frame - cli.LAUNCHED,
+            frame_ms_median=median,
+            frame_ms_p99=slowest,
+            frame_ms_max=max(timings.work, default=0) * 1000,
+            beads=int(np.median(timings.beads or [0])),
+        )
+
+
+def _size(text: str, smallest: tuple[int, int]) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,6})[xX×](\d{1,6})", text)):
+        raise Mistake(f"--size must look like 1280x800, not {text!r}.")
+    width, height = map(int, match.groups())
+    require_range("The width in --size", width, smallest[0], 8192)
+    require_range("The height in --size", height, smallest[1], 8192)
+    return width, height

@@ -1,0 +1,39 @@
+"""A training run as a terminal shows it: a bar, the losses and a changing sample."""
+
+from collections.abc import Iterator
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from galton.cli import output
+from galton.teaching import sample
+from galton_model.training import Progress, Training
+
+REDRAW_SECONDS, SAMPLE_SECONDS, LOG_SECONDS = 0.25, 2.0, 5.0
+
+
+def watch(training: Training, run: Iterator[Progress]) -> None:
+    """Follow `run` to its end. A log file gets a plain line now and then instead of a bar."""
+    console = Console(stderr=True)
+    pause = SAMPLE_SECONDS if console.is_terminal else LOG_SECONDS
+    words, held_out, sampled_at, drawn_at = "", training.best.card.loss, 0.0, 0.0
+    with Live(console=console, auto_refresh=False) as live:
+        for progress in run:
+            held_out = progress.held_out or held_out
+            if progress.seconds - sampled_at > max(pause, sampled_at / 20) or progress.share == 1:
+                words, sampled_at = sample(training.latest()), progress.seconds
+                if not console.is_terminal:
+                    output.notice(f"{_figures(progress, held_out)}  {words}")
+            if console.is_terminal and (progress.seconds - drawn_at > REDRAW_SECONDS or progress.share == 1):
+                row = Table.grid(padding=(0, 1))
+                row.add_row(ProgressBar(1, progress.share, width=24), _figures(progress, held_out))
+                live.update(Group(row, Text(words, "italic", no_wrap=True, overflow="ellipsis")), refresh=True)
+                drawn_at = progress.seconds
+
+
+def _figures(progress: Progress, held_out: float | None) -> str:
+    figures = f"{progress.share:4.0%} {progress.seconds:4.0f} s  loss {progress.loss:.3f}"
+    return figures if held_out is None else f"{figures}  held out {held_out:.3f}"

@@ -1,0 +1,47 @@
+"""The options that several commands take, declared once."""
+
+from typing import Annotated
+
+from typer import Option
+
+from galton.writing.options import Options
+
+USUAL = Options(seed=0)
+_WRITING = "Writing"
+
+Model = Annotated[
+    str | None,
+    Option("--model", "-m", help="A model's name or file. See: galton info", show_default="shakespeare"),
+]
+Mode = Annotated[
+    str | None,
+    Option(
+        help="What sets the pegs: random, bell, letters, pairs or gpt.", show_default="gpt", rich_help_panel=_WRITING
+    ),
+]
+Bins = Annotated[
+    str | None,
+    Option(help="folded (up to 40 shared bins) or all (one each).", show_default=USUAL.bins, rich_help_panel=_WRITING),
+]
+Prompt = Annotated[str | None, Option(help="Text to carry on from.", rich_help_panel=_WRITING)]
+Seed = Annotated[
+    int | None, Option(help="The same seed writes the same text.", show_default="new", rich_help_panel=_WRITING)
+]
+Temperature = Annotated[
+    float | None,
+    Option(help="0 is greedy; above 1 is wild.", show_default=str(USUAL.temperature), rich_help_panel=_WRITING),
+]
+TopK = Annotated[int | None, Option(help="Allow only the K likeliest characters.", rich_help_panel=_WRITING)]
+TopP = Annotated[
+    float | None, Option(help="Allow only the likeliest, up to this much chance.", rich_help_panel=_WRITING)
+]
+Bias = Annotated[
+    float | None,
+    Option(help="In bell mode, each peg's chance of right.", show_default=str(USUAL.bias), rich_help_panel=_WRITING),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
+
+
+def writing_options(given: dict[str, object]) -> dict[str, object]:
+    """Those of a command's arguments that are fields of `Options` and were given."""
+    return {name: given[name] for name in vars(USUAL) if given.get(name) is not None}

@@ -1,0 +1,86 @@
+"""galton train"""
+
+import signal
+import threading
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from galton import shelf
+from galton.cli import output, shared
+from galton_model.corpus import require_enough
+from galton_model.files import check_writable
+from galton_model.mistakes import Mistake
+from galton_model.order import USUAL_SECONDS, Order
+from galton_model.text import files_in, read_text
+
+_SIZE = "Size (chosen for you; any of these starts from scratch)"
+
+
+def train(
+    files: Annotated[list[Path], Argument(help="Text files, or folders of them.", metavar="FILE...")],
+    out: Annotated[
+        Path | None, Option("--output", "-o", help="The model's file.", show_default="among your models")
+    ] = None,
+    seconds: Annotated[
+        float | None, Option(help="Train for at most this long.", show_default=f"{USUAL_SECONDS:g}")
+    ] = None,
+    steps: Annotated[int | None, Option(help="Train for this many steps instead, which repeats exactly.")] = None,
+    start: Annotated[
+        str | None, Option("--from", help="A model to carry on from, or scratch.", show_default="the better start")
+    ] = None,
+    holdout: Annotated[
+        float | None, Option(help="Validate on this share of the end.", show_default="a little from all over")
+    ] = None,
+    lines: Annotated[bool, Option("--lines", help="Learn a list, one item per line.")] = False,
+    layers: Annotated[int | None, Option(help="Blocks.", rich_help_panel=_SIZE)] = None,
+    heads: Annotated[int | None, Option(help="Attention heads in a block.", rich_help_panel=_SIZE)] = None,
+    width: Annotated[int | None, Option(help="Numbers in a character's vector.", rich_help_panel=_SIZE)] = None,
+    context: Annotated[int | None, Option(help="Characters seen at once.", rich_help_panel=_SIZE)] = None,
+    seed: Annotated[int, Option(help="For the first weights and the order of the batches.")] = 0,
+    device: Annotated[str, Option(help="auto, cpu, cuda or mps.")] = "auto",
+    force: Annotated[bool, Option("--force", help="Replace an existing model, once the run has finished.")] = False,
+    json: shared.Json = False,
+) -> None:
+    """Train a model on your own text."""
+    order = Order(seconds, steps, holdout, lines, seed, device, layers, heads, width, context)
+    text = read_text(files)
+    require_enough(text)
+    path = out or shelf.place_for(files[0].resolve().stem)
+    if out and out.exists() and any(out.samefile(file) for given in files for file in files_in(given)):
+        raise Mistake(f"{out} is one of the texts to train on. Choose another name for the model.")
+    check_writable(path, replace=force)
+
+    from galton.cli.progress import watch
+    from galton.teaching import ENDINGS, Keeper, begin
+
+    training = begin(text, order, start)
+    del text
+    origin = (start or shelf.BASE) if training.recipe.warm else shelf.SCRATCH
+    card = training.card
+    output.notice(f"Training {card.parameters:,} parameters on {training.characters:,} characters, from {origin}.")
+    if training.notice:
+        output.notice(training.notice)
+
+    interrupted = threading.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        keeper = Keeper(training, path, replace=force and out is not None)
+        watch(training, keeper.run(interrupted.is_set))
+        path = keeper.keep()
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+    if training.ending in ENDINGS:
+        output.notice(ENDINGS[training.ending])
+    loss = training.best.card.loss
+    if json:
+        sizes = {"characters": training.characters, "alphabet": len(card.alphabet), "steps": training.steps}
+        output.record(model=str(path), **{"from": origin}, **sizes, seconds=training.seconds, loss=loss)
+    else:
+        held_out = "" if loss is None else f", held-out loss {loss:.3f}"
+        output.result(f"Saved {path} ({training.steps:,} steps in {training.seconds:.1f} s{held_out}). To play it:")
+        output.result(output.command("galton", "-m", shelf.address(path)))
+    if not training.finished:
+        raise Exit(130 if interrupted.is_set() else 1)

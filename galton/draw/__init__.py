@@ -1,0 +1,1 @@
+"""A scene in, pixels out. Nothing here reads input or a clock."""

@@ -1,0 +1,121 @@
+"""A surface to draw on in points, which are pixels at 1280×800 and grow with the window."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import FRect, Rect
+
+from galton.draw import lettering, sprites
+from galton.draw.lettering import Face
+from galton.draw.theme import Colour, Theme
+
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+BODY, SMALL = 14.0, 12.5  # sizes of type
+
+
+@dataclass(frozen=True)
+class Canvas:
+    surface: pygame.Surface
+    theme: Theme
+    scale: float  # pixels to a point
+
+    @classmethod
+    def fitted(cls, surface: pygame.Surface, theme: Theme) -> "Canvas":
+        """Small windows shrink the type less than the board, so that it stays readable."""
+        width, height = surface.size
+        return cls(surface, theme, min(width / 1100, height / 730, max(1.0, min(width / 1280, height / 800))))
+
+    @property
+    def area(self) -> FRect:
+        return FRect(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
+
+    def pixels(self, box: FRect) -> Rect:
+        left, top = round(box.left * self.scale), round(box.top * self.scale)
+        return Rect(left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top)
+
+    @contextmanager
+    def clipped(self, box: FRect) -> Iterator[None]:
+        before = self.surface.get_clip()
+        self.surface.set_clip(before.clip(self.pixels(box)))
+        yield
+        self.surface.set_clip(before)
+
+    def box(self, box: FRect, colour: Colour, radius: float = 0) -> None:
+        rect = self.pixels(box)
+        r = min(round(radius * self.scale), rect.width // 2, rect.height // 2)
+        self.surface.fill(colour, rect.inflate(-2 * r, 0).clip(self.surface.get_rect()))
+        if r > 0:
+            self.surface.fill(colour, rect.inflate(0, -2 * r).clip(self.surface.get_rect()))
+            places = [(x, y) for y in (rect.top, rect.bottom - r) for x in (rect.left, rect.right - r)]
+            self.surface.fblits(zip(sprites.corners(r, colour), places, strict=True), pygame.BLEND_PREMULTIPLIED)
+
+    def card(self, box: FRect, radius: float = 10) -> None:
+        """A box that floats above the rest."""
+        self.box(box.inflate(2, 2), self.theme.line, radius + 1)
+        self.box(box, self.theme.panel, radius)
+
+    def rule(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
+        """A line whose thickness is the same number of pixels wherever it falls."""
+        scale = self.scale
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        self.surface.fill(colour, (round(x * scale), round(y * scale), *size))
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour, halo: float = 0.0) -> None:
+        sprite = sprites.disc(round(radius * self.scale * 4) / 4, colour, halo)
+        place = round(x * self.scale) - sprite.width // 2, round(y * self.scale) - sprite.height // 2
+        self.surface.blit(sprite, place, special_flags=pygame.BLEND_PREMULTIPLIED)
+
+    def curve(self, x: NDArray[np.floating], y: NDArray[np.floating], colour: Colour, thickness: float = 1.5) -> None:
+        """A smooth line through the points, made of hairlines side by side."""
+        if len(x) > 1:
+            points = (x + 1j * y) * self.scale
+            heading = np.gradient(points)
+            normal = 1j * heading / (np.abs(heading) + 1e-9)
+            reach = max(0.0, thickness * self.scale - 1) / 2
+            for offset in np.linspace(-reach, reach, int(4 * reach) + 1 + (reach > 0)):
+                line = points + normal * offset
+                pygame.draw.aalines(self.surface, colour, False, np.column_stack([line.real, line.imag]).tolist())
+
+    def text(
+        self, text: str, x: float, y: float, colour: Colour, size: float = BODY, face: Face = "sans", at: float = LEFT
+    ) -> float:
+        """Draw a line whose middle is at `y`, and return its width."""
+        pixels = round(size * self.scale)
+        width = lettering.width(text, face, pixels)
+        top = round(y * self.scale + 0.36 * pixels) - round(lettering.ASCENT * pixels)
+        place = round(x * self.scale - at * width) - pixels, top
+        self.surface.blit(lettering.sprite(text, face, pixels, colour), place, special_flags=pygame.BLEND_PREMULTIPLIED)
+        return width / self.scale
+
+    def measure(self, text: str, size: float = BODY, face: Face = "sans") -> float:
+        return lettering.width(text, face, round(size * self.scale)) / self.scale
+
+    def shorten(self, text: str, room: float, size: float = BODY, face: Face = "sans") -> str:
+        """`text`, or as much of it as fits with an ellipsis."""
+        if self.measure(text, size, face) <= room:
+            return text
+        room -= self.measure("…", size, face)
+        for count, character in enumerate(text):
+            if (room := room - self.measure(character, size, face)) < 0:
+                return text[:count].rstrip() + "…"
+        return text
+
+    def wrap(self, text: str, room: float, size: float = BODY) -> list[str]:
+        lines: list[str] = []
+        for word in text.split(" "):
+            if lines and self.measure(f"{lines[-1]} {word}", size) <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(self.shorten(word, room, size))
+        return lines
+
+    def paragraph(self, text: str, x: float, y: float, room: float, colour: Colour, size: float = SMALL) -> float:
+        """Draw wrapped lines downwards from `y`, and return their height."""
+        lines = self.wrap(text, room, size)
+        for number, line in enumerate(lines):
+            self.text(line, x, y + (number + 0.5) * size * 1.5, colour, size)
+        return len(lines) * size * 1.5

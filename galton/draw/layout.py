@@ -1,0 +1,73 @@
+"""Where everything stands, in points. The page and the corner take the room on either side of the triangle."""
+
+from dataclasses import dataclass
+
+from pygame import FRect
+
+from galton.board.flight import Singles, across
+from galton.board.pegs import lattice
+from galton.scene.waves import EXIT
+
+MARGIN = 30.0
+WIDEST_BIN = 64.0
+PAGE_TYPE, LINE_HEIGHT = 17.0, 28.0
+
+
+@dataclass(frozen=True)
+class Layout:
+    bins: int
+    apex: tuple[float, float]  # the top peg
+    pitch: float  # from one bin to the next
+    gap: float  # from one row to the next
+    piles: FRect
+    labels: float  # the height of their middle
+    page: FRect
+    corner: FRect
+    stage: FRect
+
+    @classmethod
+    def of(cls, stage: FRect, bins: int) -> "Layout":
+        room = stage.inflate(-2 * MARGIN, 0)
+        pitch = min(room.width / bins, WIDEST_BIN)
+        piles = FRect(0, 0, pitch * bins, min(0.235 * room.height, 220))
+        piles.midbottom = room.centerx, room.bottom - 32
+        top = room.top + 34
+        gap = min((piles.top - top) / (bins - 1), 1.1 * pitch)
+        apex = room.centerx, piles.top - gap * (bins - 1)
+
+        lines = int(0.27 * room.height / LINE_HEIGHT)
+        page = FRect(room.left, room.top + 18, 0, lines * LINE_HEIGHT)
+        edge = apex[0] - max(0.0, page.bottom - apex[1]) * pitch / gap / 2  # of the triangle, beside the last line
+        page.width = min(edge - page.left - 12, 640)
+        corner = FRect(0, page.top, min(236, page.width), page.height)
+        corner.right = room.right
+        return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, stage)
+
+    def place(self, sideways: Singles, down: Singles) -> tuple[Singles, Singles]:
+        """From the board's own units. Below the last peg, a ball gathers speed so as to reach the floor in time."""
+        y = down * self.gap + self.apex[1]
+        rows = self.bins - 1
+        if len(down) and down.max() > rows:
+            sunk = (down - rows).clip(min=0) / (EXIT * rows)
+            y += sunk * sunk * (self.piles.height - EXIT * rows * self.gap)
+        return sideways * self.pitch + self.apex[0], y
+
+    def peg(self, peg: int) -> tuple[float, float]:
+        row = int(lattice(self.bins).row[peg])
+        return float(across(self.bins)[peg]) * self.pitch + self.apex[0], row * self.gap + self.apex[1]
+
+    def bin_middle(self, bin: int) -> float:
+        return self.piles.left + (bin + 0.5) * self.pitch
+
+    def room_beside(self, y: float) -> float:
+        """The free width between a margin and the triangle, at height `y`."""
+        return self.apex[0] - self.page.left - max(0.0, y - self.apex[1]) * self.pitch / self.gap / 2 - 16
+
+    def bin_at(self, x: float, y: float) -> int | None:
+        inside = self.piles.left <= x < self.piles.right and self.piles.top <= y < self.labels + 12
+        return min(int((x - self.piles.left) / self.pitch), self.bins - 1) if inside else None
+
+    def peg_at(self, x: float, y: float) -> int | None:
+        row = round((y - self.apex[1]) / self.gap)
+        column = round((x - self.apex[0]) / self.pitch + row / 2)
+        return row * (row + 1) // 2 + column if 0 <= column <= row < self.bins - 1 else None

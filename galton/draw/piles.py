@@ -1,0 +1,102 @@
+"""The bins: their walls, piles, marks and labels."""
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from galton.board.flight import Singles
+from galton.draw import sprites
+from galton.draw.canvas import CENTRE, Canvas
+from galton.draw.layout import Layout
+from galton.draw.lettering import sign
+from galton.draw.theme import Colour, mix
+from galton.scene.scene import FLIGHT_SECONDS, Scene
+
+
+class PilePainter:
+    """Beads lie in staggered rows. A pile is so many whole rows of a full column, and a few loose beads on top."""
+
+    def __init__(self, canvas: Canvas, layout: Layout) -> None:
+        self.layout = layout
+        room, height = (layout.pitch * 0.88 - 1) * canvas.scale, layout.piles.height * canvas.scale
+        self.abreast = max(1, round(room / (5.4 * canvas.scale) - 0.5))
+        self.spacing = room / (self.abreast + 0.5)
+        self.rise = max(2, round(self.spacing * 0.9))
+        self.rows = int(height / self.rise)
+        self.width = int(room) + 2
+        colours = [canvas.theme.of_bin(bin, layout.bins) for bin in range(layout.bins)]
+        self.strips = sprites.sheet(self._row_covers(), colours)  # (stagger, beads in the row, bin)
+        self.columns = [self._column(self.strips[:, -1, bin]) for bin in range(layout.bins)]
+
+    def paint(self, canvas: Canvas, scene: Scene) -> None:
+        layout, theme, piles = self.layout, canvas.theme, scene.piles
+        flashes = {landing.drop.bin: 1 - (scene.time - landing.time) / FLIGHT_SECONDS for landing in scene.landings}
+        if scene.calm or scene.pace.characters > 1:
+            flashes = {}
+        for bin, flash in flashes.items():
+            glow = theme.faded(theme.of_bin(bin, layout.bins), 0.3 * flash)
+            canvas.box(
+                FRect(
+                    layout.bin_middle(bin) - layout.pitch / 2,
+                    layout.piles.top + 8,
+                    layout.pitch,
+                    layout.piles.height + 22,
+                ),
+                glow,
+                4,
+            )
+        for wall in range(layout.bins + 1):
+            x = layout.piles.left + wall * layout.pitch
+            canvas.rule(x, layout.piles.top + 8, 1, layout.piles.height - 8, theme.faded(theme.line, 0.75))
+        self._beads(canvas, piles.heights)
+        full = self.rows * self.rise / canvas.scale
+        for bin, mark in enumerate(piles.marks.tolist()):
+            middle, colour = layout.bin_middle(bin), theme.of_bin(bin, layout.bins)
+            ink = theme.faded(theme.ink, 0.3 + 14 * mark if mark < 0.04 else 0.86)
+            canvas.rule(
+                middle - 0.44 * layout.pitch + 0.5, layout.piles.bottom - mark * full, 0.88 * layout.pitch, 1.4, ink
+            )
+            self._label(
+                canvas,
+                scene.bins.labels[bin],
+                middle,
+                mix(mix(theme.muted, colour, 8 * mark), theme.ink, flashes.get(bin, 0)),
+            )
+
+    def _beads(self, canvas: Canvas, heights: np.typing.NDArray[np.float64]) -> None:
+        floor = round(self.layout.piles.bottom * canvas.scale) - 1
+        blits = []
+        for bin, count in enumerate((heights * self.rows * self.abreast).round().astype(int).tolist()):
+            rows, loose = divmod(count, self.abreast)
+            left = round(self.layout.bin_middle(bin) * canvas.scale - self.width / 2 + 0.5)
+            column = self.columns[bin]
+            if rows:
+                top = (self.rows - rows) * self.rise + 1
+                whole = column.subsurface(0, top, self.width, column.height - top)
+                blits.append((whole, (left, floor - rows * self.rise)))
+            if loose:
+                blits.append((self.strips[rows % 2, loose, bin], (left, floor - (rows + 1) * self.rise - 1)))
+        canvas.surface.fblits(blits, pygame.BLEND_PREMULTIPLIED)
+
+    def _label(self, canvas: Canvas, label: str, middle: float, colour: Colour) -> None:
+        label, room = sign(label), self.layout.pitch
+        size = min(16.0, 1.25 * room) if len(label) == 1 else min(12.0, 0.9 * room)
+        if canvas.measure(label, size, "mono") > room - 2 and label.endswith("…"):
+            label = label[0]
+        size = min(size, size * (room - 1) / max(1, canvas.measure(label, size, "mono")))
+        canvas.text(label, middle, self.layout.labels, colour, size, "mono", CENTRE)
+
+    def _row_covers(self) -> Singles:
+        y, x = np.ogrid[: self.rise + 2, : self.width]
+        covers = np.zeros((2, self.abreast + 1, self.rise + 2, self.width), np.float32)
+        for stagger in (0, 1):
+            for bead in range(self.abreast):
+                distance = np.hypot(x - (bead + 0.5 + stagger / 2) * self.spacing, y - (self.rise + 1) / 2)
+                covers[stagger, bead + 1 :] += sprites.within(distance, 0.45 * min(self.spacing, self.rise / 0.9))
+        return covers.clip(max=1)
+
+    def _column(self, strips: sprites.Sheet) -> pygame.Surface:
+        column = pygame.Surface((self.width, self.rows * self.rise + 2), pygame.SRCALPHA)
+        rows = [(strips[row % 2], (0, (self.rows - 1 - row) * self.rise)) for row in range(self.rows)]
+        column.fblits(rows, pygame.BLEND_PREMULTIPLIED)
+        return column

@@ -1,0 +1,75 @@
+"""Smooth little shapes. Each is worked out once, as how much of each pixel it covers, and then only copied."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike, NDArray
+
+from galton.board.flight import Singles
+from galton.draw.theme import Colour
+
+Sheet = NDArray[np.object_]  # an array of sprites, so that numpy can pick thousands at once
+
+
+def distance_to_path(points: ArrayLike, reach: tuple[int, int]) -> Singles:
+    """How far each pixel within `reach` of the centre is from a path through `points`, which are (x, y)."""
+    y, x = np.ogrid[-reach[1] : reach[1] + 1, -reach[0] : reach[0] + 1]
+    pixels = (x + 1j * y).astype(np.complex64)[..., None]
+    path = (np.asarray(points) @ [1, 1j]).astype(np.complex64)
+    starts, spans = path[:-1], np.diff(path) + 1e-6
+    along = ((pixels - starts) / spans).real.clip(0, 1)
+    distances: Singles = np.abs(pixels - starts - along * spans).min(-1)
+    return distances
+
+
+def within(distance: Singles, radius: float) -> Singles:
+    """The cover of a shape that reaches `radius` from its spine."""
+    return (radius + 0.5 - distance).clip(0, min(1.0, 2 * radius))
+
+
+def round_cover(radius: float, halo: float = 0.0) -> Singles:
+    reach = int(radius * (4 if halo else 1) + 0.5)
+    distance = distance_to_path([(0, 0), (0, 0)], (reach, reach))
+    glow = halo * (1 - distance / max(1, reach)).clip(0, 1) ** 2.5
+    return np.maximum(within(distance, radius), glow)
+
+
+def sheet(covers: Singles, colours: Sequence[Colour]) -> Sheet:
+    """A sprite for each of `covers` (..., height, width) in each colour, with the colours as the last axis."""
+    *shape, height, width = covers.shape
+    sprites = np.empty((int(np.prod(shape)), len(colours)), object)
+    white = np.repeat((covers.reshape(-1, width, 1) * 255 + 0.5).astype(np.uint8), 4, axis=2)
+    strip = pygame.image.frombuffer(white, (width, len(white)), "BGRA")
+    for column, colour in enumerate(colours):
+        tinted = strip.copy()
+        tinted.fill((*colour, 255), special_flags=pygame.BLEND_RGBA_MULT)
+        sprites[:, column] = [tinted.subsurface(0, row * height, width, height) for row in range(len(sprites))]
+    return sprites.reshape(*shape, len(colours))
+
+
+def sprite(cover: Singles, colour: Colour) -> pygame.Surface:
+    surface: pygame.Surface = sheet(cover, [colour])[0]
+    return surface
+
+
+@lru_cache(maxsize=1024)
+def disc(radius: float, colour: Colour, halo: float = 0.0) -> pygame.Surface:
+    return sprite(round_cover(radius, halo), colour)
+
+
+@lru_cache(maxsize=1024)
+def corners(radius: int, colour: Colour) -> list[pygame.Surface]:
+    """The four quarters of a disc, in reading order."""
+    y, x = np.ogrid[0.5 - radius : radius, 0.5 - radius : radius]
+    whole = sprite(within(np.hypot(x, y).astype(np.float32), radius), colour)
+    return [whole.subsurface(left, top, radius, radius) for top in (0, radius) for left in (0, radius)]
+
+
+def scatter(surface: pygame.Surface, sprites: Sheet, x: NDArray[np.floating], y: NDArray[np.floating]) -> None:
+    """Copy sprites of one size, each centred on its (x, y)."""
+    if len(sprites):
+        width, height = sprites[0].size
+        lefts, tops = (x - (width // 2 - 0.5)).astype(int).tolist(), (y - (height // 2 - 0.5)).astype(int).tolist()
+        surface.fblits(zip(sprites.tolist(), zip(lefts, tops, strict=True), strict=True), pygame.BLEND_PREMULTIPLIED)

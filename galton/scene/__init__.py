@@ -1,0 +1,1 @@
+"""What is happening on the board and the page. It advances by `dt`, and knows no clock, no input and no pixels."""

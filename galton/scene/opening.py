@@ -1,0 +1,30 @@
+"""The first seconds: gibberish, and then a GPT takes over."""
+
+from galton.scene.paces import USUAL_RATE
+from galton.scene.player import Player
+
+GIBBERISH_SECONDS = 4.5
+QUICKENING_SECONDS = 8.0
+FIRST_RATE = 1.3  # characters a second
+
+
+class Opening:
+    def __init__(self) -> None:
+        self.handed_over: float | None = None  # the scene's time when the GPT took the pegs
+        self.over = False
+        self.caption = "Random pegs write gibberish."
+        self.speed = 1.0  # as a share of the usual
+
+    def advance(self, player: Player, ready: bool) -> None:
+        """`ready` says whether the GPT has loaded."""
+        time = player.scene.time
+        if self.handed_over is None:
+            if ready and time > GIBBERISH_SECONDS and not player.scene.paused:
+                player.begin(mode="gpt")
+                self.handed_over, self.caption = time, "Now a GPT tilts the pegs, and the same balls write."
+            return
+        share = (time - self.handed_over) / QUICKENING_SECONDS
+        self.speed = (FIRST_RATE / USUAL_RATE) ** max(0.0, 1 - share * share)
+        self.over = share >= 1
+        if share > 0.55:
+            self.caption = ""

@@ -1,0 +1,56 @@
+"""The beads that have landed, and the marks that they are expected to reach."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton.board.pegs import Floats
+
+
+def easing(dt: float, seconds: float) -> float:
+    """How much of the way to its goal something moves in `dt`, if it mostly gets there in `seconds`."""
+    return -math.expm1(-3 * dt / seconds)
+
+
+class Piles:
+    def __init__(self, bins: int) -> None:
+        self.counts = np.zeros(bins)
+        self.expected = np.zeros(bins)  # the counts that the odds foretell
+        # As they are shown, from 0 to 1 of a bin's height:
+        self.heights = np.zeros(bins)
+        self.marks = np.zeros(bins)
+
+    def expect(self, expected: Floats, keep: float = 0.0) -> None:
+        """Make way for new beads, keeping a share of the old."""
+        self.counts = self.counts * keep
+        self.expected = self.expected * keep + expected
+
+    def add(self, bins: NDArray[np.integer]) -> None:
+        self.counts += np.bincount(bins, minlength=len(self.counts))
+
+    def ease(self, dt: float, seconds: float) -> None:
+        if not self.expected.any():
+            return
+        odds = self.odds
+        shares = self.counts / max(self.counts.sum(), self.expected.sum())
+        scale = (0.45 + 0.47 * odds.max() ** 0.35) / odds.max()  # the tallest mark fits, and is taller the surer it is
+        self.marks += (odds * scale - self.marks) * easing(dt, seconds)
+        self.heights += ((shares * scale).clip(max=1) - self.heights) * easing(dt, seconds)
+
+    @property
+    def odds(self) -> Floats:
+        odds: Floats = self.expected / self.expected.sum()
+        return odds
+
+    @property
+    def distance(self) -> float:
+        """The share of the beads that would have to move for the piles to meet the marks."""
+        return float(np.abs(self.counts / self.counts.sum() - self.odds).sum() / 2)
+
+
+def mean_and_spread(weights: Floats) -> tuple[float, float]:
+    """Of the number of the bin, which is also how often a ball went right."""
+    bins = np.arange(len(weights))
+    mean = np.average(bins, weights=weights)
+    return float(mean), math.sqrt(np.average((bins - mean) ** 2, weights=weights))

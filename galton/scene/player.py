@@ -1,0 +1,152 @@
+"""Everything that a person can do to the text. The player keeps the scene supplied with drops."""
+
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from galton.scene.page import Page
+from galton.scene.scene import Scene
+from galton.writing.drop import Drop, Place
+from galton.writing.options import Options
+from galton.writing.writer import Writer
+from galton_model.card import Card
+
+Supply = Callable[[Options, Place, int], Future[list[Drop]]]  # the GPT's next so many drops, whenever they are ready
+
+AHEAD_SECONDS = 0.4
+UNDO_DEPTH = 20
+
+
+class Player:
+    def __init__(self, card: Card, options: Options, supply: Supply) -> None:
+        self.writer, self.supply = Writer(card, options), supply
+        self.scene = Scene(self.writer.bins, seed=options.seed)
+        self.branches: deque[tuple[Page, Place]] = deque(maxlen=UNDO_DEPTH)  # what undo brings back
+        self._passages = Counter([options.mode])
+        self._place = self.writer.start()  # of the first drop that the page does not have yet
+        self._asked: Future[list[Drop]] | None = None
+        self._stale = False
+
+    @property
+    def options(self) -> Options:
+        return self.writer.options
+
+    @property
+    def page(self) -> Page:
+        return self.scene.page
+
+    @property
+    def upcoming(self) -> Drop | None:
+        """The drop that writes the page's next character, whether it is waiting or in the air."""
+        return self.page.drops[self.page.written] if self.page.written < len(self.page.drops) else None
+
+    @property
+    def mode(self) -> str:
+        """The mode at the cursor, which after a rewind may be an earlier passage's."""
+        return self.upcoming.place.mode if self.upcoming else self._place.mode
+
+    def advance(self, dt: float) -> None:
+        self._restock(dt)
+        self.scene.advance(dt)
+
+    def begin(self, **changes: Any) -> None:
+        """Start a new passage at the cursor, with another mode, prompt or seed."""
+        self._set(**{"mode": self.mode} | changes)
+        if "seed" in changes:
+            self._passages.clear()
+        self.scene.seek(self.page.written)
+        self._cut(self.page.written)
+        self._place = self.writer.start(self._passages[self.options.mode])
+        self._passages[self.options.mode] += 1
+
+    def tune(self, **changes: Any) -> None:
+        """Move a slider. Balls in the air keep their odds; the waiting one is solved again with the same coins."""
+        self._set(**changes)
+        if self.scene.paused:
+            self.scene.seek(self.page.written)
+        if waiting := self.page.waiting:
+            self._fork(self.writer.again(waiting, waiting.place.attempt))
+        self._stale = True
+
+    def refresh(self, card: Card) -> None:
+        """The weights have moved on, so the drops that nobody has seen yet are asked for again."""
+        self.writer = Writer(card, self.options, bins=self.writer.bins)
+        self._cut(max(self.page.launched, self.page.reached))
+
+    def seek(self, index: int) -> None:
+        """Pause before the character at `index`, with the board as it was."""
+        self.scene.pause()
+        self.scene.seek(min(max(0, index), self.page.reached))
+
+    def step(self) -> None:
+        """Pause, and write one more character."""
+        if not (self.scene.paused and self.scene.moving):
+            self.seek(self.page.written)
+        self.scene.drop_one()
+
+    def drop_again(self) -> None:
+        """Flip new coins for the character at the cursor, or if none has been written there, for the one before."""
+        index = self.page.written - (self.page.written == self.page.reached)
+        if index >= 0:
+            drop = self.page.drops[index]
+            self._overwrite(index, self.writer.again(drop, drop.place.attempt + 1))
+
+    def force(self, bin: int) -> None:
+        """Write the likeliest character of `bin` at the cursor, whatever its odds."""
+        if drop := self.upcoming:
+            number = max(self.writer.bins.groups[bin], key=drop.belief.item)
+            self._overwrite(self.page.written, self.writer.forced(drop, number))
+
+    def clear(self) -> None:
+        mode = self.mode
+        self.scene.seek(0)
+        self.begin(mode=mode)
+        self.page.older = ""
+
+    def undo(self) -> None:
+        """Bring back the text as it was before the last fork."""
+        if self.branches:
+            self.scene.page, self._place = self.branches.pop()
+            self._stale = True
+            self.seek(self.page.reached)
+
+    def _set(self, **changes: Any) -> None:
+        self.writer = Writer(self.writer.card, replace(self.options, **changes), bins=self.writer.bins)
+
+    def _overwrite(self, index: int, drop: Drop) -> None:
+        self.scene.seek(index)
+        self._fork(drop, remember=True)
+        self.scene.drop_one()
+
+    def _fork(self, drop: Drop, *, remember: bool = False) -> None:
+        """Put `drop` in the place of the waiting one and all that came after it."""
+        self._cut(self.page.launched, remember=remember)
+        self._extend([drop])
+
+    def _cut(self, index: int, *, remember: bool = False) -> None:
+        if remember or index < self.page.reached:
+            self.branches.append((self.page.copy(), self._place))
+        if index < len(self.page.drops):
+            self._place = self.page.drops[index].place
+        self.page.cut(index)
+        self._stale = True
+
+    def _extend(self, drops: list[Drop]) -> None:
+        self.page.drops += drops
+        self._place = self.writer.after(drops[-1].place, drops[-1].character)
+
+    def _restock(self, dt: float) -> None:
+        pace = self.scene.pace
+        ahead = 2 + self.scene.owed + round(pace.characters * (1 + (AHEAD_SECONDS + dt) / pace.interval))
+        wanted = min(ahead - (len(self.page.drops) - self.page.launched), 64)
+        if wanted > 0 and self._place.mode != "gpt":
+            self._extend(list(islice(self.writer.drops(self._place), min(wanted, 2 + round(600 * dt)))))
+        elif wanted > 0 and not self._asked:
+            self._asked, self._stale = self.supply(self.options, self._place, wanted), False
+        if self._asked and self._asked.done():
+            asked, self._asked = self._asked, None
+            if not self._stale:
+                self._extend(asked.result())

@@ -1,0 +1,100 @@
+"""Balls and beads in the air. Time here is counted in falls, so a change of pace changes every ball's speed alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton.board.flight import BOUNCE, Singles, fly
+from galton.board.pegs import Floats, Paths, lattice, outlook, solve, walk
+from galton.writing.drop import Drop
+
+ENTRY = 0.03  # falls from a ball's appearance to the top peg
+EXIT = 0.14  # and from its last hop to the floor of its bin
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """How the whole board stands for one distribution."""
+
+    odds: Floats
+    right: Floats
+    flows: Floats  # (2, pegs): to the left and to the right
+    outlook: Singles  # of each peg and bin; it gives a bead its colour
+
+    @classmethod
+    def of(cls, odds: Floats) -> "Setting":
+        pegs = solve(odds)
+        return cls(odds, pegs.right, np.stack([pegs.to_left, pegs.to_right]), outlook(odds).astype(np.float32))
+
+
+@dataclass(eq=False)
+class Flock:
+    """Balls whose coins are flipped, in the order in which they reach the top peg."""
+
+    paths: Paths
+    starts: Singles  # after the start of their wave
+    bounce: Singles
+    sway: Singles  # a little to one side of the others, in bins
+    landed: int = 0
+
+    @classmethod
+    def of_beads(cls, setting: Setting, count: int, shower: float, random: np.random.Generator) -> "Flock":
+        paths = walk(setting.right, random.random((len(setting.odds) - 1, count), np.float32))
+        jitter, bounce, sway = random.random((3, count), np.float32)
+        starts = (np.arange(count, dtype=np.float32) + jitter) * (shower / max(1, count))
+        return cls(paths, starts, BOUNCE * (0.5 + bounce), (sway - 0.5) * 0.3)
+
+    @classmethod
+    def of_drops(cls, drops: list[Drop], bins: int, shower: float) -> "Flock":
+        paths = np.array([drop.path for drop in drops], np.int16).reshape(-1, bins).T.copy()
+        starts = (np.arange(len(drops), dtype=np.float32) + 0.5) * (shower / max(1, len(drops)))
+        return cls(paths, starts, np.full_like(starts, BOUNCE), np.zeros_like(starts))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def bins(self) -> NDArray[np.int16]:
+        return self.paths[-1] - lattice(len(self.paths)).pegs
+
+    def land(self, age: float) -> slice:
+        """Those that have landed since the last time of asking."""
+        before, self.landed = self.landed, int(self.starts.searchsorted(np.float32(age - 1 - EXIT)))
+        return slice(before, self.landed)
+
+    def airborne(self, age: float) -> slice:
+        return slice(self.landed, int(self.starts.searchsorted(np.float32(age + ENTRY))))
+
+    def at(self, age: float) -> tuple[Singles, Singles, NDArray[np.int16]]:
+        """How far across and down each ball in the air is, and the peg that it last touched."""
+        which = self.airborne(age)
+        hops = (age - self.starts[which]) * (len(self.paths) - 1)
+        across, down, peg = fly(self.paths, np.arange(which.start, which.stop), hops, self.bounce[which])
+        return across + self.sway[which], down, peg
+
+
+@dataclass(eq=False)
+class Wave:
+    """White balls, each a character, and the beads that fall with them through the same pegs."""
+
+    start: float
+    setting: Setting
+    drops: list[Drop]
+    balls: Flock
+    beads: Flock
+
+    @classmethod
+    def of(
+        cls, start: float, setting: Setting, drops: list[Drop], beads: int, shower: float, random: np.random.Generator
+    ) -> "Wave":
+        balls = Flock.of_drops(drops, len(setting.odds), shower)
+        return cls(start, setting, drops, balls, Flock.of_beads(setting, beads, shower, random))
+
+    @property
+    def over(self) -> bool:
+        return self.balls.landed == len(self.balls) and self.beads.landed == len(self.beads)
+
+    def call_off(self) -> None:
+        """The white balls vanish unwritten; the beads fall on."""
+        self.drops, self.balls = [], Flock.of_drops([], len(self.setting.odds), 0)

@@ -1,0 +1,58 @@
+"""Where models live: the bundled ones, and the user's own."""
+
+import os
+import re
+from importlib.resources import files
+from pathlib import Path
+
+import platformdirs
+
+from galton_model.card import SUFFIX
+from galton_model.files import unused
+from galton_model.mistakes import Mistake
+
+DEFAULT = "shakespeare"
+BASE = "english"  # what a small text starts from
+SCRATCH = "scratch"
+ASSETS = Path(str(files("galton.assets")))
+SAMPLE = ASSETS / "sample.txt"
+LONGEST_NAME = 60
+
+
+def home() -> Path:
+    """The folder of the user's models and settings."""
+    return Path(os.environ.get("GALTON_HOME") or platformdirs.user_data_path("galton", appauthor=False))
+
+
+def bundled() -> dict[str, Path]:
+    return _models_in(ASSETS / "models")
+
+
+def own() -> dict[str, Path]:
+    return _models_in(home() / "models")
+
+
+def find(model: str) -> Path:
+    """The file for a name or a path."""
+    named = bundled() | own()
+    if model in named:
+        return named[model]
+    if not Path(model).exists():
+        raise Mistake(f"There is no model called {model}. Give a file, or one of: {', '.join(named)}.")
+    return Path(model)
+
+
+def address(path: Path) -> str:
+    """The shortest thing that `find` turns back into `path`."""
+    return path.stem if (bundled() | own()).get(path.stem) == path else str(path)
+
+
+def place_for(title: str) -> Path:
+    """A free place among the user's models, named after `title` as far as every file system allows."""
+    name = re.sub(r"[^\w.]+", "-", title).strip("-.")[:LONGEST_NAME] or "text"
+    taken = name.casefold() in {SCRATCH, *bundled()} or re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name)
+    return unused(home() / "models" / (name + SUFFIX), first=2 if taken else 1)
+
+
+def _models_in(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*" + SUFFIX))}

@@ -1,0 +1,63 @@
+"""The one value that flows from the writer to the terminal, the window and the pictures."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from galton.board.pegs import Floats
+
+
+class Place(NamedTuple):
+    """Where a character is about to be written."""
+
+    mode: str
+    seed: int
+    passage: int  # counted within the mode
+    prompt: str
+    seen: str  # the text so far, as far back as the model looks
+    position: int = 0
+    attempt: int = 0  # how often the ball has been dropped again
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Drop:
+    """One ball's fall, and the character that it wrote."""
+
+    place: Place
+    belief: Floats  # the mode's chance for each character
+    chances: Floats  # the same after temperature, top-k and top-p
+    odds: Floats  # the same summed into bins: what the pegs were set to
+    path: tuple[int, ...]  # the peg met in each row, and then the bin, numbered as in `galton.board.pegs`
+    number: int
+    character: str
+    forced: bool = False  # a person chose the bin, and the path was drawn to fit
+
+    @property
+    def bin(self) -> int:
+        rows = len(self.path) - 1
+        return self.path[-1] - rows * (rows + 1) // 2
+
+    @property
+    def probability(self) -> float:
+        """The chance that the board gave to the character."""
+        return float(self.chances[self.number])
+
+    @property
+    def surprise(self) -> float:
+        """How unlikely the character was, in bits."""
+        return -math.log2(max(self.probability, 1e-12))
+
+
+def coins(places: Sequence[Place], count: int) -> Floats:
+    """`count` uniform numbers in [0, 1) for each place.
+
+    They are a hash of the place, so they depend on nothing else: not on the frame rate, the order of the work or the
+    version of a library.
+    """
+    keys = (f"{place.seed} {place.passage} {place.position} {place.attempt}".encode() for place in places)
+    bits = np.frombuffer(b"".join([hashlib.shake_128(key).digest(8 * count) for key in keys]), "<u8")
+    return (bits >> 11).reshape(-1, count) * 2.0**-53

@@ -1,0 +1,95 @@
+"""The five ways to set the pegs. Each is only a function from the texts so far to the chance of each character."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from galton.board.bins import Bins
+from galton.board.pegs import Floats
+from galton_model.card import Card
+from galton_model.counts import Counts
+
+Predict = Callable[[Sequence[str]], Floats]  # one row for each text
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What a mode may draw on."""
+
+    card: Card
+    bins: Bins
+    bias: float = 0.5
+    gpt: Predict | None = None  # absent where torch is not loaded
+
+
+@dataclass(frozen=True)
+class Mode:
+    title: str
+    caption: str
+    predict: Callable[[Knowledge, Sequence[str]], Floats]
+    loss: Callable[[Knowledge, Counts], float] | None  # on a text, where its counts are enough to tell
+    tempered: bool = True  # whether temperature, top-k and top-p apply
+    recalls: int = 0  # how many of the last characters to quote as what it is reacting to
+
+
+def binomial(bins: int, bias: float) -> Floats:
+    """Where balls land when every peg sends them right with chance `bias`."""
+    rows = bins - 1
+    return np.array([math.comb(rows, k) * bias**k * (1 - bias) ** (rows - k) for k in range(bins)])
+
+
+def _random(known: Knowledge) -> Floats:
+    return known.bins.spread(np.full(len(known.bins), 1 / len(known.bins)))
+
+
+def _bell(known: Knowledge) -> Floats:
+    return known.bins.spread(binomial(len(known.bins), known.bias))
+
+
+def _letters(known: Knowledge) -> Floats:
+    return known.card.counts.anywhere
+
+
+def _pairs(known: Knowledge, texts: Sequence[str]) -> Floats:
+    return np.stack([known.card.counts.after(known.card.alphabet.numbers[text[-1]]) for text in texts])
+
+
+def _gpt(known: Knowledge, texts: Sequence[str]) -> Floats:
+    assert known.gpt is not None, "the GPT writes only where its weights are loaded"
+    return known.gpt(texts)
+
+
+def _unchanging(title: str, caption: str, chances: Callable[[Knowledge], Floats], *, tempered: bool) -> Mode:
+    """A mode that takes no notice of the text so far."""
+    return Mode(
+        title,
+        caption,
+        predict=lambda known, texts: np.tile(chances(known), (len(texts), 1)),
+        loss=lambda known, text: text.loss(chances(known)),
+        tempered=tempered,
+    )
+
+
+MODES = {
+    "random": _unchanging("Random", "Every bin is as likely as the next.", _random, tempered=False),
+    "bell": _unchanging("Bell", "Every peg has the same odds, so balls crowd together.", _bell, tempered=False),
+    "letters": _unchanging("Letters", "The pegs know how common each character is.", _letters, tempered=True),
+    "pairs": Mode(
+        "Pairs",
+        "The pegs know what follows the last character.",
+        _pairs,
+        lambda known, text: text.pair_loss(known.card.counts),
+        recalls=1,
+    ),
+    "gpt": Mode("GPT", "A GPT reads the text so far and tilts every peg.", _gpt, None, recalls=16),
+}
+
+
+def ladder(known: Knowledge) -> dict[str, float]:
+    """Each mode's loss on the model's held-out text, or nothing if none was held out."""
+    card = known.card
+    if card.loss is None:
+        return {}
+    return {name: mode.loss(known, card.held_out) if mode.loss else card.loss for name, mode in MODES.items()}

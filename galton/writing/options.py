@@ -1,0 +1,41 @@
+"""Everything that decides what gets written, apart from the model."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from galton.board.bins import KINDS
+from galton.writing.modes import MODES
+from galton_model.mistakes import Mistake, require_range
+
+LONGEST_PROMPT = 10_000
+LARGEST_SEED = 2**63 - 1
+
+
+def fresh_seed() -> int:
+    """A seed short enough to read out to a class."""
+    return secrets.randbelow(100_000)
+
+
+@dataclass(frozen=True)
+class Options:
+    """One model and one set of options always write the same text."""
+
+    mode: str = "gpt"
+    bins: str = "folded"
+    prompt: str = ""
+    seed: int = field(default_factory=fresh_seed)
+    temperature: float = 0.8  # below 1 favours the likely characters; 0 always takes the likeliest
+    top_k: int = 0  # keep only this many characters; 0 keeps all
+    top_p: float = 1.0  # keep only the likeliest characters that make up this much chance
+    bias: float = 0.5  # the chance of going right at each peg of the bell
+
+    def __post_init__(self) -> None:
+        for name, choices in (("mode", MODES), ("bins", KINDS)):
+            if getattr(self, name) not in choices:
+                raise Mistake(f"--{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}.")
+        require_range("The length of --prompt", len(self.prompt), 0, LONGEST_PROMPT)
+        require_range("--seed", self.seed, 0, LARGEST_SEED)
+        require_range("--temperature", self.temperature, 0, 100)
+        require_range("--top-k", self.top_k, 0, 10**9)
+        require_range("--top-p", self.top_p, 0, 1)
+        require_range("--bias", self.bias, 0, 1)

@@ -1,0 +1,65 @@
+"""The characters that a model knows, and the number that stands for each."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton_model.text import CHUNK, NOT_TEXT
+
+Ids = NDArray[np.int16]
+
+MOST_CHARACTERS = 8000
+NEWLINE = 0  # every alphabet starts with it: a text begins after a newline, and an item of a list ends with one
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """A character's number is its place in `characters`. An alphabet grows only at its end, so numbers never move."""
+
+    characters: str = "\n"
+
+    def __post_init__(self) -> None:
+        distinct = len(set(self.characters)) == len(self) <= MOST_CHARACTERS
+        if not (distinct and self.characters.startswith("\n")) or NOT_TEXT.search(self.characters):
+            raise ValueError("not an alphabet")
+
+    def __len__(self) -> int:
+        return len(self.characters)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {character: number for number, character in enumerate(self.characters)}
+
+    def grown(self, text: str) -> "Alphabet":
+        """This alphabet and the new characters of `text`, or the commonest of them if they don't all fit."""
+        counts = np.zeros(sys.maxunicode + 1, np.int64)
+        for points in _code_points(text):
+            tally = np.bincount(points)
+            counts[: len(tally)] += tally
+        new = [point for point in np.flatnonzero(counts).tolist() if chr(point) not in self.numbers]
+        kept = sorted(new, key=lambda point: -counts[point])[: MOST_CHARACTERS - len(self)]
+        return Alphabet(self.characters + "".join(map(chr, sorted(kept))))
+
+    def encode(self, text: str) -> Ids:
+        """The numbers of the characters of `text`, leaving out those that are unknown."""
+        table = np.full(sys.maxunicode + 1, -1, np.int16)
+        table[list(map(ord, self.characters))] = np.arange(len(self))
+        chunks = (table[points] for points in _code_points(text))
+        return np.concatenate([np.empty(0, np.int16), *(ids[ids >= 0] for ids in chunks)])
+
+    def known(self, text: str) -> str:
+        """`text` without the characters that are not in the alphabet."""
+        return "".join(character for character in text if character in self.numbers)
+
+    def unknown(self, text: str) -> str:
+        """The characters of `text` that are not in the alphabet, once each."""
+        return "".join(character for character in dict.fromkeys(text) if character not in self.numbers)
+
+
+def _code_points(text: str) -> Iterator[NDArray[np.uint32]]:
+    for start in range(0, len(text), CHUNK):
+        yield np.frombuffer(text[start : start + CHUNK].encode("utf-32-le"), "<u4")

@@ -1,0 +1,47 @@
+"""What there is to train on: which device, at which precision, and how fast it is."""
+
+import time
+from dataclasses import dataclass
+
+import torch
+
+from galton_model.mistakes import Mistake
+from galton_model.recipe import YARDSTICK, work_per_character
+from galton_model.transformer import Transformer
+
+
+@dataclass(frozen=True)
+class Machine:
+    device: torch.device
+    precision: torch.dtype
+
+    @classmethod
+    def find(cls, device: str = "auto") -> "Machine":
+        present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+        choices = [name for name, found in present.items() if found]
+        if device not in ("auto", *choices):
+            raise Mistake(f"--device {device} isn't available here. Choose from: auto, {', '.join(choices)}.")
+        device = choices[0] if device == "auto" else device
+        return cls(torch.device(device), torch.bfloat16 if _has_bfloat16(device) else torch.float32)
+
+    def speed(self) -> float:
+        """Work per second, in the unit of `work_per_character`, from a few passes through a small transformer."""
+        transformer = Transformer(YARDSTICK, 64).to(self.device, self.precision)
+        pieces = 16 if self.device.type == "cpu" else 512
+        ids = torch.zeros(pieces, YARDSTICK.context, dtype=torch.int64, device=self.device)
+        seconds = []
+        for _ in range(5):
+            start = time.perf_counter()
+            transformer(ids).sum().backward()
+            assert transformer.output.grad is not None
+            transformer.output.grad.cpu()  # waits for a GPU to finish
+            seconds.append(time.perf_counter() - start)
+        return ids.numel() * work_per_character(YARDSTICK, 64) / min(seconds)
+
+
+def _has_bfloat16(device: str) -> bool:
+    """Only where it is done in hardware: emulated, it is many times slower than full precision."""
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    in_hardware = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return bool(in_hardware and torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported())

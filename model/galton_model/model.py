@@ -1,0 +1,52 @@
+"""A model is a card and the weights of a transformer, kept together in one safetensors file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from galton_model.card import Card, read_card, reading
+from galton_model.files import check_writable, write_atomically
+from galton_model.reader import Reader
+from galton_model.text import tidy
+from galton_model.transformer import Transformer
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    card: Card
+    weights: dict[str, Tensor]  # at half precision, exactly as they are saved
+
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        card = read_card(path)
+        with reading(path):
+            # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.
+            weights = safetensors.torch.load(path.read_bytes())
+            model = cls(card, {name: weights[name] for name in weights.keys() - card.tensors().keys()})
+            if not all(weights.half().isfinite().all() for weights in model.transformer.parameters()):
+                raise ValueError("weights out of range")
+        return model
+
+    def save(self, path: Path | str, *, replace: bool = False) -> None:
+        check_writable(Path(path), replace=replace)
+        counts = {name: torch.from_numpy(pairs) for name, pairs in self.card.tensors().items()}
+        write_atomically(Path(path), safetensors.torch.save(self.weights | counts, self.card.metadata()))
+
+    @cached_property
+    def transformer(self) -> Transformer:
+        transformer = Transformer(self.card.config, len(self.card.alphabet))
+        transformer.load_state_dict(self.weights)
+        return transformer.requires_grad_(False)
+
+    def reader(self) -> Reader:
+        return Reader(self.transformer, self.card.alphabet)
+
+    def probabilities(self, text: str = "") -> dict[str, float]:
+        """The chance of each character coming next after `text`, likeliest first."""
+        alphabet = self.card.alphabet
+        (chances,) = self.reader()([self.card.in_view("\n" + alphabet.known(tidy(text)))])
+        return dict(sorted(zip(alphabet.characters, chances.tolist(), strict=True), key=lambda pair: -pair[1]))

@@ -1,0 +1,89 @@
+"""Stretches of a text, and how they become batches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton_model.alphabet import NEWLINE, Ids
+from galton_model.counts import Counts
+
+Places = NDArray[np.int32]
+Batch = tuple[NDArray[np.int64], NDArray[np.int64]]  # inputs and targets, each (pieces, time)
+
+NO_TARGET = -100
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """Each piece is read from `ids[start]` on, and is scored on predicting `ids[first:end]`."""
+
+    ids: Ids
+    starts: Places
+    firsts: Places
+    ends: Places
+
+    @classmethod
+    def consecutive(cls, ids: Ids, length: int, offset: int = 0) -> "Pieces":
+        """All of `ids` but the opening newline, in pieces that are each read with nothing before them."""
+        starts = np.union1d(0, np.arange(offset, len(ids) - 1, length)).astype(np.int32)
+        return cls.between(ids, starts, np.append(starts[1:], np.int32(len(ids) - 1)))
+
+    @classmethod
+    def lines(cls, ids: Ids) -> "Pieces":
+        """Each line that isn't blank, read from the newline before it and scored up to its own."""
+        breaks = np.flatnonzero(ids == NEWLINE).astype(np.int32)
+        filled = np.diff(breaks) > 1
+        return cls.between(ids, breaks[:-1][filled], breaks[1:][filled])
+
+    @classmethod
+    def between(cls, ids: Ids, starts: Places, lasts: Places) -> "Pieces":
+        return cls(ids, starts, starts + 1, lasts + 1)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, which: slice | NDArray[np.integer] | NDArray[np.bool]) -> "Pieces":
+        return Pieces(self.ids, self.starts[which], self.firsts[which], self.ends[which])
+
+    @property
+    def lengths(self) -> Places:
+        """How many characters of each piece are read."""
+        return self.ends - self.starts - 1
+
+    @property
+    def characters(self) -> int:
+        """How many characters are scored."""
+        return int((self.ends - self.firsts).sum())
+
+    def within(self, context: int, overlap: int = 0) -> "Pieces":
+        """The same targets, with each long piece cut into parts that begin `overlap` before the last one ended."""
+        if not len(self) or self.lengths.max() <= context:
+            return self
+        stride = context - overlap
+        parts = 1 + np.maximum(0, -(-(self.lengths - context) // stride))
+        whole = self[np.repeat(np.arange(len(self)), parts)]
+        part = (np.arange(len(whole)) - np.repeat(parts.cumsum() - parts, parts)).astype(np.int32)
+        starts = whole.starts + part * stride
+        firsts = np.maximum(whole.firsts, np.where(part > 0, starts + overlap + 1, 0))
+        cut = Pieces(self.ids, starts, firsts, np.minimum(whole.ends, starts + context + 1))
+        return cut[cut.firsts < cut.ends]
+
+    def batch(self) -> Batch:
+        """The pieces side by side. The target at each place is the character that comes next."""
+        places = self.starts[:, None] + np.arange(self.lengths.max() + 1)
+        ids = self.ids.take(places, mode="clip").astype(np.int64)
+        scored = (self.firsts[:, None] <= places) & (places < self.ends[:, None])
+        return ids[:, :-1], np.where(scored, ids, NO_TARGET)[:, 1:]
+
+    def scored(self) -> NDArray[np.bool]:
+        """Which places of `ids` are targets."""
+        edges = np.zeros(len(self.ids) + 1, np.int8)
+        edges[self.firsts] += 1
+        edges[self.ends] -= 1
+        return edges.cumsum(dtype=np.int8)[:-1].astype(bool)
+
+    def counts(self, size: int) -> Counts:
+        """Each target, paired with the character before it."""
+        scored = self.scored()[1:]
+        return Counts.of(self.ids[:-1][scored], self.ids[1:][scored], size)

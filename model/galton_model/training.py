@@ -1,0 +1,135 @@
+"""The training loop: guess each next character, measure the surprise, and step the weights against it."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from galton_model.alphabet import MOST_CHARACTERS, Alphabet
+from galton_model.card import Card
+from galton_model.corpus import Corpus, require_enough
+from galton_model.growth import grown_weights
+from galton_model.machine import Machine
+from galton_model.model import Model
+from galton_model.optimiser import Optimiser
+from galton_model.order import Order
+from galton_model.recipe import Budget, from_scratch, rate_at, warm_start, worth_a_warm_start
+from galton_model.scoring import batch_loss, score
+from galton_model.transformer import Transformer
+
+MOST_CHECKED = 120_000  # characters of held-out text that are scored at a check
+CHECKS = 20  # in a run, unless they would cost too much of its time
+PATIENCE, MARGIN = 3, 1.03  # stop after this many checks in a row that are this many times the best loss
+
+
+@dataclass(frozen=True)
+class Progress:
+    share: float  # of the run that is done
+    steps: int
+    seconds: float
+    loss: float  # on the latest batches
+    held_out: float | None  # set on the steps that ended with a check
+
+
+class Training:
+    """One run. Iterate over `run()` to carry it out; `best` is the model to keep at any moment."""
+
+    def __init__(self, text: str, order: Order, start: Model | None = None, *, may_decline: bool = False) -> None:
+        """With `may_decline`, `start` is used only if that is likely to end better than starting from nothing."""
+        require_enough(text)
+        self.order, self.characters = order, len(text)
+        machine = Machine.find(order.device)
+        alphabet = (start.card.alphabet if start else Alphabet()).grown(text)
+        corpus = Corpus.of(text, alphabet, lines=order.lines, holdout=order.holdout)
+        budget = Budget(corpus, order, 0.0 if order.steps else machine.speed())
+        if start and may_decline and not worth_a_warm_start(budget, start.card):
+            start, alphabet = None, Alphabet().grown(text)
+            corpus = Corpus.of(text, alphabet, lines=order.lines, holdout=order.holdout)
+            budget = replace(budget, corpus=corpus)
+        self.corpus, self.recipe = corpus, warm_start(budget, start.card) if start else from_scratch(budget)
+        counts, held_out = corpus.training.counts(len(alphabet)), corpus.held_out.counts(len(alphabet))
+
+        self.transformer = Transformer(self.recipe.config, len(alphabet))
+        earlier_steps = start.card.steps if start else 0
+        self.random = np.random.default_rng([order.seed, earlier_steps])  # so that carrying on gets fresh batches
+        torch.manual_seed(self.random.integers(2**63))
+        if start:
+            self.transformer.load_state_dict(grown_weights(start, alphabet, counts.letters))
+        else:
+            self.transformer.scramble()
+        self.optimiser = Optimiser(self.transformer.to(machine.device), self.recipe)
+        self.transformer.to(machine.precision)
+
+        parameters = sum(weights.numel() for weights in self.transformer.parameters())
+        self.card = Card(self.recipe.config, alphabet, counts, held_out, None, order.lines, earlier_steps, parameters)
+        self.checked = corpus.held_out[:: 1 + corpus.held_out.characters // MOST_CHECKED]
+        self.steps, self.seconds = 0, 0.0
+        self.ending = "done"  # or "memorising", "stopped" or "diverged"
+        self.best = self.latest()
+        self._check()
+
+    @property
+    def finished(self) -> bool:
+        """Whether the run came to its own end."""
+        return self.ending in ("done", "memorising")
+
+    @property
+    def notice(self) -> str:
+        """A sentence about the characters that did not fit in the alphabet, if there are any."""
+        dropped = self.characters + 1 - len(self.corpus.held_out.ids)
+        limit = f"An alphabet holds {MOST_CHARACTERS:,} characters"
+        return f"{limit}, so the rarest were dropped ({dropped:,} places in the text)." if dropped else ""
+
+    def latest(self) -> Model:
+        """The model as it is now, good or not."""
+        return Model(replace(self.card, steps=self.card.steps + self.steps), self.optimiser.weights())
+
+    def run(self, stopped: Callable[[], bool] = lambda: False) -> Iterator[Progress]:
+        """Yield after every step, until the time or the text is used up, or `stopped()`."""
+        recipe, began = self.recipe, time.perf_counter()
+        batches = self.corpus.batches(recipe.config.context, recipe.batch, self.random)
+        cheap_gap = 6 * int(self.checked.lengths.sum())  # checks this many characters apart cost about 5%
+        share, loss, read, checked_at, worse = 0.0, 0.0, 0, (0.0, 0), 0
+        while self.ending == "done" and share < 1:
+            pieces = next(batches).within(recipe.context_at(share))
+            surprise = batch_loss(self.transformer, pieces, recipe.dropout)
+            surprise.backward()  # type: ignore[no-untyped-call]
+            self.optimiser.step(rate_at(share))
+            self.steps, self.seconds, read = self.steps + 1, time.perf_counter() - began, read + pieces.characters
+            loss += (surprise.item() - loss) / min(self.steps, 10)
+            if not math.isfinite(loss):
+                self.ending = "diverged"
+                return
+            share = self._share(read)
+            if stopped():
+                self.ending = "stopped"
+            held_out = None
+            due = share - checked_at[0] >= 1 / CHECKS and read - checked_at[1] >= cheap_gap
+            if due or share == 1 or self.ending == "stopped":
+                held_out, checked_at = self._check(), (share, read)
+                worse = worse + 1 if held_out and held_out > MARGIN * (self.best.card.loss or 0) else 0
+                if (
+                    worse >= PATIENCE
+                    and loss < (self.best.card.loss or 0)
+                    and read > 2 * self.corpus.training.characters
+                ):
+                    self.ending = "memorising"
+            yield Progress(share, self.steps, self.seconds, loss, held_out)
+
+    def _share(self, read: int) -> float:
+        if self.order.steps:
+            return self.steps / self.order.steps
+        passes = read / self.corpus.training.characters
+        return min(1.0, max(self.seconds / self.order.time_allowed, passes / self.recipe.passes))
+
+    def _check(self) -> float | None:
+        """Score the held-out text, if there is any, and keep these weights unless better ones are known."""
+        model = self.latest()
+        loss = score(self.transformer, self.checked) if len(self.checked) else None
+        sound = all(weights.isfinite().all() for weights in model.weights.values())
+        if sound and (loss is None or self.best.card.loss is None or loss < self.best.card.loss):
+            self.best = replace(model, card=replace(model.card, loss=loss))
+        return loss
