@@ -45,6 +45,7 @@ def draw_key_list(desk: Desk) -> None:
     widgets, canvas, theme = desk.widgets, desk.widgets.canvas, desk.widgets.canvas.theme
     rows = -(-len(KEYS) // 2)
     box = FRect(0, 0, 860, 28 * rows + 112).move_to(center=canvas.area.center)
+    canvas.veil()
     widgets.popup(box, desk.escape)
     box = box.inflate(-56, -44)
     head = take(box, 32, 16)

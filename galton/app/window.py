@@ -73,7 +73,8 @@ class Window:
 
     def _handle(self, event: Event) -> None:
         desk, controls = self.desk, self.desk.widgets.controls
-        if "pos" in event.dict:  # on a high-density screen, the mouse counts in larger units than pixels
+        if "pos" in event.dict and event.dict.get("rel") != (0, 0):  # a mouse that was already there points at nothing
+            # On a high-density screen, the mouse counts in larger units than pixels.
             points = desk.widgets.canvas.area.width / self.native.size[0]
             controls.mouse = event.pos[0] * points, event.pos[1] * points
         repeated = event.type == pygame.KEYDOWN and event.key in self._held
@@ -157,6 +158,8 @@ def _open_display() -> None:
         raise Mistake(NO_DISPLAY) from error
     if not asked and pygame.display.get_driver() in ("offscreen", "dummy", "evdev"):
         raise Mistake(NO_DISPLAY)
+    if pygame.display.get_driver() == "x11":  # frames go straight to X: through OpenGL they took twice as long
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
 
 def _first_size() -> tuple[int, int]:

@@ -58,6 +58,13 @@ class Canvas:
         self.box(box.inflate(2, 2), self.theme.line, radius + 1)
         self.box(box, self.theme.panel, radius)
 
+    def veil(self) -> None:
+        """Push everything drawn so far into the background."""
+        veil = pygame.Surface(self.surface.size)
+        veil.fill(self.theme.background)
+        veil.set_alpha(190)
+        self.surface.blit(veil)
+
     def rule(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
         """A line whose thickness is the same number of pixels wherever it falls."""
         scale = self.scale

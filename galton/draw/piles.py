@@ -49,19 +49,19 @@ class PilePainter:
             x = layout.piles.left + wall * layout.pitch
             canvas.rule(x, layout.piles.top + 8, 1, layout.piles.height - 8, theme.faded(theme.line, 0.75))
         self._beads(canvas, piles.heights)
-        full = self.rows * self.rise / canvas.scale
         for bin, mark in enumerate(piles.marks.tolist()):
-            middle, colour = layout.bin_middle(bin), theme.of_bin(bin, layout.bins)
-            ink = theme.faded(theme.ink, 0.3 + 14 * mark if mark < 0.04 else 0.86)
-            canvas.rule(
-                middle - 0.44 * layout.pitch + 0.5, layout.piles.bottom - mark * full, 0.88 * layout.pitch, 1.4, ink
-            )
-            self._label(
-                canvas,
-                scene.bins.labels[bin],
-                middle,
-                mix(mix(theme.muted, colour, 8 * mark), theme.ink, flashes.get(bin, 0)),
-            )
+            colour = mix(mix(theme.muted, theme.of_bin(bin, layout.bins), 8 * mark), theme.ink, flashes.get(bin, 0))
+            self._label(canvas, scene.bins.labels[bin], layout.bin_middle(bin), colour)
+
+    def paint_marks(self, canvas: Canvas, scene: Scene) -> None:
+        """Over the falling beads, with a dark edge so that they show against any pile."""
+        layout, theme, full = self.layout, canvas.theme, self.rows * self.rise / canvas.scale
+        for bin, mark in enumerate(scene.piles.marks.tolist()):
+            x, y = layout.bin_middle(bin) - 0.44 * layout.pitch + 0.5, layout.piles.bottom - mark * full
+            if mark > 0.04:
+                canvas.rule(x, y - 1, 0.88 * layout.pitch, 3.6, theme.background)
+            ink = theme.faded(theme.ink, min(0.9, 0.25 + 16 * mark))
+            canvas.rule(x, y, 0.88 * layout.pitch, 1.6 if mark > 0.04 else 1, ink)
 
     def _beads(self, canvas: Canvas, heights: np.typing.NDArray[np.float64]) -> None:
         floor = round(self.layout.piles.bottom * canvas.scale) - 1

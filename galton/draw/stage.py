@@ -28,6 +28,7 @@ class Stage:
     def paint(self, canvas: Canvas, scene: Scene) -> None:
         self.piles.paint(canvas, scene)
         self.board.paint(canvas, scene)
+        self.piles.paint_marks(canvas, scene)
         paint_corner(canvas, self.layout, scene)
         paint_legend(canvas, self.layout, scene)
         self.page.paint(canvas, scene)

@@ -4,8 +4,8 @@ from galton.scene.paces import USUAL_RATE
 from galton.scene.player import Player
 
 GIBBERISH_SECONDS = 4.5
-QUICKENING_SECONDS = 8.0
-FIRST_RATE = 1.3  # characters a second
+QUICKENING_SECONDS = 7.0
+GIBBERISH_RATE, FIRST_RATE = 9.0, 1.7  # characters a second
 
 
 class Opening:
@@ -13,7 +13,7 @@ class Opening:
         self.handed_over: float | None = None  # the scene's time when the GPT took the pegs
         self.over = False
         self.caption = "Random pegs write gibberish."
-        self.speed = 1.0  # as a share of the usual
+        self.speed = GIBBERISH_RATE / USUAL_RATE  # as a share of the usual
 
     def advance(self, player: Player, ready: bool) -> None:
         """`ready` says whether the GPT has loaded."""

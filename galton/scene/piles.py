@@ -34,7 +34,7 @@ class Piles:
             return
         odds = self.odds
         shares = self.counts / max(self.counts.sum(), self.expected.sum())
-        scale = (0.45 + 0.47 * odds.max() ** 0.35) / odds.max()  # the tallest mark fits, and is taller the surer it is
+        scale = (0.3 + 0.62 * odds.max() ** 0.28) / odds.max()  # the tallest mark fits, and is taller the surer it is
         self.marks += (odds * scale - self.marks) * easing(dt, seconds)
         self.heights += ((shares * scale).clip(max=1) - self.heights) * easing(dt, seconds)
 

@@ -14,6 +14,7 @@ from galton.writing.drop import Drop
 
 FLIGHT_SECONDS = 0.65  # from a bin to the page
 SWING_AHEAD = 0.045  # pegs swing this many falls before a wave reaches them
+STEADY_MEMORY = 0.85  # while the odds stay the same, the piles keep this much of the earlier waves
 STILL_BEADS = 1000  # in the piles of a board at rest
 
 
@@ -122,7 +123,8 @@ class Scene:
                 self.piles.add(wave.beads.bins[beads])
             elif drops and wave.balls.landed == len(wave.drops) and not self.pace.live:
                 landed = wave.beads.bins if len(wave.beads) else wave.balls.bins
-                self.piles.expect(wave.setting.odds * len(landed), keep=self.pace.memory)
+                same = self.focus is not None and np.array_equal(self.focus.odds, drops[-1].odds)
+                self.piles.expect(wave.setting.odds * len(landed), keep=max(self.pace.memory, STEADY_MEMORY * same))
                 self.piles.add(landed)
                 self.focus = drops[-1]
         while self.waves and self.waves[0].over:

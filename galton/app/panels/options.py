@@ -30,9 +30,12 @@ def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False) -> None:
     canvas.text(TITLES[name], box.left + 88 * in_bar, box.centery, muted, at=RIGHT * in_bar)
     canvas.text(shown, box.right, box.centery, canvas.theme.ink if applies else muted, at=RIGHT)
 
+    if name == "top_k":  # 0 means all, and so belongs at the far end
+        least, most, value = 1, most + 1, value or most + 1
+
     def move(share: float) -> None:
         value = least + share * (most - least)
-        toy.slide(name, round(value) if STEPS[name] == 1 else value)
+        toy.slide(name, round(value) % (SLIDERS[name][1] + 1) if STEPS[name] == 1 else value)
 
     track = FRect(box.left + 94, box.top + 3, box.width - 94 - (34 if in_bar else 44), box.height - 6)
     span = most - least

@@ -1,0 +1,116 @@
+import json
+import os
+from concurrent.futures import Future
+from itertools import islice
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import galton
+from driving import Driver
+from galton import shelf
+from galton.app.settings import Settings
+from galton.app.toy import Toy
+from galton.app.window import Window
+from galton.cli.commands import run
+from galton.scene.player import Player
+from galton.writing.options import Options
+from galton.writing.writer import Writer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own working folder, models and settings."""
+    monkeypatch.setenv("GALTON_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def prose():
+    return shelf.SAMPLE.read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def model(prose):
+    """A small model with a short context, so that tests run past the end of it."""
+    return galton.train(prose, steps=150, layers=2, width=32, context=32)
+
+
+@pytest.fixture(scope="session")
+def model_file(model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "small.safetensors"
+    model.save(path)
+    return path
+
+
+@pytest.fixture
+def text_file(prose, tmp_path):
+    path = tmp_path / "diary.txt"
+    path.write_text(prose[:3000], encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command line: `cli("generate --length 5 -m", path)`."""
+
+    def call(words, *more):
+        status = run([*words.split(), *map(str, more)])
+        out, err = capsys.readouterr()
+        records = [json.loads(line) for line in out.splitlines()] if "--json" in words else None
+        return SimpleNamespace(status=status, out=out, err=err, records=records)
+
+    return call
+
+
+@pytest.fixture
+def refused(cli):
+    """Run a command line that must fail with one line, and return that line."""
+
+    def call(words, *more):
+        result = cli(words, *more)
+        assert result.status != 0
+        assert not result.out
+        (line,) = result.err.splitlines()
+        return line
+
+    return call
+
+
+@pytest.fixture
+def new_player(model):
+    """A player whose GPT runs in this process."""
+
+    def make(**options):
+        reader = model.reader()
+
+        def supply(options, place, count):
+            promise = Future()
+            promise.set_result(list(islice(Writer(model.card, options, reader).drops(place), count)))
+            return promise
+
+        return Player(model.card, Options(**{"seed": 7} | options), supply)
+
+    return make
+
+
+@pytest.fixture
+def open_window(model_file):
+    """Open a window on a dummy display, and return a driver for it."""
+    windows = []
+
+    def make(path=model_file, size=(1100, 730), **options):
+        windows.append(Window(Toy(path, Options(**{"seed": 7, "mode": "pairs"} | options), Settings()), size))
+        return Driver(windows[-1])
+
+    yield make
+    for window in windows:
+        window.close()

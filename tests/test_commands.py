@@ -1,0 +1,66 @@
+import os
+import subprocess
+import sys
+
+import pygame
+import pytest
+
+
+def galton_process(*arguments, **environment):
+    environment = {name: value for name, value in (os.environ | environment).items() if value is not None}
+    return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, encoding="utf-8")
+
+
+def test_the_windows_process_never_imports_torch(text_file):
+    program = "import sys; from galton.cli.commands import run; run(sys.argv[1:]); print('torch' in sys.modules)"
+    result = galton_process("-c", program, "diary.txt", "--mode", "gpt", "--seconds", "4")
+    assert result.stdout.splitlines()[-1] == "False"
+    assert not result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("display", [None, ":987"])
+def test_with_no_display_it_says_so_in_one_line(display):
+    result = galton_process("-m", "galton", SDL_VIDEODRIVER=None, DISPLAY=display, WAYLAND_DISPLAY=None)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1
+    assert "galton generate" in line
+
+
+def test_play_reports_its_frames_and_saves_a_screenshot(cli, refused):
+    (record,) = cli("--json --seconds 0.3 --size 900x600 --screenshot shot.png").records
+    assert {"text", "frames", "first_frame_seconds", "frame_ms_median", "frame_ms_p99", "beads"} <= record.keys()
+    assert pygame.image.load("shot.png").size == (900, 600)
+    assert "already exists" in refused("--screenshot shot.png")
+
+
+def test_info_lists_and_describes(cli, model, model_file):
+    assert [record["name"] for record in cli("info --json").records] == ["english", "names", "shakespeare"]
+    (facts,) = cli("info --json", model_file).records
+    assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 1]
+    assert facts["parameters"] == sum(weights.numel() for weights in model.weights.values())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("generate --temperature -1", "--temperature"),
+        ("generate --temperature nan", "--temperature"),
+        ("generate --top-p 1.5", "--top-p"),
+        ("generate --top-k -2", "--top-k"),
+        ("generate --length 0", "--length"),
+        ("generate --seed many", "--seed"),
+        ("generate --mode poet", "random, bell"),
+        ("generate --bins some", "folded, all"),
+        ("generate --colour", "--colour"),
+        ("eval nothing.txt", "nothing.txt"),
+        ("train", "FILE"),
+        ("trian", "neither a file nor a command"),
+        ("--size big", "1280x800"),
+        ("--size 10x10", "--size"),
+        ("--pace dawdle", "step, flow"),
+        ("-m \x1b[2Jnobody", "no model called nobody"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_it(refused, arguments, cause):
+    assert cause in refused(arguments)

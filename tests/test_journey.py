@@ -1,0 +1,78 @@
+"""One whole visit, in a real window on a virtual X display, watched only through the clipboard and the disk."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from galton import shelf
+
+pytestmark = pytest.mark.skipif(
+    not all(map(shutil.which, ("Xvfb", "xdotool", "xclip"))), reason="needs Xvfb, xdotool and xclip"
+)
+
+
+@pytest.fixture
+def display(monkeypatch):
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="ascii") as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.delenv("SDL_VIDEODRIVER")
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield
+        server.terminate()
+
+
+def run(*command):
+    output = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60).stdout
+    time.sleep(0.3)
+    return output
+
+
+def wait_for(find):
+    deadline = time.monotonic() + 90
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    return found
+
+
+def page():
+    run("xdotool", "key", "ctrl+c")
+    return run("xclip", "-o", "-selection", "clipboard")
+
+
+def test_open_switch_mode_train_prompt_rewind_and_quit(display, text_file):
+    command = [sys.executable, "-m", "galton", "--json", "--mode", "random", "--seconds", "200"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ) as window:
+        try:
+            found = wait_for(lambda: run("xdotool", "search", "--onlyvisible", "--pid", str(window.pid)).split())
+            run("xdotool", "windowfocus", "--sync", found[0])
+            gibberish = wait_for(page)
+
+            run("xdotool", "key", "g")
+            wait_for(lambda: len(page()) > len(gibberish) + 20)
+
+            run("xdotool", "key", "ctrl+o")
+            run("xdotool", "mousemove", "--window", found[0], "1100", "170", "click", "1")
+            run("xdotool", "key", "ctrl+a")
+            run("xdotool", "type", str(text_file))
+            run("xdotool", "key", "Return")
+            wait_for(lambda: "diary" in shelf.own())
+
+            run("xdotool", "key", "Return")
+            run("xdotool", "type", "March 30. Wind")
+            run("xdotool", "key", "Return")
+            wait_for(lambda: len(page().partition("March 30. Wind")[2]) > 6)
+
+            run("xdotool", "key", "space")
+            text = page()
+            run("xdotool", "key", "Left", "Left", "Left", "ctrl+q")
+            assert json.loads(window.communicate(timeout=60)[0])["text"] == text[:-3].removeprefix("March 30. Wind")
+            assert window.returncode == 0
+        finally:
+            window.kill()

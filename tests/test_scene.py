@@ -1,0 +1,145 @@
+from concurrent.futures import Future
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import galton
+from galton.scene import page
+from galton.scene.opening import Opening
+from galton.scene.paces import PACES
+from galton.scene.piles import mean_and_spread
+
+
+def play(player, seconds, fps=30):
+    for _ in range(round(seconds * fps)):
+        player.advance(1 / fps)
+    return player.page.text
+
+
+@pytest.mark.parametrize("pace", ["step", "flow", "torrent"])
+@pytest.mark.parametrize("fps", [20, 144])
+def test_one_seed_writes_the_same_text_at_any_frame_rate_and_pace(new_player, model, pace, fps):
+    player = new_player()
+    player.scene.pace = PACES[pace]
+    text = play(player, {"step": 12, "flow": 10, "torrent": 2.5}[pace], fps)
+    assert len(text) >= 5
+    assert text == galton.write(model, len(text), seed=7)
+
+
+def test_the_beads_are_in_the_same_places_at_any_frame_rate(new_player):
+    places = []
+    for fps in (20, 144):
+        player = new_player(mode="pairs")
+        play(player, 3, fps)
+        places.append(np.hstack([wave.beads.at(player.scene.clock - wave.start)[0] for wave in player.scene.waves]))
+    assert places[0] == pytest.approx(places[1], abs=1e-3)
+
+
+def test_the_opening_hands_a_clean_context_to_the_gpt_once_it_is_ready(new_player, model):
+    player, opening = new_player(mode="random"), Opening()
+    for frame in range(600):
+        opening.advance(player, ready=frame > 200)
+        assert (player.mode == "gpt") == (frame > 200)
+        player.advance(1 / 30)
+    written = "".join(drop.character for drop in player.page.drops[: player.page.written] if drop.place.mode == "gpt")
+    assert opening.over
+    assert written == galton.write(model, len(written), seed=7) != ""
+
+
+def test_a_late_gpt_skips_nothing(new_player, model):
+    player, late = new_player(), []
+    supply = player.supply
+    player.supply = lambda *request: late.append((Future(), request)) or late[-1][0]
+    for _ in range(10):
+        play(player, 1)
+        late[-1][0].set_result(supply(*late[-1][1]).result())
+    assert player.page.text == galton.write(model, player.page.written, seed=7) != ""
+
+
+def test_a_reply_from_before_a_change_of_mode_is_ignored(new_player):
+    player, promise = new_player(), Future()
+    stale = player.supply(player.options, player.writer.start(), 5).result()
+    player.supply = lambda *request: promise
+    play(player, 0.1)
+    player.begin(mode="bell")
+    promise.set_result(stale)
+    play(player, 3)
+    assert {drop.place.mode for drop in player.page.drops} == {"bell"}
+
+
+def test_rewinding_and_going_on_repeats_the_text(new_player):
+    player = new_player()
+    text = play(player, 10)
+    player.seek(12)
+    assert play(player, 2) == text[:12]
+    assert player.scene.focus.character == text[12]
+    player.step()
+    assert play(player, 4) == text[:13]
+    player.scene.pause(False)
+    assert play(player, 10).startswith(text)
+
+
+def test_dropping_again_forks_the_text_and_undo_brings_it_back(new_player):
+    player = new_player(mode="random")
+    text = play(player, 6)
+    outcomes = set()
+    player.seek(10)
+    for _ in range(6):
+        player.drop_again()
+        outcomes.add(play(player, 2))
+    assert len(outcomes) > 3
+    assert {outcome[:-1] for outcome in outcomes} == {text[:10]}
+    for _ in range(6):
+        player.undo()
+    assert player.page.text == text
+
+
+def test_a_forced_ball_lands_in_its_bin_and_the_gpt_goes_on_from_there(new_player):
+    player = new_player()
+    text, bin = play(player, 4), player.scene.bins.labels.index("q")
+    player.force(bin)
+    assert play(player, 3).lower().startswith(text.lower() + "q")
+    forced, after = player.page.drops[len(text) : len(text) + 2]
+    assert (forced.bin, forced.forced, after.place.seen[-1]) == (bin, True, forced.character)
+
+
+def test_a_slider_spares_the_balls_in_the_air(new_player):
+    player = new_player()
+    play(player, 3)
+    falling = player.page.drops[: player.page.launched]
+    player.tune(temperature=0)
+    play(player, 4)
+    assert player.page.drops[: len(falling)] == falling
+    assert {drop.probability for drop in player.page.drops[len(falling) :]} == {1}
+
+
+def test_while_paused_a_slider_solves_the_waiting_drop_again_with_the_same_coins(new_player):
+    player = new_player()
+    play(player, 3)
+    player.scene.pause()
+    before = player.upcoming
+    player.tune(temperature=2)
+    play(player, 1)
+    assert player.scene.focus.odds.max() < before.odds.max()
+    player.tune(temperature=0.8)
+    assert player.upcoming.path == before.path
+
+
+def test_a_pour_converges_on_the_theory_and_writes_nothing(new_player):
+    player = new_player(mode="bell", bias=0.3)
+    player.scene.pace = replace(PACES["pour"], beads=20_000)
+    play(player, 2.3)
+    early, rows = player.scene.piles.distance, len(player.scene.bins) - 1
+    assert play(player, 25) == ""
+    assert player.scene.piles.distance < early / 3
+    assert mean_and_spread(player.scene.piles.counts) == pytest.approx((0.3 * rows, (0.21 * rows) ** 0.5), abs=0.03)
+
+
+def test_the_page_keeps_a_bounded_history_and_loses_no_text_with_it(new_player, model, monkeypatch):
+    monkeypatch.setattr(page, "HISTORY", 100)
+    player = new_player(mode="pairs", prompt="Wind")
+    player.scene.pace = PACES["torrent"]
+    text = play(player, 6)
+    assert player.page.written <= 110 < 1000 < len(text)
+    assert text == "Wind" + galton.write(model, len(text) - 4, mode="pairs", prompt="Wind", seed=7)

@@ -1,0 +1,76 @@
+import io
+import unicodedata
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from galton_model import text as text_module
+from galton_model.text import clean, read_text
+
+FRENCH = "L’été dernier, Zoé a goûté la crème brûlée près du château.\nÇa coûte déjà très cher — dix euros !\n" * 8
+SAVED = {
+    "byte-order mark": FRENCH.encode("utf-8-sig"),
+    "Notepad's Unicode": FRENCH.replace("\n", "\r\n").encode("utf-16"),
+    "Windows-1252": FRENCH.replace("\n", "\r\n").encode("cp1252"),
+    "decomposed accents": unicodedata.normalize("NFD", FRENCH).encode(),
+    "old Mac line ends": FRENCH.replace("\n", "\r").encode(),
+    "no last newline": FRENCH.rstrip().encode(),
+    "trailing spaces and blank lines": ("\n" + FRENCH.replace("\n", " \t\n") + "\n\n").encode(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_no_ordinary_way_of_saving_a_text_changes_the_model(cli, tmp_path, way):
+    for name, data in (("clean", FRENCH.encode()), ("other", SAVED[way])):
+        (tmp_path / name).write_bytes(data)
+        assert cli(f"train {name} --steps 2 --width 8 -o {name}.model").status == 0
+    assert (tmp_path / "other.model").read_bytes() == (tmp_path / "clean.model").read_bytes()
+
+
+@given(st.text(st.characters() | st.sampled_from("\r\n \x1b\x00\ufeffe\u0301")))
+def test_a_clean_text_is_safe_to_print_and_stays_as_it_is(text):
+    cleaned = clean(text)
+    assert clean(cleaned) == cleaned
+    assert all(unicodedata.category(character) != "Cc" or character in "\n\t" for character in cleaned)
+
+
+def zipped():
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", FRENCH)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [zipped(), b"%PDF-1.4\n" + b"1 0 obj\n" * 99, b"\x89PNG\r\n\x1a\n" + bytes(range(256)), rb"{\rtf1 " + b"Hi " * 99],
+    ids=["docx", "pdf", "png", "rtf"],
+)
+def test_what_is_not_plain_text_is_never_trained_on(refused, tmp_path, data):
+    (tmp_path / "essay").write_bytes(data)
+    assert "Save it as .txt" in refused("train essay")
+
+
+def test_a_folder_gives_its_texts_in_order_and_nothing_else(tmp_path):
+    (tmp_path / "b").mkdir()
+    for name, data in {
+        "c.md": b"three",
+        "a.txt": b"one\r\n",
+        "b/z.txt": b"two",
+        ".secret": b"no",
+        "d.docx": zipped(),
+    }.items():
+        (tmp_path / name).write_bytes(data)
+    assert read_text([tmp_path]) == "one\ntwo\nthree\n"
+
+
+def test_too_much_text_is_refused_before_it_is_read(refused, tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(text_module.MOST_BYTES + 2**20)
+    assert "limit is 200 MB" in refused("train huge.txt")
+
+
+def test_a_text_that_spans_many_chunks_is_cleaned_like_a_short_one(monkeypatch):
+    monkeypatch.setattr(text_module, "CHUNK", 7)
+    assert clean(unicodedata.normalize("NFD", FRENCH).replace("\n", "  \r\n")) == FRENCH

@@ -1,0 +1,207 @@
+import errno
+import math
+import os
+import random
+import signal
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+import torch
+
+import galton
+from galton import teaching
+from galton.teaching import Keeper, begin
+from galton_model.corpus import Corpus
+from galton_model.order import Order
+from galton_model.text import clean
+
+TINY = "--layers 1 --width 16"
+
+
+def test_a_short_run_beats_pairs_on_held_out_text(cli, model_file):
+    (facts,) = cli("info --json", model_file).records
+    losses = facts["losses"]
+    assert losses["gpt"] < losses["pairs"] < losses["letters"] < losses["random"]
+
+
+def test_eval_on_the_held_out_end_agrees_with_training(cli, prose, tmp_path):
+    (tmp_path / "all.txt").write_text(prose, encoding="utf-8")
+    (tmp_path / "end.txt").write_text(prose[-len(prose) // 5 :], encoding="utf-8")
+    (run,) = cli("train all.txt --json --steps 60 --holdout 0.2 --from scratch").records
+    (scored,) = cli("eval end.txt --json -m all").records
+    assert scored["loss"] == pytest.approx(run["loss"], abs=0.05)
+    assert scored["bits"] == pytest.approx(scored["loss"] / math.log(2))
+    assert cli("eval end.txt --json -m all --window 1").records[0]["loss"] > scored["loss"] + 0.1
+
+
+def test_eval_is_the_mean_surprise_of_the_writer(cli, model, model_file, prose, tmp_path):
+    text = clean(prose[500:600])
+    (tmp_path / "part.txt").write_text("Ж" + text, encoding="utf-8")
+    (scored,) = cli("eval part.txt --json -m", model_file).records
+    surprises = [-math.log(model.probabilities(text[:place])[text[place]]) for place in range(len(text))]
+    assert (scored["characters"], scored["unknown"]) == (len(text), 1)
+    assert scored["loss"] == pytest.approx(sum(surprises) / len(text), abs=1e-4)
+
+
+def test_with_steps_a_seed_repeats_exactly(cli, text_file, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        cli(f"train --steps 8 --from scratch --seed {seed} -o {name}", text_file)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() != (tmp_path / "c").read_bytes()
+
+
+def test_held_out_text_is_scattered_and_never_trained_on(model):
+    text = clean("".join(map(chr, range(0x4E00, 0x4E00 + 6000))))
+    corpus = Corpus.of(text, model.card.alphabet.grown(text), lines=False, holdout=None)
+    held = corpus.held_out.ids[corpus.held_out.scored()]
+    assert not set(held) & set(corpus.training.ids[1:])
+    assert len(held) + corpus.training.characters == len(text)
+    assert corpus.held_out.firsts.min() < 600 < 5400 < corpus.held_out.firsts.max()
+
+
+def test_with_nothing_held_out_no_figure_is_shown(cli, text_file):
+    assert cli(f"train --json --steps 3 --holdout 0 {TINY}", text_file).records[0]["loss"] is None
+    assert "held" not in cli("info diary").out
+
+
+def test_a_small_text_starts_warm_and_ends_better_than_from_scratch(cli, text_file):
+    (warm,), (cold,) = (cli(f"train --json --steps 12 {start}", text_file).records for start in ("", "--from scratch"))
+    assert (warm["from"], cold["from"]) == ("english", "scratch")
+    assert warm["loss"] < cold["loss"] - 0.5
+
+
+def test_the_alphabet_grows_and_old_characters_keep_their_meaning(model):
+    training = begin("Съешь же ещё этих мягких булок, да выпей чаю.\n" * 9, Order(steps=20), model)
+    old, new = model.probabilities("Lamp li"), training.best.probabilities("Lamp li")
+    known = sum(new[character] for character in old)
+    assert training.card.alphabet.characters.startswith(model.card.alphabet.characters)
+    assert {character: new[character] / known for character in old} == pytest.approx(old, abs=1e-4)
+    list(training.run())
+    assert "а" <= next(iter(training.best.probabilities("Съешь же ещё эт"))) <= "я"
+
+
+def test_carrying_on_gets_fresh_batches(model, prose):
+    first, second = (begin(prose, Order(steps=1), start) for start in (model, galton.train(prose, model, steps=30)))
+    assert first.card.steps != second.card.steps
+    assert first.random.random() != second.random.random()
+
+
+def test_a_list_is_learned_as_whole_items(cli, tmp_path):
+    villages = ["".join(parts) for parts in product(["Bram", "Cor", "Hol", "Win", "Ash"], ["by", "ford", "ham", "ton"])]
+    (tmp_path / "villages.txt").write_bytes(("  \r\n\r\n".join(villages * 5)).encode())
+    cli("train villages.txt --lines --steps 120 --from scratch")
+    items = [record["text"] for record in cli("generate -m villages --json --count 30 --seed 1").records]
+    assert len(items) == 30
+    assert sum(item in villages for item in items) >= 27
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a" * 2000,
+        "A paragraph with no newline in it. " * 9,
+        "hi 👋 👨‍👩‍👧 sta\u00adtion <b>&\x1b[31mred\x1b[0m\x07\n" * 20,
+    ],
+    ids=["one letter", "one paragraph", "chat"],
+)
+@pytest.mark.parametrize("way", ["", "--from scratch", "--lines --from scratch"])
+def test_awkward_texts_train_and_write(cli, tmp_path, text, way):
+    (tmp_path / "odd.txt").write_text(text, encoding="utf-8")
+    assert cli(f"train odd.txt --steps 3 {way}").status == 0
+    for mode in ("random", "pairs", "gpt"):
+        result = cli(f"generate -m odd --length 60 --mode {mode}")
+        assert result.status == 0
+        assert not {"\x1b", "\x07"} & set(result.out)
+
+
+def test_past_the_largest_alphabet_the_rarest_characters_are_dropped_with_a_notice(cli, tmp_path):
+    (tmp_path / "many.txt").write_text("".join(map(chr, range(0x4E00, 0x4E00 + 8100))) + "龍" * 9, encoding="utf-8")
+    result = cli(f"train many.txt --json --steps 1 {TINY}")
+    assert result.records[0]["alphabet"] == 8000
+    assert "rarest were dropped" in result.err
+    assert "龍" in galton.load("many").card.alphabet.characters
+
+
+def test_it_stops_when_it_only_memorises_and_keeps_the_best():
+    noise = "".join(random.Random(0).choices("abcdefgh ", k=1500))
+    training = begin(clean(noise), Order(steps=1500, layers=1, width=32))
+    checks = [progress.held_out for progress in training.run() if progress.held_out]
+    assert training.ending == "memorising"
+    assert training.steps < 1500
+    assert training.best.card.loss <= min(checks)
+
+
+def test_an_infinite_loss_keeps_the_last_good_model(prose):
+    training = begin(prose, Order(steps=200, layers=1, width=16))
+    for progress in training.run():
+        if progress.steps == 50:
+            training.transformer.output.data.fill_(torch.inf)
+    assert (training.ending, training.finished) == ("diverged", False)
+    assert 0 < training.best.card.steps <= 50
+    assert sum(training.best.probabilities("Wind").values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.txt", "missing.txt"),
+        ("empty.txt", "has 0 characters, and training needs at least 100"),
+        ("short.txt", "has 12 characters"),
+        ("diary.txt -o short.txt", "--force"),
+        ("diary.txt -o diary.txt --force", "one of the texts"),
+        (". -o diary.txt --force", "one of the texts"),
+        ("diary.txt -o short.txt/model", "Can't write"),
+        ("diary.txt -o .", "is a folder"),
+        ("diary.txt --seconds 0", "--seconds"),
+        ("diary.txt --seconds nan", "--seconds"),
+        ("diary.txt --seconds 1 --steps 1", "not both"),
+        ("diary.txt --holdout 1", "--holdout"),
+        ("diary.txt --width 30 --heads 4", "multiple"),
+        ("diary.txt --layers 2 --from english", "--layers"),
+        ("diary.txt --from nobody", "no model called nobody"),
+        ("diary.txt --device abacus", "--device"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_changes_no_file(refused, text_file, tmp_path, arguments, cause):
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "short.txt").write_bytes(b"Hello, world")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    assert cause in refused(f"train {arguments}")
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_models_without_an_output_are_named_after_the_text(cli, text_file):
+    outputs = [cli(f"train --steps 1 {TINY}", text_file).out for _ in range(2)]
+    assert [out.splitlines()[-1] for out in outputs] == ["galton -m diary", "galton -m diary-2"]
+    assert cli(f"train --steps 1 {TINY}", text_file.rename("names.txt")).out.endswith("-m names-2\n")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows can't send Ctrl-C to one process")
+def test_ctrl_c_saves_the_best_so_far_and_spares_the_model_that_was_there(text_file, tmp_path):
+    (tmp_path / "old.safetensors").write_bytes(b"precious")
+    command = f"-m galton train diary.txt --steps 999999 --holdout 0 {TINY} --force -o old.safetensors"
+    with subprocess.Popen([sys.executable, *command.split()], stderr=subprocess.PIPE, encoding="utf-8") as process:
+        next(line for line in process.stderr if "loss" in line)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert (tmp_path / "old.safetensors").read_bytes() == b"precious"
+    assert galton.load("old-unfinished.safetensors").card.steps > 0
+
+
+def test_a_long_run_saves_as_it_goes_and_a_full_disk_damages_nothing(prose, tmp_path, monkeypatch):
+    monkeypatch.setattr(teaching, "DRAFT_SECONDS", -1)
+    (output := tmp_path / "old.safetensors").write_bytes(b"precious")
+    keeper = Keeper(begin(prose, Order(steps=40, layers=1, width=16)), output, replace=True)
+    list(keeper.run(lambda: False))
+
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as disk, pytest.raises(galton.Mistake, match=r"No space.*draft"):
+        disk.setattr(os, "fsync", full)
+        keeper.keep()
+    assert output.read_bytes() == b"precious"
+    assert galton.load("old-unfinished.safetensors").card.steps > 0
+    assert keeper.keep() == output
+    assert list(tmp_path.iterdir()) == [output]

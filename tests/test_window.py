@@ -1,0 +1,258 @@
+import json
+import multiprocessing
+import random
+import shutil
+
+import numpy as np
+import pygame
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import galton
+from galton import shelf
+from galton.app.settings import Settings
+from galton.draw import lettering
+from galton.scene.chimes import Ear
+from galton.writing.modes import MODES
+
+
+@pytest.mark.parametrize("fps", [20, 144])
+def test_the_window_writes_what_generate_writes(open_window, cli, model_file, fps):
+    window = open_window(mode="gpt", prompt="Wind", size=(640, 420))
+    window.toy.slide("rate", 20)
+    window.until(lambda: len(window.text) > 44, fps)
+    (record,) = cli("generate --json --seed 7 --length 40 --prompt Wind -m", model_file).records
+    assert window.text[:44] == "Wind" + record["text"]
+
+
+def test_keys_and_clicks_switch_the_mode(open_window):
+    window = open_window()
+    for name, mode in MODES.items():
+        window.click(mode.title)
+        assert window.toy.player.mode == name
+    for key, mode in (("g", "random"), ("g", "gpt"), ("2", "bell")):
+        window.key(key)
+        assert window.toy.player.mode == mode
+    window.play(2)
+    assert {drop.place.mode for drop in window.toy.player.page.drops} == {"bell"}
+
+
+def test_a_pause_stops_the_text_and_the_picture(open_window):
+    window = open_window()
+    window.play(3)
+    window.key("space")
+    window.play(2)
+    text, picture = window.text, pygame.image.tobytes(window.window.native.get_surface(), "RGB")
+    window.play(1)
+    assert not window.toy.busy
+    assert (window.text, pygame.image.tobytes(window.window.native.get_surface(), "RGB")) == (text, picture)
+
+
+def test_clicking_the_page_and_the_bins_forks_the_text(open_window):
+    window = open_window(mode="letters", top_k=6)
+    window.play(3)
+    text, stage = window.text, window.window.stage
+    window.click((stage.layout.page.left + 3.5 * stage.page.advance, stage.layout.page.top + 14))
+    assert window.text == text[:3]
+    window.click((stage.layout.bin_middle(window.toy.scene.bins.labels.index("q")), stage.layout.labels))
+    window.play(2)
+    assert window.text == text[:3] + "q"
+    window.key("ctrl+z", "left", "left")
+    assert window.text == text[:-2]
+
+
+def test_a_prompt_is_typed_in_any_script_without_firing_the_keys(open_window):
+    window = open_window()
+    window.key("return", "g")
+    window.type("Windx 龍")
+    window.key("left", "left", "backspace", "return")
+    assert window.toy.player.options.prompt == "Wind 龍"
+    assert "龍" in window.toy.message.text
+    window.play(2)
+    assert window.text.startswith("Wind ")
+    assert window.toy.player.mode == "pairs"
+
+
+def test_dragging_a_slider_reshapes_the_pegs_while_paused(open_window):
+    window = open_window()
+    window.key("space")
+    window.click("temperature in the bar", drag_to=(0, 0))
+    window.play(1)
+    assert window.toy.player.options.temperature == 0
+    assert window.toy.scene.focus.odds.max() == 1
+    assert np.isin(window.toy.scene.right.round(3), (0, 1)).any()
+
+
+def test_tab_reaches_every_control_and_enter_presses_it(open_window):
+    window = open_window()
+    controls, reached = window.desk.widgets.controls, set()
+    window.key("o")
+    for _ in controls.all:
+        window.key("tab")
+        reached.add(controls.focus)
+    assert reached == {control.name for control in controls.all} - {""}
+    while controls.focus != "Bell":
+        window.key("shift+tab")
+    window.key("return", "e", "left", "return")
+    window.play(2)
+    assert window.toy.player.mode == "bell"
+    assert window.toy.player.page.drops[0].forced
+
+
+def test_setting_the_seed_writes_that_seeds_text(open_window, model):
+    window = open_window()
+    window.play(2)
+    window.key("x", "o")
+    window.click("seed")
+    window.key("ctrl+a")
+    window.type("42")
+    window.key("return")
+    window.play(4)
+    window.key("ctrl+c")
+    assert pygame.scrap.get_text() == galton.write(model, len(window.text), mode="pairs", seed=42) != ""
+
+
+def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(open_window, text_file, tmp_path):
+    window = open_window()
+    window.drop(text_file)
+    window.until(lambda: window.toy.path is None)
+    assert window.toy.player.mode == "gpt"
+    window.until(lambda: not window.toy.training and window.text)
+    assert window.toy.path == shelf.own()["diary"]
+    assert len({glimpse.sample for glimpse in window.toy.trainer.glimpses}) > 1
+
+    window.key("m")
+    window.click("Rename…")
+    window.key("ctrl+a")
+    window.type("../my log")
+    window.key("return")
+    assert list(shelf.own()) == ["my-log"]
+    window.click("Save a copy…")
+    window.click("Save here")
+    assert (tmp_path / "my-log.safetensors").read_bytes() == shelf.own()["my-log"].read_bytes()
+    window.click("Delete…")
+    assert shelf.own()
+    window.click("Yes, delete")
+    assert not shelf.own()
+    assert window.toy.name == "shakespeare"
+
+
+def test_closing_in_the_middle_keeps_what_was_learned_and_leaves_no_process(open_window, prose):
+    window = open_window()
+    window.key("t")
+    window.click("Fresh start")
+    pygame.scrap.put_text(prose * 20)
+    window.key("ctrl+v")
+    window.until(lambda: len(window.toy.trainer.glimpses) > 2)
+    window.toy.close()
+    assert not multiprocessing.active_children()
+    assert galton.load("pasted").card.steps > 0
+
+
+def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_window, tmp_path):
+    window = open_window()
+    (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(range(256)))
+    window.drop(tmp_path / "photo.jpg")
+    window.until(lambda: not window.toy.training)
+    assert "isn't plain text" in window.toy.message.text
+
+    window.click("Sample")
+    window.until(lambda: window.toy.path is None and window.toy.worker.ready)
+    for process in multiprocessing.active_children():
+        process.kill()
+    window.until(lambda: not window.toy.training)
+    assert window.toy.message.trouble
+    assert window.toy.name == "small"
+    window.key("5", "x")
+    window.until(lambda: len(window.text) > 3)
+
+
+def test_sound_is_off_until_asked_for_and_needs_no_device(open_window, monkeypatch):
+    window = open_window()
+    assert not pygame.mixer.get_init()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    window.key("s")
+    assert "no sound device" in window.toy.message.text
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    window.key("s")
+    window.play(2)
+    assert pygame.mixer.get_busy()
+
+
+def test_each_landing_has_a_note_that_rises_with_its_bin(new_player):
+    player, ear, notes = new_player(mode="random"), Ear(), []
+    for _ in range(600):
+        player.advance(1 / 60)
+        notes += [chime.note for chime in ear.listen(player.scene) if chime.note is not None]
+    bins = [drop.bin for drop in player.page.drops[: player.page.written]]
+    assert [note for _, note in sorted(zip(bins, notes, strict=True))] == sorted(notes)
+
+
+def test_settings_are_remembered_but_never_change_what_a_seed_writes(open_window, cli, model, model_file):
+    window = open_window()
+    window.key("up", "up", "b", "c", "p")
+    window.window.close()
+    assert [Settings()[name] for name in ("temperature", "bins", "calm", "pace")] == [0.9, "all", True, "torrent"]
+    text = cli("play --json --seconds 2 --mode pairs --seed 3 -m", model_file).records[0]["text"]
+    assert text == galton.write(model, len(text), mode="pairs", seed=3) != ""
+
+
+@pytest.mark.parametrize(
+    "stored", ["", "{", "[1]", "[" * 9999, json.dumps({"temperature": "hot", "rate": 0, "bins": [], "model": "\0"})]
+)
+def test_a_damaged_settings_file_is_no_obstacle(cli, home, stored):
+    home.mkdir()
+    (home / "settings.json").write_text(stored, encoding="utf-8")
+    assert cli("play --json --seconds 0.05").records[0]["frames"] > 0
+
+
+@given(st.text(st.characters(exclude_categories=()) | st.sampled_from("\0\u200d\u00ad\u0301\ufe0f\n")))
+def test_no_character_can_crash_the_lettering(text):
+    assert lettering.sprite(text, "mono", 17, (255, 255, 255)).width >= lettering.width(text, "mono", 17)
+
+
+def test_other_scripts_have_real_glyphs():
+    drawn = {pygame.image.tobytes(lettering.sprite(c, "mono", 17, (9, 9, 9)), "RGBA") for c in "▯жЖλ龍あ한א␣↵"}
+    assert len(drawn) == 10
+
+
+@pytest.mark.parametrize("text", ["a" * 200, "".join(map(chr, range(0x4E00, 0x4E00 + 900)))], ids=["2", "901"])
+def test_the_smallest_and_largest_boards_draw_in_every_pace(open_window, tmp_path, text):
+    galton.train(text, steps=1, width=8).save("odd.safetensors")
+    window = open_window(tmp_path / "odd.safetensors", size=(900, 600))
+    for key in "ppppbpppp":
+        window.key(key)
+        window.play(2, fps=5)
+    assert window.text
+
+
+def test_random_events_break_nothing(open_window, model_file, home):
+    (home / "models").mkdir(parents=True)
+    window, chance = open_window(shutil.copy(model_file, home / "models" / "own.safetensors")), random.Random(0)
+    keys = [*"g12345rpbnextmoc/=-", "space", "left", "right", "up", "down", "tab", "return", "escape", "ctrl+z"]
+    for _ in range(500):
+        area, controls = window.desk.widgets.canvas.area, window.desk.widgets.controls.all
+        anywhere = chance.uniform(-9, area.width + 9), chance.uniform(-9, area.height + 9)
+        safe = [
+            c for c in controls if c.name not in ("Sample", "Paste", "Use this folder", "Home", "Documents", "↑ Up")
+        ]
+        match chance.randrange(12):
+            case 0:
+                window.window.native.size = chance.randrange(640, 1500), chance.randrange(420, 900)
+            case 1 | 2:
+                window.click(chance.choice(safe).box.center, drag_to=anywhere)
+            case 3:
+                window.point(anywhere)
+            case 4:
+                window.type(chance.choice(["a", "7", "\0", "é\u0301", "/"]))
+            case 5 | 6:
+                window.play(0.6, fps=5)
+            case _:
+                window.key(chance.choice(keys))
+        page = window.toy.player.page
+        assert 0 <= page.written <= page.launched <= len(page.drops)
+        assert page.written <= page.reached <= len(page.drops)
+        assert (
+            sum(len(wave.drops) - wave.balls.landed for wave in window.toy.scene.waves) == page.launched - page.written
+        )
