@@ -55,7 +55,7 @@ class Baseline(nn.Module):
     def loss(self, text: str) -> float:
         ids = torch.tensor([self.numbers[character] for character in text])
         starts = torch.arange(0, len(ids) - CONTEXT, CONTEXT)
-        return sum(self.surprise(ids, part).item() * len(part) for part in starts.split(64)) / len(starts)
+        return sum(float(self.surprise(ids, part)) * len(part) for part in torch.split(starts, 64)) / len(starts)
 
     @torch.no_grad()
     def rate(self, length: int) -> float:

@@ -29,8 +29,8 @@ def frames(folder: Path) -> None:
     for name, arguments in SCENES.items():
         run = galton(folder, f"play --size 1280x800 --seed 1 --seconds 15 {arguments}")
         times = ", ".join(f"{key} {run[f'frame_ms_{key}']:.1f}" for key in ("median", "p99", "max"))
-        rest = f"{run['frames'] / 15:.0f} frames a second, {run['beads']:,} beads, first frame {run['first_frame_seconds']:.2f} s"
-        report(name, f"{times} ms; {rest}")
+        rest = f"{run['frames'] / 15:.0f} frames a second, {run['beads']:,} beads"
+        report(name, f"{times} ms; {rest}, first frame {run['first_frame_seconds']:.2f} s")
 
 
 def in_this_process(folder: Path, parts: tuple[str, ...]) -> None:

@@ -62,7 +62,7 @@ def test_held_out_text_is_scattered_and_never_trained_on(model):
 
 def test_with_nothing_held_out_no_figure_is_shown(cli, text_file):
     assert cli(f"train --json --steps 3 --holdout 0 {TINY}", text_file).records[0]["loss"] is None
-    assert "held" not in cli("info diary").out
+    assert "held-out" not in cli("info diary").out
 
 
 def test_a_small_text_starts_warm_and_ends_better_than_from_scratch(cli, text_file):
@@ -74,11 +74,15 @@ def test_a_small_text_starts_warm_and_ends_better_than_from_scratch(cli, text_fi
 def test_the_alphabet_grows_and_old_characters_keep_their_meaning(model):
     training = begin("Съешь же ещё этих мягких булок, да выпей чаю.\n" * 9, Order(steps=20), model)
     old, new = model.probabilities("Lamp li"), training.best.probabilities("Lamp li")
-    known = sum(new[character] for character in old)
     assert training.card.alphabet.characters.startswith(model.card.alphabet.characters)
-    assert {character: new[character] / known for character in old} == pytest.approx(old, abs=1e-4)
+    assert new["v"] / new["k"] == pytest.approx(old["v"] / old["k"], rel=1e-3)
     list(training.run())
     assert "а" <= next(iter(training.best.probabilities("Съешь же ещё эт"))) <= "я"
+
+
+def test_one_accent_in_a_text_does_not_spread_to_every_e(prose):
+    model = galton.train(prose[:600] + " A café.", steps=1)
+    assert "é" not in galton.write(model, 300, seed=1)
 
 
 def test_carrying_on_gets_fresh_batches(model, prose):

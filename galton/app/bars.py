@@ -31,7 +31,7 @@ def draw_top(desk: Desk) -> None:
         return FRect(x - width - GAP, 15, width, _BUTTON)
 
     modes = {name: canvas.measure(mode.title) + 30 for name, mode in MODES.items()}
-    panels = {
+    panels: dict[type[TrainPanel | OptionsPanel], str] = {
         TrainPanel: f"{toy.trainer.share:.0%}" if toy.trainer and toy.training else "Train…",
         OptionsPanel: "Options",
     }

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -20,16 +21,17 @@ class Line(Protocol):
 
 
 class Link:
-    def __init__(self, work: Callable[..., None], *arguments: object) -> None:
-        """Run `work(line, *arguments)` in a new process."""
+    def __init__(self, work: Callable[[Line], None]) -> None:
+        """Run `work` in a new process."""
         context = multiprocessing.get_context("spawn")
         self._line, theirs = context.Pipe()
-        self._process = context.Process(target=_run, args=(work, theirs, *arguments), daemon=True)
+        self._process = context.Process(target=_run, args=(work, theirs), daemon=True)
         self._process.start()
         theirs.close()
         self._inbox: deque[Any] = deque()
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
+        self._sender = ThreadPoolExecutor(1)
 
     @property
     def over(self) -> bool:
@@ -37,8 +39,8 @@ class Link:
         return not self._listener.is_alive() and not self._inbox
 
     def send(self, message: object) -> None:
-        with suppress(OSError):  # a dead process is noticed by `over`
-            self._line.send(message)
+        """If the process is dead, the message is lost, and `over` tells."""
+        self._sender.submit(self._line.send, message)
 
     def received(self) -> Iterator[Any]:
         while self._inbox:
@@ -50,6 +52,7 @@ class Link:
         self._process.kill()
         self._process.join()
         self._listener.join()
+        self._sender.shutdown()
         self._line.close()
 
     def _listen(self) -> None:
@@ -58,9 +61,9 @@ class Link:
                 self._inbox.append(self._line.recv())
 
 
-def _run(work: Callable[..., None], line: Line, *arguments: object) -> None:
+def _run(work: Callable[[Line], None], line: Line) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the window, which then closes in good order
     if sys.platform != "win32":
         os.nice(10)  # when cores are short, the animation comes first
     with suppress(EOFError, ConnectionError):  # the window is gone
-        work(line, *arguments)
+        work(line)

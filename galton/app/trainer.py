@@ -63,7 +63,8 @@ class Trainer:
         self.stopping = False
         self._folder = tempfile.TemporaryDirectory(prefix="galton-", ignore_cleanup_errors=True)
         self._live = Path(self._folder.name) / "live.safetensors"
-        self._link = Link(_train, job, self._live)
+        self._link = Link(_train)
+        self._link.send((job, self._live))
 
     @property
     def weights(self) -> Weights:
@@ -75,7 +76,7 @@ class Trainer:
 
     def poll(self) -> Glimpse | Saved | Mistake | None:
         """The latest news that the board must act on."""
-        news = None
+        news: Glimpse | Saved | Mistake | None = None
         for report in self._link.received():
             if isinstance(report, Point):
                 self.points.append(report)
@@ -100,7 +101,9 @@ class Trainer:
         self._folder.cleanup()
 
 
-def _train(line: Line, job: Job, live: Path) -> None:
+def _train(line: Line) -> None:
+    job, live = line.recv()
+
     def report(news: Point | Glimpse | Saved | Mistake) -> None:
         with suppress(OSError):  # if the window is gone, the run still stops and saves
             line.send(news)

@@ -147,17 +147,14 @@ class Window:
 
 
 def _open_display() -> None:
-    """SDL would fall back on an invisible window, which is right only if it was asked for."""
-    asked = os.environ.get("SDL_VIDEODRIVER")
-    if sys.platform == "linux" and not (asked or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise Mistake(NO_DISPLAY)
+    """Left to choose its own driver, SDL would fall back on an invisible window."""
+    desktop = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "x11")
+    os.environ.setdefault("SDL_VIDEODRIVER", f"{desktop},wayland" if os.environ.get("WAYLAND_DISPLAY") else desktop)
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()
     except pygame.error as error:
         raise Mistake(NO_DISPLAY) from error
-    if not asked and pygame.display.get_driver() in ("offscreen", "dummy", "evdev"):
-        raise Mistake(NO_DISPLAY)
     if pygame.display.get_driver() == "x11":  # frames go straight to X: through OpenGL they took twice as long
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 

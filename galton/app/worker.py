@@ -34,18 +34,16 @@ class Worker:
         self.weights = weights
         self.ready = False  # torch is loaded, so a request is answered at once
         self._link: Link | None = None
-        self._unsent: deque[Request] = deque()
         self._promised: deque[Future[list[Drop]]] = deque()
 
-    def start(self) -> None:
+    def start(self) -> Link:
         self._link = self._link or Link(_serve)
+        return self._link
 
     def supply(self, options: Options, place: Place, count: int) -> Future[list[Drop]]:
-        self.start()
-        self._unsent.append(Request(self.weights, options, place, count))
-        self._promised.append(promise := Future())
-        self.poll()
-        return promise
+        self.start().send(Request(self.weights, options, place, count))
+        self._promised.append(Future())
+        return self._promised[-1]
 
     def poll(self) -> None:
         if self._link is None:
@@ -57,8 +55,6 @@ class Worker:
                 self._promised.popleft().set_exception(reply)
             else:
                 self._promised.popleft().set_result(reply)
-        while self.ready and self._unsent:
-            self._link.send(self._unsent.popleft())
         if self._link.over:
             self.close()
 
@@ -66,7 +62,6 @@ class Worker:
         if self._link:
             self._link.close()
         self._link, self.ready = None, False
-        self._unsent.clear()
         while self._promised:
             self._promised.popleft().set_exception(Mistake("The GPT's process stopped. Choose GPT to start it again."))
 

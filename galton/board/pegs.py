@@ -88,6 +88,12 @@ def walk(right: Floats, coins: NDArray[np.floating]) -> Paths:
     return paths
 
 
+def bins_of(paths: Paths) -> NDArray[np.int16]:
+    """Where each ball landed."""
+    bins: NDArray[np.int16] = paths[-1] - lattice(len(paths)).pegs
+    return bins
+
+
 def walk_each(right: Floats, coins: Floats) -> list[tuple[int, ...]]:
     """Let one ball through each of several boards. `right` is (boards, pegs), and `coins` is (boards, rows).
 

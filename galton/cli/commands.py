@@ -1,5 +1,7 @@
 """The table of commands, and the one place where mistakes become messages."""
 
+from collections.abc import Callable
+
 import typer
 
 from galton.cli import output
@@ -10,7 +12,13 @@ from galton.cli.play import play
 from galton.cli.train import train
 from galton_model.mistakes import Mistake
 
-COMMANDS = {"play": play, "train": train, "generate": generate, "eval": evaluate, "info": info}
+COMMANDS: dict[str, Callable[..., None]] = {
+    "play": play,
+    "train": train,
+    "generate": generate,
+    "eval": evaluate,
+    "info": info,
+}
 OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
 
 app = typer.Typer(

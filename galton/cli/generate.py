@@ -8,8 +8,7 @@ from galton import shelf
 from galton.cli import output, shared
 from galton.writing.options import Options
 from galton.writing.texts import texts
-from galton.writing.writer import Writer
-from galton_model.card import read_card
+from galton.writing.writer import open_writer
 
 
 def generate(
@@ -31,13 +30,8 @@ def generate(
 ) -> None:
     """Write text through the board, without a window."""
     options = Options(**shared.writing_options(context.params))
-    path = shelf.find(model or shelf.DEFAULT)
-    card, reader = read_card(path), None
-    if options.mode == "gpt":
-        from galton_model.model import Model
-
-        reader = Model.load(path).reader()
-    writer = Writer(card, options, reader)
+    writer = open_writer(shelf.find(model or shelf.DEFAULT), options, abreast=(count or 1) > 1)
+    card = writer.card
     if writer.notice:
         output.notice(writer.notice)
     for number, text in enumerate(texts(writer, length, count or (10 if card.lines else 1))):

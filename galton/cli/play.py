@@ -63,7 +63,7 @@ def play(
         with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
             read_card(last_played := shelf.find(settings["model"]))
             path = last_played
-    options = Options(**{"mode": "random"} | remembered | shared.writing_options(context.params))
+    options = Options(**remembered | shared.writing_options(context.params | {"mode": mode or "random"}))
     toy = Toy(path, options, settings, opening=mode is None)
     toy.pace, toy.beads = pace or toy.pace, beads
     if toy.player.writer.notice:

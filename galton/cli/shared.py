@@ -1,6 +1,6 @@
 """The options that several commands take, declared once."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -42,6 +42,6 @@ Bias = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 
 
-def writing_options(given: dict[str, object]) -> dict[str, object]:
+def writing_options(given: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that are fields of `Options` and were given."""
     return {name: given[name] for name in vars(USUAL) if given.get(name) is not None}

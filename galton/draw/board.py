@@ -149,7 +149,6 @@ def _comet_dots(scale: float, colour: Colour) -> sprites.Sheet:
 
 
 def _points(canvas: Canvas, x: Singles, y: Singles, shades: np.typing.NDArray[np.intp], peg: Paths) -> None:
-    surface = canvas.surface
-    colours = np.array([surface.map_rgb(colour) for colour in canvas.theme.ramp]).astype(np.uint32)
-    places = y.astype(np.int32) * (surface.get_pitch() // 4) + x.astype(np.int32)
-    np.frombuffer(surface.get_buffer(), np.uint32).put(places, colours[shades].take(peg), mode="clip")
+    pixels = sprites.pixels_of(canvas.surface)
+    colours = np.array([canvas.surface.map_rgb(colour) for colour in canvas.theme.ramp]).astype(np.uint32)
+    pixels.put(y.astype(np.int32) * pixels.shape[1] + x.astype(np.int32), colours[shades].take(peg), mode="clip")

@@ -33,7 +33,7 @@ def round_cover(radius: float, halo: float = 0.0) -> Singles:
     reach = int(radius * (4 if halo else 1) + 0.5)
     distance = distance_to_path([(0, 0), (0, 0)], (reach, reach))
     glow = halo * (1 - distance / max(1, reach)).clip(0, 1) ** 2.5
-    return np.maximum(within(distance, radius), glow)
+    return within(distance, radius).clip(min=glow)
 
 
 def sheet(covers: Singles, colours: Sequence[Colour]) -> Sheet:
@@ -41,7 +41,7 @@ def sheet(covers: Singles, colours: Sequence[Colour]) -> Sheet:
     *shape, height, width = covers.shape
     sprites = np.empty((int(np.prod(shape)), len(colours)), object)
     white = np.repeat((covers.reshape(-1, width, 1) * 255 + 0.5).astype(np.uint8), 4, axis=2)
-    strip = pygame.image.frombuffer(white, (width, len(white)), "BGRA")
+    strip = pygame.image.frombuffer(white.data, (width, len(white)), "BGRA")
     for column, colour in enumerate(colours):
         tinted = strip.copy()
         tinted.fill((*colour, 255), special_flags=pygame.BLEND_RGBA_MULT)
@@ -65,6 +65,11 @@ def corners(radius: int, colour: Colour) -> list[pygame.Surface]:
     y, x = np.ogrid[0.5 - radius : radius, 0.5 - radius : radius]
     whole = sprite(within(np.hypot(x, y).astype(np.float32), radius), colour)
     return [whole.subsurface(left, top, radius, radius) for top in (0, radius) for left in (0, radius)]
+
+
+def pixels_of(surface: pygame.Surface) -> NDArray[np.uint32]:
+    """A 32-bit surface's own memory, row by row."""
+    return np.asarray(surface.get_buffer()).view(np.uint32).reshape(surface.height, -1)
 
 
 def scatter(surface: pygame.Surface, sprites: Sheet, x: NDArray[np.floating], y: NDArray[np.floating]) -> None:

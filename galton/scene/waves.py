@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from galton.board.flight import BOUNCE, Singles, fly
-from galton.board.pegs import Floats, Paths, lattice, outlook, solve, walk
+from galton.board.pegs import Floats, Paths, bins_of, outlook, solve, walk
 from galton.writing.drop import Drop
 
 ENTRY = 0.03  # falls from a ball's appearance to the top peg
@@ -56,7 +56,7 @@ class Flock:
 
     @property
     def bins(self) -> NDArray[np.int16]:
-        return self.paths[-1] - lattice(len(self.paths)).pegs
+        return bins_of(self.paths)
 
     def land(self, age: float) -> slice:
         """Those that have landed since the last time of asking."""

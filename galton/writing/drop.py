@@ -60,4 +60,5 @@ def coins(places: Sequence[Place], count: int) -> Floats:
     """
     keys = (f"{place.seed} {place.passage} {place.position} {place.attempt}".encode() for place in places)
     bits = np.frombuffer(b"".join([hashlib.shake_128(key).digest(8 * count) for key in keys]), "<u8")
-    return (bits >> 11).reshape(-1, count) * 2.0**-53
+    uniform: Floats = (bits >> 11).reshape(-1, count) * 2.0**-53
+    return uniform

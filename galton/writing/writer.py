@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from galton.writing.drop import Drop, Place, coins
 from galton.writing.modes import MODES, Knowledge, Predict
 from galton.writing.options import Options
 from galton.writing.sampling import temper
-from galton_model.card import Card
+from galton_model.card import Card, read_card
 from galton_model.text import tidy
 
 
@@ -85,6 +86,20 @@ class Writer:
             number = _pick(bins.groups[path[-1] - first_bin], row, luck.item(index, 0))
             drops.append(Drop(places[index], beliefs[index], row, odds[index], path, number, bins.characters[number]))
         return drops
+
+
+def open_writer(path: Path, options: Options, *, abreast: bool = False) -> Writer:
+    """A writer for a model's file. Only the GPT needs the weights, and so torch."""
+    if options.mode != "gpt":
+        return Writer(read_card(path), options)
+    import torch
+
+    from galton_model.model import Model
+
+    model = Model.load(path)
+    if not abreast:  # one character is too little work to share out
+        torch.set_num_threads(1)
+    return Writer(model.card, options, model.reader())
 
 
 def _pick(group: tuple[int, ...], chances: Floats, coin: float) -> int:

@@ -38,6 +38,12 @@ class Corpus:
         held_out = replace(blocks, starts=np.maximum(0, blocks.starts - LEAD))
         return cls(alphabet, lines, Pieces.consecutive(rest, len(rest)), held_out)
 
+    @property
+    def padding(self) -> float:
+        """About how many places a batch has for each of its characters: it is as wide as its longest line."""
+        lengths = self.training.lengths[:: 1 + len(self.training) // 10_000].clip(max=256)
+        return float(np.percentile(lengths, 99) / lengths.mean())
+
     def batches(self, context: int, characters: int, random: np.random.Generator) -> Iterator[Pieces]:
         """Batches of about so many characters, without end. Each pass over the text is cut anew and shuffled."""
         while True:

@@ -68,7 +68,7 @@ class Counts:
         nats = 0.0
         for first in np.unique(self.pairs[:, 0]).tolist():
             seconds, counts = self._following(first)
-            nats -= counts @ np.log(teacher.after(first)[seconds])
+            nats -= float(counts @ np.log(teacher.after(first)[seconds]))
         return float(nats / self.letters.sum())
 
     @cached_property

@@ -42,6 +42,6 @@ class Machine:
 def _has_bfloat16(device: str) -> bool:
     """Only where it is done in hardware: emulated, it is many times slower than full precision."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     in_hardware = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return bool(in_hardware and torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    return bool(in_hardware and torch.backends.mkldnn.enabled and torch.ops.mkldnn._is_mkldnn_bf16_supported())

@@ -40,6 +40,8 @@ class Model:
     def transformer(self) -> Transformer:
         transformer = Transformer(self.card.config, len(self.card.alphabet))
         transformer.load_state_dict(self.weights)
+        for part in transformer.modules():  # torch finds these by a slow fallback, fifty times for each character
+            vars(part).update([*part.named_children(), *part.named_parameters(recurse=False)])
         return transformer.requires_grad_(False)
 
     def reader(self) -> Reader:

@@ -17,7 +17,7 @@ MOMENTUM = 0.9
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # a polynomial that pushes every singular value towards 1
 # Each kind of weight's learning rate, at a recipe's rate of 1.
 MATRIX_RATE = 0.025
-OTHER_RATES = {"table": 0.1, "grams": 0.1, "share": 0.008, "output": 0.004}
+OTHER_RATES = {"table": 0.1, "grams": 0.1, "share": 0.008, "output": 0.004, "bias": 0.02}
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -53,10 +53,11 @@ class Stack:
         self.weights.sub_(update, alpha=rate * tallness)
 
     def adam(self, gradient: Tensor, rate: float) -> None:
-        state = [self.weights], [gradient], [self.momentum], [self.spread], [], [self.steps]
+        """torch's own step, called as a function: its optimiser classes take most of a second to import."""
         adamw(
-            *state, fused=True, amsgrad=False, maximize=False,
-            beta1=MOMENTUM, beta2=0.98, eps=1e-10, lr=rate, weight_decay=0.0,
+            [self.weights], [gradient], [self.momentum], [self.spread], [], [self.steps],
+            lr=rate, beta1=MOMENTUM, beta2=0.98, eps=1e-10, weight_decay=0.0,
+            fused=True, amsgrad=False, maximize=False,
         )  # fmt: skip
 
 

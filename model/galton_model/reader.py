@@ -27,6 +27,6 @@ class Reader:
         self.texts = list(texts)
         unread = np.array([[self.numbers[character] for character in text[self.cache.length :]] for text in texts])
         with torch.inference_mode():
-            logits = self.transformer(torch.from_numpy(unread), self.cache)
+            logits = self.transformer.forward(torch.from_numpy(unread), self.cache)
             chances: Floats = logits[:, -1].softmax(-1, torch.float64).numpy()
         return chances

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from galton_model.card import Config
-from galton_model.corpus import Corpus
 from galton_model.order import Order
 
 # A size is worth having once the run can read this many characters with it.
@@ -21,6 +20,7 @@ SIZES = {
 }
 YARDSTICK = Config(layers=2, heads=2, width=96, context=64, grams=16)  # a machine's speed is measured on this
 FULL_RATE_WIDTH = 134  # wider models learn more slowly, in proportion
+STRANGEST = 0.8  # see `warmth.strangeness`
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Recipe:
     batch: int  # characters in a step
     passes: float  # over the text, at most
     rate: float  # of learning, as a multiple of the optimiser's own
-    decay: float  # the share of the way that each step pulls the matrices back to where they began
+    decay: float  # the share of the way that each step pulls the matrices to zero, or to their warm start
     gram_decay: float
     dropout: float
 
@@ -54,49 +54,68 @@ def work_per_character(config: Config, alphabet: int) -> float:
 class Budget:
     """How much a run can do."""
 
-    corpus: Corpus
     order: Order
     speed: float  # work per second; unused with --steps
-
-    @property
-    def characters(self) -> int:
-        return self.corpus.training.characters
+    characters: int
+    alphabet: int
+    padding: float = 1.0  # the places in a batch for each character in it: lines differ in length
 
     @property
     def batch(self) -> int:
-        return 2 ** round(math.log2(np.clip(2 * math.sqrt(self.characters), 512, 4096)))
+        return int(2 ** round(math.log2(np.clip(2.5 * math.sqrt(self.characters), 128, 4096))))
+
+    @property
+    def passes(self) -> float:
+        """After which a new model only memorises. The shorter the text, the sooner."""
+        return float(np.clip(12 * (self.characters / 20_000) ** (1 / 3), 8, 60))
 
     def reads(self, config: Config, passes: float) -> float:
         """How many characters a model of this size gets through."""
         if self.order.steps:
             return self.order.steps * min(self.batch, self.characters)
-        in_time = self.order.time_allowed * self.speed / work_per_character(config, len(self.corpus.alphabet))
-        return min(in_time, passes * self.characters)
+        work = self.padding * work_per_character(config, self.alphabet)
+        return min(self.order.time_allowed * self.speed / work, passes * self.characters)
+
+    @property
+    def size(self) -> Config:
+        return [size for least, size in SIZES.items() if self.reads(size, self.passes) >= least][-1]
 
 
 def from_scratch(budget: Budget) -> Recipe:
-    passes = 40
-    config = [size for least, size in SIZES.items() if budget.reads(size, passes) >= least][-1]
-    config = _as_ordered(config, budget.order)
-    share_of_text = min(budget.batch / budget.characters, 0.05)
-    dropout = float(np.clip(0.06 * math.log2(budget.reads(config, passes) / budget.characters / 4), 0, 0.3))
-    rate = min(1.3, FULL_RATE_WIDTH / config.width)
-    r = Recipe(config, False, budget.batch, passes, rate, share_of_text, 2.5 * share_of_text, dropout)
-    import os
+    """The weights forget in about one pass, so that what they keep is what the text repeats.
 
-    return eval(os.environ.get("R", "r"))
-
-
-def warm_start(budget: Budget, start) -> Recipe:
-    config = start.config
-    r = Recipe(config, True, budget.batch, 4, 0.15, 0, 0, 0)
-    import os
-
-    return eval(os.environ.get("R", "r"))
+    The table of pairs and triples memorises most easily, so it forgets faster, above all on a short text.
+    """
+    config, forgetting = _as_ordered(budget.size, budget.order), min(budget.batch / budget.characters, 0.05)
+    return Recipe(
+        config,
+        warm=False,
+        batch=budget.batch,
+        passes=budget.passes,
+        rate=min(1.3, FULL_RATE_WIDTH / config.width),
+        decay=forgetting,
+        gram_decay=min(0.3, forgetting * 2.5 * max(1, 200_000 / budget.characters) ** 0.5),
+        dropout=_dropout(budget.reads(config, budget.passes) / budget.characters),
+    )
 
 
-def worth_a_warm_start(budget: Budget, base: Config) -> bool:
-    return True
+def warm_start(budget: Budget, config: Config, strangeness: float) -> Recipe:
+    """A few gentle passes. The stranger and the longer the text, the further the weights may move."""
+    batch = min(max(budget.batch, 1024), max(256, budget.characters // 4))
+    passes, forgetting = max(3.5, budget.passes * min(1, strangeness) ** 1.5 / 2), min(batch / budget.characters, 0.05)
+    boldness = np.clip(0.4 * strangeness**1.7 * max(1, budget.characters / 20_000) ** 0.15, 0.08, 0.7)
+    rate = float(boldness) * min(1.3, FULL_RATE_WIDTH / config.width) / 0.7
+    dropout = _dropout(2 * budget.reads(config, passes) / budget.characters)
+    return Recipe(config, True, batch, passes, rate, forgetting / 2, forgetting, dropout)
+
+
+def worth_a_warm_start(budget: Budget, base: Config, strangeness: float) -> bool:
+    """On another language, on code or on a list of names, a small new model overtakes the base within seconds."""
+    return strangeness < STRANGEST and budget.size.width <= base.width
+
+
+def _dropout(passes: float) -> float:
+    return float(np.clip(0.07 * math.log2(passes / 4), 0, 0.3))
 
 
 def _as_ordered(config: Config, order: Order) -> Config:

@@ -11,7 +11,6 @@ import torch
 from galton_model.alphabet import MOST_CHARACTERS, Alphabet
 from galton_model.card import Card
 from galton_model.corpus import Corpus, require_enough
-from galton_model.growth import grown_weights
 from galton_model.machine import Machine
 from galton_model.model import Model
 from galton_model.optimiser import Optimiser
@@ -19,6 +18,7 @@ from galton_model.order import Order
 from galton_model.recipe import Budget, from_scratch, rate_at, warm_start, worth_a_warm_start
 from galton_model.scoring import batch_loss, score
 from galton_model.transformer import Transformer
+from galton_model.warmth import grown_weights, strangeness
 
 MOST_CHECKED = 120_000  # characters of held-out text that are scored at a check
 CHECKS = 20  # in a run, unless they would cost too much of its time
@@ -42,14 +42,14 @@ class Training:
         require_enough(text)
         self.order, self.characters = order, len(text)
         machine = Machine.find(order.device)
+        speed, strange = 0.0 if order.steps else machine.speed(), strangeness(start, text) if start else 0.0
+        if start and may_decline:
+            budget = Budget(order, speed, len(text), len(start.card.alphabet))
+            start = start if worth_a_warm_start(budget, start.card.config, strange) else None
         alphabet = (start.card.alphabet if start else Alphabet()).grown(text)
-        corpus = Corpus.of(text, alphabet, lines=order.lines, holdout=order.holdout)
-        budget = Budget(corpus, order, 0.0 if order.steps else machine.speed())
-        if start and may_decline and not worth_a_warm_start(budget, start.card):
-            start, alphabet = None, Alphabet().grown(text)
-            corpus = Corpus.of(text, alphabet, lines=order.lines, holdout=order.holdout)
-            budget = replace(budget, corpus=corpus)
-        self.corpus, self.recipe = corpus, warm_start(budget, start.card) if start else from_scratch(budget)
+        self.corpus = corpus = Corpus.of(text, alphabet, lines=order.lines, holdout=order.holdout)
+        budget = Budget(order, speed, corpus.training.characters, len(alphabet), corpus.padding)
+        self.recipe = warm_start(budget, start.card.config, strange) if start else from_scratch(budget)
         counts, held_out = corpus.training.counts(len(alphabet)), corpus.held_out.counts(len(alphabet))
 
         self.transformer = Transformer(self.recipe.config, len(alphabet))
@@ -110,12 +110,10 @@ class Training:
             due = share - checked_at[0] >= 1 / CHECKS and read - checked_at[1] >= cheap_gap
             if due or share == 1 or self.ending == "stopped":
                 held_out, checked_at = self._check(), (share, read)
-                worse = worse + 1 if held_out and held_out > MARGIN * (self.best.card.loss or 0) else 0
-                if (
-                    worse >= PATIENCE
-                    and loss < (self.best.card.loss or 0)
-                    and read > 2 * self.corpus.training.characters
-                ):
+                best = self.best.card.loss or math.inf
+                memorising = held_out and loss < best < held_out / MARGIN and read > 2 * self.corpus.training.characters
+                worse = worse + 1 if memorising else 0
+                if worse >= PATIENCE and self.ending == "done":
                     self.ending = "memorising"
             yield Progress(share, self.steps, self.seconds, loss, held_out)
 

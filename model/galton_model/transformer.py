@@ -1,6 +1,7 @@
 """The transformer: characters in, and for each of them a score for every character that might come next.
 
-Shapes are written with b for the batch, t for time, w for the width, h for the heads and d for a head's width.
+Shapes are written with b for the batch, t for time, w for the width, h for the heads and d for a head's width. The
+parts call each other's `forward` directly: that keeps the types, and spares a tenth of the time it takes to write.
 """
 
 from dataclasses import dataclass, field
@@ -27,7 +28,7 @@ class Cache:
 
 def norm(x: Tensor) -> Tensor:
     """Layer norm: each vector is shifted to a mean of 0 and scaled to a spread of 1."""
-    return torch.layer_norm(x, x.shape[-1:])
+    return torch.layer_norm(x, (x.size(-1),))
 
 
 def matrix(outputs: int, inputs: int) -> nn.Parameter:
@@ -48,8 +49,9 @@ class Embedding(nn.Module):
         recent = torch.cat([before, ids], 1)
         if cache:
             cache.memory[self] = recent[:, -2:]
-        pairs = (recent[:, 1:-1] + 2) * HASH + ids
-        triples = pairs * HASH + recent[:, :-2]
+        earlier, previous, _ = recent.unfold(1, 3, 1).unbind(-1)
+        pairs = ids.add(previous + 2, alpha=HASH)
+        triples = earlier.add(pairs, alpha=HASH)
         grams = F.embedding(torch.stack([pairs, triples], -1) % len(self.grams), self.grams)
         return F.embedding(ids, self.table) + grams.flatten(2)
 
@@ -102,8 +104,8 @@ class Attention(nn.Module):
 
     def forward(self, x: Tensor, turn: tuple[Tensor, Tensor], mask: Tensor, cache: Cache | None) -> Tensor:
         b, t, w = x.shape
-        parts = F.linear(x, self.project).view(b, t, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-        queries_and_keys, values = parts.reshape(3, b * self.heads, t, -1).split_with_sizes([2, 1])
+        parts = F.linear(x, self.project).view(b, t, 3, self.heads, -1).permute(2, 0, 3, 1, 4).flatten(1, 2)
+        queries_and_keys, values = parts.split_with_sizes([2, 1])
         queries, keys = rotate(norm(queries_and_keys), *turn).unbind()  # each (b × h, t, d)
         keys, values = self.recall(keys, values[0], cache) if cache else (keys, values[0])
         # Written out, this trains half again as fast on a CPU as torch's fused attention does.
@@ -116,9 +118,9 @@ class Attention(nn.Module):
         rows, t, d = keys.shape
         if not cache.length:
             cache.memory[self] = keys.new_empty(2, rows, self.context, d)
-        memory = cache.memory[self]
+        memory = cache.memory[self].narrow(2, 0, cache.length + t)
         memory.narrow(2, cache.length, t).copy_(torch.stack([keys, values]))
-        return memory.narrow(2, 0, cache.length + t).unbind()
+        return memory.unbind()
 
 
 class FeedForward(nn.Module):
@@ -145,8 +147,10 @@ class Block(nn.Module):
     def forward(
         self, x: Tensor, turn: tuple[Tensor, Tensor], mask: Tensor, cache: Cache | None, dropout: float
     ) -> Tensor:
-        x = x + drop(self.attention(self.before_attention(norm(x), cache), turn, mask, cache), dropout)
-        return x + drop(self.feed_forward(self.before_feed_forward(norm(x), cache)), dropout)
+        shifted = self.before_attention.forward(norm(x), cache)
+        x = x + drop(self.attention.forward(shifted, turn, mask, cache), dropout)
+        shifted = self.before_feed_forward.forward(norm(x), cache)
+        return x + drop(self.feed_forward.forward(shifted), dropout)
 
 
 def drop(x: Tensor, share: float) -> Tensor:
@@ -164,18 +168,19 @@ class Transformer(nn.Module):
         self.positions = Rotary(config)
         self.blocks = nn.ModuleList(Block(config) for _ in range(config.layers))
         self.output = matrix(characters, config.width)
+        self.bias = nn.Parameter(torch.zeros(characters))
         self.register_buffer("future", torch.full((config.context,) * 2, -torch.inf).triu(1), persistent=False)
 
     def forward(self, ids: Tensor, cache: Cache | None = None, dropout: float = 0.0) -> Tensor:
         """(b, t) character numbers to (b, t, characters) logits. After its first use, a cache takes one at a time."""
         start, count = cache.length if cache else 0, ids.shape[1]
-        turn, mask = self.positions(start, count), self.future[start : start + count, : start + count]
-        x = self.embedding(ids, cache)
+        turn, mask = self.positions.forward(start, count), self.future[start : start + count, : start + count]
+        x = self.embedding.forward(ids, cache)
         for block in self.blocks:
-            x = block(x, turn, mask, cache, dropout)
+            x = block.forward(x, turn, mask, cache, dropout)
         if cache:
             cache.length += count
-        return F.linear(norm(x), self.output)
+        return F.linear(norm(x), self.output, self.bias)
 
     @torch.no_grad()
     def scramble(self) -> None:
