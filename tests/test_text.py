@@ -16,6 +16,7 @@ SAVED = {
     "Windows-1252": FRENCH.replace("\n", "\r\n").encode("cp1252"),
     "decomposed accents": unicodedata.normalize("NFD", FRENCH).encode(),
     "old Mac line ends": FRENCH.replace("\n", "\r").encode(),
+    "no-break spaces": FRENCH.replace(" !", "\u00a0!").encode(),
     "no last newline": FRENCH.rstrip().encode(),
     "trailing spaces and blank lines": ("\n" + FRENCH.replace("\n", " \t\n") + "\n\n").encode(),
 }

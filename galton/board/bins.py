@@ -22,7 +22,7 @@ _MARKS = {
     ",": ",，、",
     ":;": ":;：；",
     "()": "()[]{}（）",
-    " ": " \t\u00a0\u3000",
+    " ": " \t\u3000",
     "\n": "\n",
     "й": "йЙ",  # a letter in its own right, though Unicode spells it as и with an accent
 }

@@ -12,7 +12,6 @@ from galton.writing.modes import MODES
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model.card import read_card
-from galton_model.corpus import numbered
 from galton_model.mistakes import Mistake
 from galton_model.pieces import Pieces
 from galton_model.text import read_text
@@ -33,7 +32,7 @@ def evaluate(
     options = Options(**shared.writing_options(context.params))
     path = shelf.find(model or shelf.DEFAULT)
     card, text = read_card(path), read_text([file])
-    ids = numbered(text, card.alphabet)
+    ids = card.alphabet.encode(text)
     if not ids.any():
         raise Mistake(f"{file} has no characters that this model knows." if text else f"{file} is empty.")
     pieces = Pieces.lines(ids) if card.lines else Pieces.consecutive(ids, len(ids))

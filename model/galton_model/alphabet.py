@@ -45,11 +45,15 @@ class Alphabet:
         return Alphabet(self.characters + "".join(map(chr, sorted(kept))))
 
     def encode(self, text: str) -> Ids:
-        """The numbers of the characters of `text`, leaving out those that are unknown."""
+        """The newline with which every text begins, and then the numbers of its known characters."""
         table = np.full(sys.maxunicode + 1, -1, np.int16)
         table[list(map(ord, self.characters))] = np.arange(len(self))
-        chunks = (table[points] for points in _code_points(text))
-        return np.concatenate([np.empty(0, np.int16), *(ids[ids >= 0] for ids in chunks)])
+        ids, count = np.full(len(text) + 1, NEWLINE, np.int16), 1
+        for points in _code_points(text):
+            known = (numbers := table[points])[numbers >= 0]
+            ids[count : count + len(known)] = known
+            count += len(known)
+        return ids[:count]
 
     def known(self, text: str) -> str:
         """`text` without the characters that are not in the alphabet."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from galton_model.alphabet import NEWLINE, Alphabet, Ids
+from galton_model.alphabet import Alphabet
 from galton_model.mistakes import Mistake
 from galton_model.pieces import Pieces
 
@@ -26,7 +26,7 @@ class Corpus:
     @classmethod
     def of(cls, text: str, alphabet: Alphabet, *, lines: bool, holdout: float | None) -> "Corpus":
         """`holdout` is a share to keep from the end. By default a little is kept from all over."""
-        ids = numbered(text, alphabet)
+        ids = alphabet.encode(text)
         if lines:
             items = Pieces.lines(ids)
             held = _held(len(items), items.characters, holdout)
@@ -56,11 +56,6 @@ class Corpus:
             count = max(1, round(len(pieces) / size))
             for batch in range(count):
                 yield pieces[order[batch::count]]
-
-
-def numbered(text: str, alphabet: Alphabet) -> Ids:
-    """The numbers of the text's characters, after the newline with which every text begins."""
-    return np.insert(alphabet.encode(text), 0, NEWLINE)
 
 
 def require_enough(text: str) -> None:

@@ -26,11 +26,12 @@ class Counts:
             raise ValueError("not a table of pairs")
 
     @classmethod
-    def of(cls, firsts: Ids, seconds: Ids, size: int) -> "Counts":
+    def of(cls, ids: Ids, counted: NDArray[np.bool], size: int) -> "Counts":
+        """The pairs that end at the `counted` places."""
         codes, counts = [np.empty(0, np.int32)], [np.empty(0, np.intp)]
-        for start in range(0, len(firsts), 4 * CHUNK):
-            part = slice(start, start + 4 * CHUNK)
-            found = np.unique_counts(firsts[part].astype(np.int32) * size + seconds[part])
+        for start in range(0, len(ids), CHUNK):
+            part, wanted = ids[start : start + CHUNK + 1].astype(np.int32), counted[start + 1 : start + CHUNK + 1]
+            found = np.unique_counts((part[:-1] * size + part[1:])[wanted])
             codes.append(found.values)
             counts.append(found.counts)
         merged, where = np.unique_inverse(np.concatenate(codes))

@@ -26,7 +26,7 @@ class Pieces:
     @classmethod
     def consecutive(cls, ids: Ids, length: int, offset: int = 0) -> "Pieces":
         """All of `ids` but the opening newline, in pieces that are each read with nothing before them."""
-        starts = np.union1d(0, np.arange(offset, len(ids) - 1, length)).astype(np.int32)
+        starts = np.arange(offset - length * (offset > 0), len(ids) - 1, length, dtype=np.int32).clip(min=0)
         return cls.between(ids, starts, np.append(starts[1:], np.int32(len(ids) - 1)))
 
     @classmethod
@@ -81,9 +81,8 @@ class Pieces:
         edges = np.zeros(len(self.ids) + 1, np.int8)
         edges[self.firsts] += 1
         edges[self.ends] -= 1
-        return edges.cumsum(dtype=np.int8)[:-1].astype(bool)
+        return edges.cumsum(dtype=np.int8, out=edges)[:-1].view(bool)
 
     def counts(self, size: int) -> Counts:
         """Each target, paired with the character before it."""
-        scored = self.scored()[1:]
-        return Counts.of(self.ids[:-1][scored], self.ids[1:][scored], size)
+        return Counts.of(self.ids, self.scored(), size)

@@ -17,8 +17,9 @@ NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\ud800-\udfff]")
 
 
 def tidy(text: str) -> str:
-    """One spelling for accents, and nothing that a terminal would take as a command."""
-    return unicodedata.normalize("NFC", NOT_TEXT.sub("", _COLOUR_CODES.sub("", text)))
+    """One spelling for accents and spaces, and nothing that a terminal would take as a command."""
+    text = NOT_TEXT.sub("", _COLOUR_CODES.sub("", text)).replace("\u00a0", " ").replace("\u202f", " ")
+    return unicodedata.normalize("NFC", text)
 
 
 def clean(text: str) -> str:
@@ -66,9 +67,11 @@ def _read(file: Path, named: bool) -> str:
 
 
 def _clean_lines(stream: io.TextIOBase) -> str:
-    chunks = []
+    chunks: list[str] = []
     while chunk := stream.read(CHUNK) + stream.readline():
-        chunks.append("\n".join(map(str.rstrip, tidy(chunk).split("\n"))))
-    text = "".join(chunks).strip("\n")
-    chunks.clear()
-    return text and text + "\n"
+        chunk = "\n".join(map(str.rstrip, tidy(chunk).split("\n")))
+        if chunk := chunk if chunks else chunk.lstrip("\n"):
+            chunks.append(chunk)
+    while chunks and not (last := chunks[-1].rstrip("\n")):  # chunk by chunk: stripping the whole would copy it
+        chunks.pop()
+    return "".join([*chunks[:-1], last, "\n"]) if chunks else ""

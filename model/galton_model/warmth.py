@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 
 from galton_model.alphabet import Alphabet
-from galton_model.corpus import numbered
 from galton_model.counts import Floats
 from galton_model.model import Model
 from galton_model.pieces import Pieces
@@ -23,7 +22,7 @@ def strangeness(model: Model, text: str) -> float:
     """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give."""
     stride = max(EXCERPT, len(text) // EXCERPTS)
     excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
-    ids = numbered("".join(map(_plain, excerpts)), model.card.alphabet)
+    ids = model.card.alphabet.encode("".join(map(_plain, excerpts)))
     known = len(ids) - 1
     nats = score(model.transformer, Pieces.consecutive(ids, EXCERPT)) * known if known else 0
     counts = np.array([*Counter(excerpts).values()])
