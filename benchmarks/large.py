@@ -3,29 +3,21 @@
 python benchmarks/large.py CORPORA
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from running import report
+from running import measured, report
 
 SIZE = 100_000_000
 
 
-def trial(measure: str, unit: bytes, *options: str) -> None:
+def trial(measure: str, unit: bytes, options: str = "") -> None:
     with tempfile.TemporaryDirectory() as folder:
         with (Path(folder) / "large.txt").open("wb") as file:
             file.writelines([unit] * round(SIZE / len(unit)))
-        command = [sys.executable, "-m", "galton", "train", "large.txt", "--seconds", "2", "-o", "model", *options]
-        began = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-            assert process.stderr and process.stderr.readline().startswith(b"Training")
-            started = time.perf_counter() - began
-            peak = os.wait4(process.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    report(measure, f"starts in {started:.1f} s, peaks at {peak / 1e9:.2f} GB")
+        started, _, peak = measured(Path(folder), f"train large.txt --seconds 2 -o model {options}")
+    report(measure, f"starts in {started:.1f} s, peaks at {peak:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -17,5 +17,18 @@ def galton(folder: Path, arguments: str) -> dict[str, Any]:
     return {"wall": time.perf_counter() - began, **json.loads(done.stdout.splitlines()[-1])}
 
 
+def measured(folder: Path, arguments: str) -> tuple[float, float, float]:
+    """A command's seconds until its first notice and until its end, and its peak memory in GB (not on Windows)."""
+    command, began = [sys.executable, "-m", "galton", *arguments.split()], time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        assert process.stderr
+        notices = process.stderr.readline()
+        first = time.perf_counter() - began
+        notices += process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, notices
+    return first, time.perf_counter() - began, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
 def report(measure: str, figure: str) -> None:
     print(f"| {measure} | {figure} |", flush=True)

@@ -9,6 +9,7 @@ from galton.app.controls import Action, Control
 from galton.app.desk import Desk, Panel
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel, slider
+from galton.app.panels.save import SavePanel
 from galton.app.panels.train import TrainPanel, choose_file
 from galton.app.widgets import GAP, take
 from galton.draw.canvas import SMALL
@@ -18,7 +19,7 @@ from galton.writing.modes import MODES
 
 TOP, BOTTOM, PANEL = 58.0, 36.0, 340.0
 _EDGE, _BUTTON = 24.0, 32.0
-_MODEL, _PACE, _SLIDER = 146.0, 96.0, 236.0
+_MODEL, _PACE, _SLIDER = 140.0, 92.0, 226.0
 
 
 def draw_top(desk: Desk) -> None:
@@ -30,12 +31,13 @@ def draw_top(desk: Desk) -> None:
         x += width + GAP
         return FRect(x - width - GAP, 15, width, _BUTTON)
 
-    modes = {name: canvas.measure(mode.title) + 30 for name, mode in MODES.items()}
-    panels: dict[type[TrainPanel | OptionsPanel], str] = {
+    modes = {name: canvas.measure(mode.title) + 26 for name, mode in MODES.items()}
+    panels: dict[type[TrainPanel | OptionsPanel | SavePanel], str] = {
         TrainPanel: f"{toy.trainer.share:.0%}" if toy.trainer and toy.training else "Train…",
         OptionsPanel: "Options",
+        SavePanel: "Save",
     }
-    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(80 for _ in panels)]
+    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(74 for _ in panels)]
     spare = canvas.area.width - 2 * _EDGE - sum(widths) - GAP * (len(widths) - 1)
     for name, width in modes.items():
         widgets.button(place(width), MODES[name].title, partial(toy.set_mode, name), on=name == toy.player.mode)
@@ -48,7 +50,7 @@ def draw_top(desk: Desk) -> None:
     slider(desk, place(_SLIDER), keys.main_slider(desk), in_bar=True)
     x += spare * 0.3
     for kind, text in panels.items():
-        widgets.button(place(80), text, partial(desk.toggle, kind), on=isinstance(desk.panel, kind), name=kind.title)
+        widgets.button(place(74), text, partial(desk.toggle, kind), on=isinstance(desk.panel, kind), name=kind.title)
 
 
 def _open_paces(desk: Desk, below: FRect) -> None:

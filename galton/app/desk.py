@@ -2,14 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Protocol
 
+import platformdirs
 import pygame
 from pygame import FRect
 
+from galton.app.studio import Studio
 from galton.app.toy import Toy
 from galton.app.widgets import Widgets
+from galton.draw.theme import bundled_themes
+from galton_model.files import unused
+from galton_model.mistakes import Mistake
 
 
 class Panel(Protocol):
@@ -30,6 +36,48 @@ class Desk:
     full_screen: bool = False
     closing: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where the file chooser last was
+    previews: Studio = field(default_factory=Studio)
+    saving: Studio = field(default_factory=Studio)
+    wants_screenshot: bool = False
+
+    @property
+    def busy(self) -> bool:
+        return self.toy.busy or bool(self.previews.waiting or self.saving.waiting)
+
+    @property
+    def gallery(self) -> Path:
+        """Where pictures and films are saved."""
+        places = Path(self.toy.settings["gallery"]), platformdirs.user_pictures_path()
+        return next((place for place in places if place.is_absolute() and place.is_dir()), Path.cwd())
+
+    def set_gallery(self, folder: Path) -> None:
+        self.toy.settings.remember(gallery=str(folder if folder.is_dir() else folder.parent))
+
+    def free_place(self, name: str) -> Path:
+        """A file in the gallery that neither exists nor is still being made."""
+        taken = {commission.goal for commission in self.saving.waiting}
+        places = (unused(self.gallery / f"galton-{name}", first) for first in count(1))
+        return next(place for place in places if place not in taken)
+
+    def screenshot(self) -> None:
+        self.wants_screenshot = True
+
+    def theme_choice(self, box: FRect) -> None:
+        themes = bundled_themes()
+        chosen = next((name for name, theme in themes.items() if theme is self.toy.theme), "")
+        self.widgets.choice(box, {name: name.title() for name in themes}, chosen, self.toy.set_theme)
+
+    def poll(self) -> None:
+        saved = self.saving.poll()
+        if isinstance(saved, Mistake):
+            self.toy.complain(saved)
+        elif saved:
+            self.toy.say(f"Saved {saved}")
+
+    def close(self) -> None:
+        self.toy.close()
+        self.previews.close(finish=False)
+        self.saving.close(finish=True)
 
     def show(self, panel: Panel | None, focus: str = "") -> None:
         self.panel, self.popup, self.widgets.controls.focus = panel, None, focus

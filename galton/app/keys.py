@@ -10,10 +10,11 @@ from galton.app.desk import Desk
 from galton.app.entry import commanded
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import STEPS, OptionsPanel
+from galton.app.panels.save import SavePanel
 from galton.app.panels.train import TrainPanel, choose_file, paste
 from galton.app.widgets import split, take
 from galton.draw.canvas import RIGHT
-from galton.draw.theme import mix
+from galton.draw.theme import bundled_themes, mix
 from galton.scene.paces import PACES
 from galton.writing.modes import MODES
 from galton.writing.options import fresh_seed
@@ -75,6 +76,12 @@ def _next_pace(desk: Desk) -> None:
     desk.toy.set_pace(paces[(paces.index(desk.toy.pace) + 1) % len(paces)])
 
 
+def _next_theme(desk: Desk) -> None:
+    names = list(bundled_themes())
+    now = next((place for place, name in enumerate(names) if bundled_themes()[name] is desk.toy.theme), -1)
+    desk.toy.set_theme(names[(now + 1) % len(names)])
+
+
 def _other_bins(desk: Desk) -> None:
     desk.toy.set_bins("all" if desk.toy.player.options.bins == "folded" else "folded")
 
@@ -100,6 +107,9 @@ KEYS = (
     Key("Ctrl V", "train on the clipboard's text", {"ctrl+v": paste}),
     Key("M", "models", {"m": lambda desk: desk.toggle(ModelsPanel)}),
     Key("O", "options", {"o": lambda desk: desk.toggle(OptionsPanel)}),
+    Key("Ctrl S", "save a poster or a film", {"ctrl+s": lambda desk: desk.toggle(SavePanel)}),
+    Key("F12", "save a screenshot", {"f12": Desk.screenshot}),
+    Key("H", "the next theme", {"h": _next_theme}),
     Key("S", "sound", {"s": lambda desk: desk.toy.set_sound(not desk.toy.speaker)}),
     Key("C", "calm: less motion", {"c": lambda desk: desk.toy.toggle("calm")}),
     Key("F", "full screen", dict.fromkeys(("f", "f11"), Desk.toggle_full_screen)),

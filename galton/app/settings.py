@@ -6,6 +6,7 @@ from typing import Any
 
 from galton import shelf
 from galton.board.bins import KINDS
+from galton.draw.theme import USUAL_THEME
 from galton.scene.paces import FASTEST_RATE, SLOWEST_RATE, USUAL_RATE
 from galton.writing.options import Options
 from galton_model.files import write_atomically
@@ -26,6 +27,8 @@ _USUAL = {
     "model": shelf.DEFAULT,
     "pace": "flow",
     "rate": USUAL_RATE,
+    "theme": USUAL_THEME,
+    "gallery": "",
     "sound": False,
     "calm": False,
     "fresh_start": False,

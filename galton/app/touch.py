@@ -11,7 +11,7 @@ from galton.app.widgets import ENTER
 from galton.board.pegs import lattice
 from galton.draw.canvas import SMALL, Canvas
 from galton.draw.corner import percent
-from galton.draw.lettering import sign
+from galton.draw.fonts import sign
 from galton.draw.stage import Stage
 from galton.scene.scene import Scene
 

@@ -11,8 +11,9 @@ from galton.app.settings import SLIDERS, Settings
 from galton.app.speaker import Speaker
 from galton.app.trainer import Glimpse, Job, Saved, Trainer
 from galton.app.worker import Weights, Worker
+from galton.draw.theme import USUAL_THEME, Theme, bundled_themes
 from galton.scene.opening import Opening
-from galton.scene.paces import PACES
+from galton.scene.paces import PACES, pace_of
 from galton.scene.player import Player
 from galton.scene.scene import Scene
 from galton.writing.modes import MODES, Knowledge, ladder
@@ -37,6 +38,7 @@ class Toy:
         self.player = Player(read_card(path), options, self.worker.supply)
         self.opening = Opening() if opening else None
         self.pace: str = settings["pace"]
+        self.theme = bundled_themes().get(settings["theme"]) or bundled_themes()[USUAL_THEME]
         self.beads: int | None = None  # instead of the pace's own number
         self.trainer: Trainer | None = None
         self.lines = False  # whether the next text is a list
@@ -74,12 +76,11 @@ class Toy:
         if self.opening:
             self.opening.advance(self.player, self.worker.ready)
             self.opening = None if self.opening.over else self.opening
-        pace = PACES[self.pace]
-        if self.pace == "flow":
-            pace = pace.at_rate(self.settings["rate"] * (self.opening.speed if self.opening else 1))
         self.scene.calm = self.settings["calm"]
-        usual_beads = pace.beads // (5 if self.scene.calm else 1)
-        self.scene.pace = replace(pace, beads=usual_beads if self.beads is None else self.beads)
+        calm_beads = PACES[self.pace].beads // 5 if self.scene.calm else None
+        pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
+        pace = pace.at_rate(self.settings["rate"]) if self.pace == "flow" else pace
+        self.scene.pace = self.opening.paced(pace) if self.opening else pace
         try:
             self.player.advance(dt)
         except Mistake as mistake:
@@ -148,6 +149,10 @@ class Toy:
             self.settings.remember(bins=bins)
             self._new_board(self.player.writer.card, bins=bins, mode=self.player.mode)
 
+    def set_theme(self, name: str) -> None:
+        self.theme = bundled_themes()[name]
+        self.settings.remember(theme=name)
+
     def toggle(self, name: str) -> None:
         self.settings.remember(**{name: not self.settings[name]})
 
@@ -162,6 +167,12 @@ class Toy:
         self._following = False
         self.adopt(path)
         self._new_board(card, mode="gpt")
+
+    def restore(self, path: Path, options: Options, theme: Theme) -> None:
+        """Go back to the scene that a poster was drawn from."""
+        self.open(path)
+        self._new_board(self.player.writer.card, **vars(options))
+        self.theme = next((known for known in bundled_themes().values() if known.entries == theme.entries), theme)
 
     def adopt(self, path: Path) -> None:
         """The model on the board is now in this file."""
@@ -206,6 +217,7 @@ class Toy:
 
     def _new_board(self, card: Card, **changes: Any) -> None:
         self.opening = None
+        changes.setdefault("words", "")
         self.player = Player(card, replace(self.player.options, **changes), self.worker.supply)
         self._take(card)
         self._say_notice()

@@ -12,13 +12,15 @@ from pygame import Event, FRect
 
 from galton.app import bars, keys
 from galton.app.desk import Desk
+from galton.app.panels.save import SavePanel
 from galton.app.panels.train import learn, receive
+from galton.app.studio import ScreenshotJob
 from galton.app.touch import Touch
 from galton.app.toy import Toy
 from galton.app.widgets import Widgets
 from galton.draw.canvas import Canvas
 from galton.draw.stage import Stage
-from galton.draw.theme import night
+from galton.draw.theme import Theme
 from galton_model.mistakes import Mistake
 
 USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
@@ -30,10 +32,10 @@ class Window:
         _open_display()
         self.native = pygame.Window("Galton", size or _first_size(), resizable=True, allow_high_dpi=True)
         self.native.minimum_size = SMALLEST_SIZE
-        self.native.set_icon(_icon())
+        self.native.set_icon(_icon(toy.theme))
         pygame.key.set_repeat(350, 45)
         pygame.key.stop_text_input()
-        self.desk = Desk(toy, Widgets(Canvas.fitted(self.native.get_surface(), night())))
+        self.desk = Desk(toy, Widgets(Canvas.fitted(self.native.get_surface(), toy.theme)))
         self.stage: Stage | None = None
         self.hidden = False
         self.events: deque[Event] = deque()
@@ -51,6 +53,7 @@ class Window:
             if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.DROPFILE):
                 break  # it may have changed the controls, which the next event must meet as they are drawn
         with self.forgiving():
+            self.desk.poll()
             self.desk.toy.advance(0 if self.hidden else dt)
         if not self.hidden:
             self._draw()
@@ -59,7 +62,7 @@ class Window:
 
     def close(self) -> None:
         self.native.destroy()
-        self.desk.toy.close()
+        self.desk.close()
         pygame.mixer.quit()
         pygame.display.quit()
 
@@ -102,7 +105,7 @@ class Window:
 
     def _draw(self) -> None:
         desk, toy, widgets = self.desk, self.desk.toy, self.desk.widgets
-        canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), widgets.canvas.theme)
+        canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), toy.theme)
         area = FRect(
             0, bars.TOP, canvas.area.width - bars.PANEL * bool(desk.panel), canvas.area.height - bars.TOP - bars.BOTTOM
         )
@@ -110,11 +113,22 @@ class Window:
             self.stage = Stage(canvas, area, toy.scene)
         canvas.surface.fill(canvas.theme.background)
         widgets.controls.begin_frame()
-        self.stage.paint(canvas, toy.scene)
+        covered = isinstance(desk.panel, SavePanel) and not desk.wants_screenshot and desk.panel.cover(desk, area)
+        if not covered:
+            self.stage.paint(canvas, toy.scene)
+        if desk.wants_screenshot:
+            desk.wants_screenshot, board = (
+                False,
+                canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect())),
+            )
+            desk.saving.order(
+                ScreenshotJob(pygame.image.tobytes(board, "RGB"), board.size, desk.free_place("board.png"))
+            )
         bars.draw_top(desk)
         if desk.panel:
             bars.draw_panel(desk, desk.panel)
-        self._touch.offer(desk, self.stage)
+        if not covered:
+            self._touch.offer(desk, self.stage)
         bars.draw_bottom(desk, area)
         if toy.message:
             self.stage.caption(
@@ -169,8 +183,8 @@ def _first_size() -> tuple[int, int]:
     return round(USUAL_SIZE[0] * scale), round(USUAL_SIZE[1] * scale)
 
 
-def _icon() -> pygame.Surface:
-    canvas = Canvas(pygame.Surface((128, 128), pygame.SRCALPHA), night(), 2)
+def _icon(theme: Theme) -> pygame.Surface:
+    canvas = Canvas(pygame.Surface((128, 128), pygame.SRCALPHA), theme, 2)
     canvas.box(canvas.area, canvas.theme.background, 14)
     for row in range(3):
         for column in range(row + 1):

@@ -9,6 +9,7 @@ from galton.cli.evaluate import evaluate
 from galton.cli.generate import generate
 from galton.cli.info import info
 from galton.cli.play import play
+from galton.cli.render import render
 from galton.cli.train import train
 from galton_model.mistakes import Mistake
 
@@ -17,6 +18,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train": train,
     "generate": generate,
     "eval": evaluate,
+    "render": render,
     "info": info,
 }
 OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")

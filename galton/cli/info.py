@@ -15,24 +15,24 @@ from galton_model.mistakes import Mistake
 
 
 def info(
-    model: Annotated[str | None, Argument(help="A model's name or file.", show_default=False)] = None,
+    model: Annotated[str | None, Argument(help="A model's name or file, or a poster.", show_default=False)] = None,
     json: shared.Json = False,
 ) -> None:
-    """Describe a model, or list them all."""
+    """Describe a model or a poster, or list the models."""
     if model is None:
         _list(json)
         return
-    facts = _facts(shelf.find(model))
+    facts = _poster_facts(Path(model)) if model.lower().endswith((".png", ".svg")) else _facts(shelf.find(model))
     if json:
         output.record(**facts)
         return
-    losses = facts.pop("losses")
+    losses = facts.pop("losses", {})
     for name, value in facts.items():
-        output.result(f"{name:<12}{value:,}" if type(value) is int else f"{name:<12}{value}")
+        output.result(f"{name:<13}{value:,}" if name == "parameters" else f"{name:<13}{value}")
     if losses:
         output.result("\nOn held-out text, in bits a character:")
     for mode, loss in losses.items():
-        output.result(f"{mode:<12}{loss / math.log(2):.2f}")
+        output.result(f"{mode:<13}{loss / math.log(2):.2f}")
 
 
 def _list(json: bool) -> None:
@@ -65,3 +65,15 @@ def _facts(path: Path) -> dict[str, Any]:
         "steps": card.steps,
         "losses": ladder(Knowledge(card, bins_for(card, "folded"))),
     }
+
+
+def _poster_facts(path: Path) -> dict[str, Any]:
+    from galton.draw.theme import bundled_themes
+    from galton.export import artwork
+
+    poster = artwork.read_artwork(path)
+    theme = next((name for name, theme in bundled_themes().items() if theme.entries == poster.theme), "its own")
+    facts = {"format": artwork.FORMAT, "style": poster.style, "size": poster.size, "length": poster.length}
+    facts |= {"theme": theme, "model": poster.model_name, "fingerprint": poster.model, **vars(poster.options)}
+    facts |= {"caption": poster.caption, "withheld": " and ".join(poster.withheld)}
+    return {name: value for name, value in facts.items() if value not in (None, "")}

@@ -11,7 +11,7 @@ from typer import Argument, Context, Option
 
 from galton import cli, shelf
 from galton.cli import output, shared
-from galton.scene.paces import MOST_BEADS, PACES
+from galton.scene.paces import pace_of
 from galton.writing.options import Options
 from galton_model.card import read_card
 from galton_model.files import check_writable, write_atomically
@@ -21,8 +21,9 @@ from galton_model.mistakes import Mistake, require_range
 def play(
     context: Context,
     file: Annotated[Path | None, Argument(help="A text to train on while the board runs.", show_default=False)] = None,
-    pace: Annotated[str | None, Option(help="step, flow, torrent or pour.", show_default="flow")] = None,
-    beads: Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the air at once.")] = None,
+    pace: shared.Pace = None,
+    beads: shared.Beads = None,
+    theme: shared.Theme = None,
     size: Annotated[str | None, Option(help="Of the window.", metavar="WxH", show_default="1280x800")] = None,
     seconds: Annotated[float | None, Option(help="Close after this long.")] = None,
     screenshot: Annotated[Path | None, Option(help="Save the last frame as a PNG.", metavar="F.png")] = None,
@@ -46,11 +47,11 @@ def play(
     from galton.app.settings import WRITING, Settings
     from galton.app.toy import Toy
     from galton.app.window import SMALLEST_SIZE, Window
+    from galton.draw.theme import find_theme
 
     if file and not file.exists():
         raise Mistake(f"{file} is neither a file nor a command. See: galton --help")
-    if pace not in (None, *PACES):
-        raise Mistake(f"--pace must be one of {', '.join(PACES)}, not {pace!r}.")
+    pace_of(pace or "flow")
     require_range("--seconds", seconds or 0, 0, 10**7)
     if screenshot:
         if screenshot.suffix.lower() != ".png":
@@ -66,6 +67,7 @@ def play(
     options = Options(**remembered | shared.writing_options(context.params | {"mode": mode or "random"}))
     toy = Toy(path, options, settings, opening=mode is None)
     toy.pace, toy.beads = pace or toy.pace, beads
+    toy.theme = find_theme(theme) if theme else toy.theme
     if toy.player.writer.notice:
         output.notice(toy.player.writer.notice)
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from galton.scene.paces import MOST_BEADS
 from galton.writing.options import Options
 
 USUAL = Options(seed=0)
@@ -39,6 +40,9 @@ Bias = Annotated[
     float | None,
     Option(help="In bell mode, each peg's chance of right.", show_default=str(USUAL.bias), rich_help_panel=_WRITING),
 ]
+Theme = Annotated[str | None, Option(help="night, paper, brass, clear, or a file of your own.", show_default="night")]
+Pace = Annotated[str | None, Option(help="How the balls come: step, flow, torrent or pour.", show_default="flow")]
+Beads = Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the air at once.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pygame import FRect, Rect
 
 from galton.draw import lettering, sprites
-from galton.draw.lettering import Face
+from galton.draw.fonts import Face
 from galton.draw.theme import Colour, Theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0

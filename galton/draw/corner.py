@@ -4,8 +4,8 @@ import numpy as np
 from pygame import FRect
 
 from galton.draw.canvas import CENTRE, RIGHT, SMALL, Canvas
+from galton.draw.fonts import sign
 from galton.draw.layout import Layout
-from galton.draw.lettering import sign
 from galton.draw.theme import mix
 from galton.scene.piles import mean_and_spread
 from galton.scene.scene import Scene

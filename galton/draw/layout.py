@@ -31,15 +31,17 @@ class Layout:
         pitch = min(room.width / bins, WIDEST_BIN)
         piles = FRect(0, 0, pitch * bins, min(0.235 * room.height, 220))
         piles.midbottom = room.centerx, room.bottom - 32
-        top = room.top + 34
+        tall = room.height > 0.95 * room.width  # then the page goes above the triangle, and not beside it
+        page = FRect(room.left, room.top + 18, room.width, int(0.27 * room.height / LINE_HEIGHT) * LINE_HEIGHT)
+        page.height -= 3 * LINE_HEIGHT * (tall and room.height < 1.3 * room.width)
+        top = page.bottom + 30 if tall else room.top + 34
         gap = min((piles.top - top) / (bins - 1), 1.1 * pitch)
         apex = room.centerx, piles.top - gap * (bins - 1)
 
-        lines = int(0.27 * room.height / LINE_HEIGHT)
-        page = FRect(room.left, room.top + 18, 0, lines * LINE_HEIGHT)
-        edge = apex[0] - max(0.0, page.bottom - apex[1]) * pitch / gap / 2  # of the triangle, beside the last line
-        page.width = min(edge - page.left - 12, 640)
-        corner = FRect(0, page.top, min(236, page.width), page.height)
+        corner = FRect(0, apex[1] - 20 if tall else page.top, 0, 190)
+        beside = apex[0] - max(0.0, (corner if tall else page).bottom - apex[1]) * pitch / gap / 2 - room.left - 12
+        page.width = room.width if tall else min(beside, 640)
+        corner.width = min(236, beside)
         corner.right = room.right
         return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, stage)
 

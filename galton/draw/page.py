@@ -3,8 +3,8 @@
 from pygame import FRect
 
 from galton.draw.canvas import CENTRE, Canvas
+from galton.draw.fonts import cells, sign
 from galton.draw.layout import LINE_HEIGHT, PAGE_TYPE, Layout
-from galton.draw.lettering import cells, sign
 from galton.draw.theme import Colour, mix
 from galton.draw.typesetting import Cell, Lines
 from galton.scene.scene import FLIGHT_SECONDS, Scene

@@ -7,8 +7,8 @@ from pygame import FRect
 from galton.board.flight import Singles
 from galton.draw import sprites
 from galton.draw.canvas import CENTRE, Canvas
+from galton.draw.fonts import sign
 from galton.draw.layout import Layout
-from galton.draw.lettering import sign
 from galton.draw.theme import Colour, mix
 from galton.scene.scene import FLIGHT_SECONDS, Scene
 

@@ -1,15 +1,30 @@
-"""Colours."""
+"""Colours, for the window and the exports alike. docs/art.md describes a theme's file."""
 
+import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from galton import shelf
+from galton_model.mistakes import Mistake
+from galton_model.text import read_text
+
 Colour = tuple[int, int, int]
 
+USUAL_THEME = "night"
 SHADES = 48  # steps along the ramp
+MOST_STOPS = 64
+# Björn Ottosson's Oklab, in which equal distances look equally large: linear sRGB to cones, and their cube roots to it.
+_TO_CONES = np.array(
+    [[0.4122215, 0.5363325, 0.0514460], [0.2119035, 0.6806995, 0.1073970], [0.0883025, 0.2817188, 0.6299787]]
+)
+_TO_OKLAB = np.array(
+    [[0.2104543, 0.7936178, -0.0040720], [1.9779985, -2.4285922, 0.4505937], [0.0259040, 0.7827718, -0.8086758]]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +41,7 @@ class Theme:
     warning: Colour
     focus: Colour
     ramp: tuple[Colour, ...]
+    entries: dict[str, Any]  # as they are written in a file
 
     def of_bin(self, bin: int, bins: int) -> Colour:
         return self.ramp[round(bin / (bins - 1) * (SHADES - 1))]
@@ -41,15 +57,57 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
     return red, green, blue
 
 
+def code(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()
+
+
 @cache
-def night() -> Theme:
-    entries = tomllib.loads((files("galton.assets") / "themes" / "night.toml").read_text(encoding="utf-8"))
-    stops = np.array([_colour(stop) for stop in entries.pop("ramp")])
-    places = np.linspace(0, len(stops) - 1, SHADES)
-    ramp = np.column_stack([np.interp(places, range(len(stops)), channel) for channel in stops.T]).round().astype(int)
-    return Theme(**{name: _colour(code) for name, code in entries.items()}, ramp=tuple(map(tuple, ramp.tolist())))
+def bundled_themes() -> dict[str, Theme]:
+    paths = sorted((shelf.ASSETS / "themes").glob("*.toml"), key=lambda path: (path.stem != USUAL_THEME, path))
+    return {path.stem: theme_of(tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths}
 
 
-def _colour(code: str) -> Colour:
-    red, green, blue = bytes.fromhex(code.removeprefix("#"))
+def find_theme(theme: str) -> Theme:
+    """A bundled theme by its name, or a file. What a file leaves out comes from the usual theme."""
+    if theme in bundled_themes():
+        return bundled_themes()[theme]
+    if not Path(theme).is_file():
+        raise Mistake(f"There is no theme called {theme}. Give a file, or one of: {', '.join(bundled_themes())}.")
+    text = read_text([Path(theme)])
+    try:
+        return theme_of(bundled_themes()[USUAL_THEME].entries | tomllib.loads(text))
+    except (Mistake, ValueError, RecursionError) as error:
+        raise Mistake(f"The theme {theme} is broken: {str(error).rstrip('.')}.") from error
+
+
+def theme_of(entries: dict[str, Any]) -> Theme:
+    names = [field.name for field in fields(Theme) if field.name not in ("ramp", "entries")]
+    if strangers := entries.keys() - {*names, "ramp"}:
+        raise Mistake(f"{min(strangers)} isn't one of {', '.join(names)} or ramp")
+    if not (isinstance(entries["ramp"], list) and 1 <= len(entries["ramp"]) <= MOST_STOPS):
+        raise Mistake(f"ramp must be a list of 1 to {MOST_STOPS} colours")
+    ramp = _even_ramp([_colour("ramp", stop) for stop in entries["ramp"]])
+    return Theme(**{name: _colour(name, entries[name]) for name in names}, ramp=ramp, entries=entries)
+
+
+def to_oklab(colours: np.typing.ArrayLike) -> np.typing.NDArray[np.float64]:
+    encoded = np.asarray(colours) / 255
+    linear = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.cbrt(linear @ _TO_CONES.T) @ _TO_OKLAB.T)
+
+
+def _even_ramp(stops: list[Colour]) -> tuple[Colour, ...]:
+    """Through the stops, in steps that all look the same size."""
+    lab = to_oklab(stops)
+    along = np.append(0, np.linalg.norm(np.diff(lab, axis=0), axis=1).cumsum())
+    steps = np.column_stack([np.interp(np.linspace(0, along[-1], SHADES), along, axis) for axis in lab.T])
+    linear = ((steps @ np.linalg.inv(_TO_OKLAB).T) ** 3 @ np.linalg.inv(_TO_CONES).T).clip(0, 1)
+    encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return tuple(map(tuple, (255 * encoded).round().astype(int).tolist()))
+
+
+def _colour(name: str, written: object) -> Colour:
+    if not (isinstance(written, str) and re.fullmatch("#[0-9a-fA-F]{6}", written)):
+        raise Mistake(f'{name} must be a colour such as "#1a2b3c", not {written!r:.40}')
+    red, green, blue = bytes.fromhex(written[1:])
     return red, green, blue

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from galton.draw.lettering import cells
+from galton.draw.fonts import cells
 from galton.scene.page import Page
 from galton.writing.drop import Drop
 

@@ -1,6 +1,8 @@
 """The first seconds: gibberish, and then a GPT takes over."""
 
-from galton.scene.paces import USUAL_RATE
+from dataclasses import replace
+
+from galton.scene.paces import PACES, USUAL_RATE, Pace
 from galton.scene.player import Player
 
 GIBBERISH_SECONDS = 4.5
@@ -14,6 +16,10 @@ class Opening:
         self.over = False
         self.caption = "Random pegs write gibberish."
         self.speed = GIBBERISH_RATE / USUAL_RATE  # as a share of the usual
+
+    def paced(self, pace: Pace) -> Pace:
+        """`flow` is brisk for the gibberish, and then slow for the first words."""
+        return replace(pace, interval=pace.interval / self.speed) if pace.title == PACES["flow"].title else pace
 
     def advance(self, player: Player, ready: bool) -> None:
         """`ready` says whether the GPT has loaded."""

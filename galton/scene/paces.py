@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from galton_model.mistakes import Mistake
+
 
 @dataclass(frozen=True)
 class Pace:
@@ -37,3 +39,9 @@ PACES = {
 }
 USUAL_RATE, SLOWEST_RATE, FASTEST_RATE = 5.0, 1.0, 20.0  # of `flow`, in characters a second
 MOST_BEADS = 1_000_000
+
+
+def pace_of(name: str, beads: int | None = None) -> Pace:
+    if name not in PACES:
+        raise Mistake(f"--pace must be one of {', '.join(PACES)}, not {name!r}.")
+    return PACES[name] if beads is None else replace(PACES[name], beads=beads)

@@ -54,7 +54,7 @@ class Player:
 
     def begin(self, **changes: Any) -> None:
         """Start a new passage at the cursor, with another mode, prompt or seed."""
-        self._set(**{"mode": self.mode} | changes)
+        self._set(**{"mode": self.mode, "words": ""} | changes)
         if "seed" in changes:
             self._passages.clear()
         self.scene.seek(self.page.written)

@@ -28,6 +28,7 @@ class Options:
     top_k: int = 0  # keep only this many characters; 0 keeps all
     top_p: float = 1.0  # keep only the likeliest characters that make up this much chance
     bias: float = 0.5  # the chance of going right at each peg of the bell
+    words: str = ""  # a person's own text: the first balls are made to write it
 
     def __post_init__(self) -> None:
         for name, choices in (("mode", MODES), ("bins", KINDS)):

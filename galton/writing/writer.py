@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
@@ -30,12 +31,16 @@ class Writer:
         self.bins = bins or bins_for(card, options.bins)
         self.known = Knowledge(card, self.bins, options.bias, gpt)
 
+    @cached_property
+    def words(self) -> str:
+        return self.card.alphabet.known(self.options.words)
+
     @property
     def notice(self) -> str:
-        """A sentence about the characters that must be left out of the prompt, if there are any."""
-        unknown = self.card.alphabet.unknown(tidy(self.options.prompt))
+        """A sentence about the characters that must be left out of the prompt or the words, if there are any."""
+        unknown = self.card.alphabet.unknown(tidy(self.options.prompt) + self.options.words)
         named = " ".join(map(repr, unknown[:12])) + " and others" * (len(unknown) > 12)
-        return unknown and f"This model never saw {named}, so it reads the prompt without that."
+        return unknown and f"This model never saw {named}, so it reads your words without that."
 
     def start(self, passage: int = 0) -> Place:
         """The first place of a passage, whose only context is the prompt."""
@@ -49,7 +54,13 @@ class Writer:
 
     def drops(self, place: Place) -> Iterator[Drop]:
         """The endless text that follows from `place`."""
-        return (drop for (drop,) in self.abreast([place]))
+        count = 4
+        while words := self.words[place.position : place.position + count]:  # known in advance, so read in bulk
+            *places, place = accumulate(words, self.after, initial=place)
+            drops = self._fall(places, MODES[place.mode].predict(self.known, [place.seen for place in places]))
+            yield from map(self.forced, drops, map(self.card.alphabet.numbers.__getitem__, words))
+            count = min(2 * count, 512)
+        yield from (drop for (drop,) in self.abreast([place]))
 
     def abreast(self, places: Sequence[Place]) -> Iterator[list[Drop]]:
         """Several texts of one mode at once, which costs little more than one."""
@@ -63,7 +74,8 @@ class Writer:
         """The same place under this writer's options. Its own attempt keeps its coins; another flips new ones."""
         place = drop.place._replace(attempt=attempt)
         mode = MODES[place.mode]
-        return self._fall([place], drop.belief[None] if mode.tempered else mode.predict(self.known, [place.seen]))[0]
+        (fresh,) = self._fall([place], drop.belief[None] if mode.tempered else mode.predict(self.known, [place.seen]))
+        return self.forced(fresh, drop.number) if drop.forced and attempt == drop.place.attempt else fresh
 
     def forced(self, drop: Drop, number: int) -> Drop:
         """The same place and odds, with a ball that is known to have written character `number`."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from galton_model.mistakes import Mistake
 
@@ -23,13 +24,20 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
         raise Mistake(f"Can't write {path}: {error.strerror}.") from error
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+@contextmanager
+def atomically(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is complete."""
     with _scratch_beside(path) as scratch:
         with scratch.open("xb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(path)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with atomically(path) as file:
+        file.write(data)
 
 
 def check_writable(path: Path, *, replace: bool = False) -> None:

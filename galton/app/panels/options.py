@@ -65,6 +65,7 @@ class OptionsPanel:
         widgets.button(button, "New seed", lambda: toy.set_seed(fresh_seed()))
         undo = player.undo if player.branches else None
         widgets.buttons(take(box, 32, 10), {"Copy text": desk.copy, "Clear page": player.clear, "Undo": undo})
+        desk.theme_choice(take(box, 32, 10))
         sound = toy.speaker is not None
         widgets.switch(take(box, 26, 2), "Sound", sound, partial(toy.set_sound, not sound))
         widgets.switch(take(box, 26, 2), "Calm: less motion", toy.settings["calm"], partial(toy.toggle, "calm"))

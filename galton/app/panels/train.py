@@ -12,10 +12,12 @@ from galton import shelf
 from galton.app.desk import Desk
 from galton.app.entry import clipboard
 from galton.app.panels.chooser import Chooser
+from galton.app.panels.reopen import ReopenPanel
 from galton.app.trainer import Glimpse, Saved, Trainer
 from galton.app.widgets import Widgets, take
 from galton.draw.canvas import RIGHT, SMALL, Canvas
 from galton.draw.theme import mix
+from galton.export.artwork import SUFFIXES
 from galton_model.card import SUFFIX, Card
 from galton_model.mistakes import Mistake
 
@@ -32,8 +34,12 @@ SAMPLES = 5
 
 
 def receive(desk: Desk, paths: Sequence[Path]) -> None:
-    """Files that were dropped or chosen: a model is played, and anything else is learned."""
-    if paths[0].suffix == SUFFIX:
+    """Files that were dropped or chosen: a poster is reopened, a model is played, and anything else is learned."""
+    if paths[0].suffix.lower() in SUFFIXES:
+        ReopenPanel(paths[0]).go_on(desk)
+    elif isinstance(desk.panel, ReopenPanel):
+        desk.panel.take(desk, paths[0])
+    elif paths[0].suffix == SUFFIX:
         desk.toy.open(paths[0])
     else:
         learn(desk, paths[0].absolute().stem, tuple(paths))

@@ -1,0 +1,154 @@
+"""Saving a poster, with a preview; or a film or a screenshot of what the board has just shown."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pygame
+from pygame import FRect
+
+from galton.app.desk import Desk
+from galton.app.panels.chooser import Chooser
+from galton.app.studio import FilmJob, PosterJob
+from galton.app.widgets import take
+from galton.draw.canvas import CENTRE
+from galton.export.artwork import Artwork, plan
+from galton.export.sizes import parse_size
+from galton.export.styles import STYLES
+from galton_model.mistakes import Mistake
+from galton_model.text import clean
+
+PAPERS = {size: size for size in ("A4", "A3", "A2", "A1")}
+SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
+GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
+
+
+class SavePanel:
+    title = "Save"
+
+    def __init__(self, reopened: Artwork | None = None) -> None:
+        self.kind = "poster"
+        self.reopened = reopened  # shown exactly as it was, until something about its balls is changed
+        self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", "A3")
+        self.caption, self.with_words = (reopened.caption, reopened.with_words) if reopened else (None, False)
+        self.from_page, self.shape = False, "landscape"
+        self.picture: pygame.Surface | Mistake | None = None
+        self._planned: tuple[tuple[object, ...], Artwork] | None = None
+        self._words = ""
+        self._previewed: PosterJob | None = None
+
+    def draw(self, desk: Desk, box: FRect) -> None:
+        widgets = desk.widgets
+        widgets.choice(
+            take(box, 32, 16), {"poster": "A poster", "film": "A film"}, self.kind, partial(setattr, self, "kind")
+        )
+        (self._draw_poster if self.kind == "poster" else self._draw_film)(desk, box)
+        row = take(box, 30)
+        where = f"Into {desk.gallery.name or desk.gallery}"
+        widgets.row(row.inflate(12, 0), "gallery", where, "change…", partial(self._choose_gallery, desk))
+        if desk.saving.waiting:
+            bar = take(box, 5)
+            widgets.canvas.box(bar, widgets.canvas.theme.line, 2.5)
+            widgets.canvas.box(FRect(bar.topleft, (bar.width * desk.saving.share, 5)), widgets.canvas.theme.focus, 2.5)
+
+    def cover(self, desk: Desk, area: FRect) -> bool:
+        """Show the preview in the board's place, and say whether it did."""
+        if self.kind != "poster":
+            return False
+        canvas, room = desk.widgets.canvas, desk.widgets.canvas.pixels(area.inflate(-60, -16))
+        if result := desk.previews.poll():
+            self.picture = pygame.image.frombytes(*result, "RGB") if isinstance(result, tuple) else Mistake(result)
+        try:
+            job = replace(self._job(desk), goal=room.size)
+            if job != self._previewed and not desk.previews.waiting:
+                desk.previews.order(job)
+                self._previewed = job
+        except Mistake as mistake:
+            self.picture, self._previewed = mistake, None
+        if isinstance(self.picture, pygame.Surface):
+            frame = self.picture.get_rect(center=room.center)
+            canvas.surface.fill(canvas.theme.line, frame.inflate(2, 2))
+            canvas.surface.blit(self.picture, frame)
+        elif self.picture and not desk.previews.waiting:
+            canvas.paragraph(str(self.picture), area.centerx - 200, area.centery, 400, canvas.theme.muted, 14)
+        if desk.previews.waiting:
+            canvas.card(FRect(0, 0, 150, 40).move_to(center=area.center))
+            canvas.text(f"Drawing… {desk.previews.share:.0%}", *area.center, canvas.theme.ink, at=CENTRE)
+        return True
+
+    def _draw_poster(self, desk: Desk, box: FRect) -> None:
+        widgets, style = desk.widgets, STYLES[self.style]
+        for names in (list(STYLES)[:2], list(STYLES)[2:]):
+            widgets.choice(take(box, 32), {name: name.title() for name in names}, self.style, self._set_style)
+        reading = "The text can be read back from it." if style.readable else "It keeps the text to itself."
+        widgets.words(take(box, 40, 8), f"{style.about} {reading}")
+        sources = {False: "From this seed", True: "From the page"}
+        widgets.choice(take(box, 32), sources, self.from_page, partial(self._set_source, desk))
+        desk.theme_choice(take(box, 32))
+        turned = "-landscape" * self.size.endswith("-landscape")
+        paper = self.size.removesuffix("-landscape")
+        widgets.choice(take(box, 32), PAPERS, paper, lambda paper: setattr(self, "size", paper + turned))
+        widgets.field(take(box, 32, 10), "caption", self.caption or "", self._set_caption, "A title of your own")
+        other_way = paper if turned else f"{paper if paper in PAPERS else 'A3'}-landscape"
+        widgets.switch(take(box, 26, 2), "Landscape", bool(turned), partial(setattr, self, "size", other_way))
+        carry = partial(setattr, self, "with_words", not self.with_words)
+        widgets.switch(take(box, 26, 12), "Let the file carry my own words", self.with_words, carry)
+        widgets.buttons(
+            take(box, 34), {f"Save {kind.upper()}": partial(self._save_poster, desk, kind) for kind in ("png", "svg")}
+        )
+
+    def _draw_film(self, desk: Desk, box: FRect) -> None:
+        widgets = desk.widgets
+        widgets.words(
+            box, "The last twelve seconds of the page, falling again. With sound on, an MP4 has the sound too."
+        )
+        widgets.choice(take(box, 32), SHAPES, self.shape, partial(setattr, self, "shape"))
+        desk.theme_choice(take(box, 32, 16))
+        widgets.buttons(
+            take(box, 34), {f"Save {kind.upper()}": partial(self._save_film, desk, kind) for kind in ("mp4", "gif")}
+        )
+        widgets.button(take(box, 34), "Save a screenshot of the board", desk.screenshot)
+
+    def _set_style(self, style: str) -> None:
+        self.style, self.reopened = style, self.reopened if style == self.style else None
+
+    def _set_source(self, desk: Desk, from_page: bool) -> None:
+        self.from_page, self.reopened = from_page, None
+        self._words = clean(desk.toy.player.page.text).removesuffix("\n") if from_page else ""
+
+    def _set_caption(self, caption: str) -> None:
+        self.caption = caption.strip() or None
+
+    def _choose_gallery(self, desk: Desk) -> None:
+        desk.show(Chooser(desk, "Where to save", desk.set_gallery))
+
+    def _job(self, desk: Desk) -> PosterJob:
+        toy = desk.toy
+        if toy.path is None:
+            raise Mistake("A poster needs a saved model. It will appear here when the training has ended.")
+        if self.from_page and not self._words:
+            raise Mistake("The page is empty. Let the board write something first.")
+        options = replace(toy.player.options, mode=toy.player.mode)
+        options = replace(options, words=self._words, prompt="") if self.from_page else options
+        asked = toy.worker.weights, options, self.style, self.with_words
+        if self._planned is None or self._planned[0] != asked:
+            if self._planned and self._planned[0][:2] != asked[:2]:
+                self.reopened = None
+            self._planned = asked, plan(toy.path, options, self.style, toy.theme, with_words=self.with_words)
+        artwork = self.reopened or self._planned[1]
+        artwork = replace(artwork, size=self.size, caption=self.caption, theme=toy.theme.entries)
+        return PosterJob(replace(artwork, with_words=self.with_words), toy.path, (0, 0))
+
+    def _save_poster(self, desk: Desk, kind: str) -> None:
+        job = self._job(desk)
+        desk.saving.order(replace(job, goal=desk.free_place(f"{self.style}-{job.artwork.options.seed}.{kind}")))
+
+    def _save_film(self, desk: Desk, kind: str) -> None:
+        toy, scene = desk.toy, desk.toy.scene
+        if not scene.page.drops:
+            raise Mistake("The page is empty. Let the board write something first.")
+        pixels = parse_size(GIF_SIZES[self.shape] if kind == "gif" else self.shape, "film").pixels
+        goal: Path = desk.free_place(f"film-{toy.player.options.seed}.{kind}")
+        desk.saving.order(
+            FilmJob(scene.page.copy(), scene.bins, scene.pace, toy.theme, pixels, bool(toy.speaker), goal)
+        )

@@ -1,0 +1,161 @@
+"""What a poster says about itself, so that it can be drawn again. docs/formats.md describes it."""
+
+import hashlib
+import io
+import json
+import struct
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+from xml.etree import ElementTree
+
+from galton import shelf
+from galton.draw.theme import Theme, theme_of
+from galton.export.sizes import DPI, parse_size
+from galton.export.styles import style_of
+from galton.writing.options import Options
+from galton_model.alphabet import Alphabet
+from galton_model.card import read_card
+from galton_model.mistakes import Mistake, require_range
+from galton_model.text import tidy
+
+FORMAT = 1
+USUAL_SIZE = "A3"
+SUFFIXES = (".png", ".svg")
+_PNG_HEAD = 33  # bytes of signature and header chunk, after which other chunks may follow
+
+
+@dataclass(frozen=True)
+class Artwork:
+    style: str
+    size: str
+    length: int
+    options: Options
+    theme: dict[str, Any]  # its colours themselves, so that a user's own theme needs no file
+    model: str  # a fingerprint
+    model_name: str = ""
+    caption: str | None = None  # by default, the first words, unless they are private
+    public: bool = False  # a bundled model wrote it with no prompt, so its words are nobody's own
+    with_words: bool = False  # their owner lets the file carry them
+    withheld: tuple[str, ...] = ()  # which of "prompt" and "words" were left out of the file
+    seal: str = ""  # shows whether a redrawing has the same text
+
+    @property
+    def open_words(self) -> bool:
+        return self.public or self.with_words
+
+    def check(self) -> None:
+        parse_size(self.size, "poster")
+        require_range(f"For {self.style}, --length", self.length, 1, style_of(self.style).longest)
+
+    def supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
+        """With the words that the file didn't carry, as far as they are given."""
+        given = {
+            name: text for name, text in (("prompt", prompt), ("words", alphabet.known(words)[: self.length])) if text
+        }
+        withheld = tuple(name for name in self.withheld if name not in given)
+        return replace(self, options=replace(self.options, **cast(Any, given)), withheld=withheld)
+
+    def to_json(self) -> str:
+        """The owner's words are left out unless they are open."""
+        shown = self
+        if not self.open_words:
+            withheld = tuple(name for name in ("prompt", "words") if getattr(self.options, name))
+            shown = replace(self, options=replace(self.options, prompt="", words=""), withheld=withheld)
+        return json.dumps({"format": FORMAT, **asdict(shown)})
+
+    def sealed(self, text: str) -> str:
+        """Slow on purpose, so that a short prompt can't be found by trying all of them."""
+        words = json.dumps([self.options.prompt, text]).encode()
+        return hashlib.pbkdf2_hmac("sha256", words, f"{self.model} {self.options.seed}".encode(), 200_000, 8).hex()
+
+    def find_model(self) -> Path | None:
+        return next(
+            (path for path in (*shelf.bundled().values(), *shelf.own().values()) if fingerprint(path) == self.model),
+            None,
+        )
+
+
+def plan(
+    model: Path, options: Options, style: str, theme: Theme, size: str = USUAL_SIZE, length: int | None = None,
+    caption: str | None = None, with_words: bool = False,
+) -> Artwork:  # fmt: skip
+    """Describe a new poster. Given words, it draws as many of them as its style can hold."""
+    kind, words = style_of(style), read_card(model).alphabet.known(options.words)
+    if options.words and not words:
+        raise Mistake("This model knows none of the characters of that text. Train one on it: galton train FILE")
+    length = min(length or kind.longest, len(words)) if words else length or kind.length
+    options = replace(options, words=words[:length])
+    mark = fingerprint(model)
+    public = next((name for name, path in shelf.bundled().items() if fingerprint(path) == mark), "")
+    nobodys = bool(public and not options.prompt and not words)
+    name = public or (tidy(model.stem) if with_words else "")
+    return Artwork(
+        style, size, length, options, theme.entries, mark, name, caption and tidy(caption), nobodys, with_words
+    )
+
+
+def fingerprint(model: Path) -> str:
+    with model.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def tagged_png(png: bytes, metadata: str) -> bytes:
+    """A PNG with its resolution and its description put in, and its pixels untouched."""
+    from PIL.PngImagePlugin import putchunk
+
+    per_metre = round(DPI / 0.0254)
+    putchunk(chunks := io.BytesIO(), b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1))
+    putchunk(chunks, b"tEXt", b"galton\0" + metadata.encode("ascii"))
+    return png[:_PNG_HEAD] + chunks.getvalue() + png[_PNG_HEAD:]
+
+
+def read_artwork(path: Path) -> Artwork:
+    try:
+        if (description := _description(path)) is None:
+            raise Mistake(f"{path} isn't a poster from Galton, or has lost its description on the way.")
+        fields = json.loads(description)
+        if fields.pop("format") > FORMAT:
+            raise Mistake(f"{path} is in a newer format. Upgrade Galton to open it.")
+        return _checked(fields)
+    except (
+        OSError,
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RuntimeError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+    ) as error:
+        reason = getattr(error, "strerror", None) or "it is damaged, or not a poster from Galton"
+        raise Mistake(f"Can't read {path}: {reason}.") from error
+
+
+def _description(path: Path) -> str | None:
+    if path.suffix.lower() == ".png":
+        from PIL.PngImagePlugin import PngImageFile
+
+        with PngImageFile(path) as image:
+            return image.info.get("galton")
+    with path.open("rb") as file:
+        return next((element.text for _, element in ElementTree.iterparse(file) if element.get("id") == "galton"), None)
+
+
+def _checked(fields: dict[str, Any]) -> Artwork:
+    try:
+        fields.update(options=Options(**fields["options"]), withheld=tuple(fields["withheld"]))
+        artwork = Artwork(**fields)
+        theme_of(artwork.theme)
+    except Mistake as error:
+        raise ValueError(error) from error
+    options = artwork.options
+    texts = artwork.style, artwork.size, artwork.model, artwork.model_name, artwork.caption or "", artwork.seal
+    whole = all(type(number) is int for number in (artwork.length, options.seed, options.top_k))
+    if not (
+        whole
+        and all(tidy(text) == text for text in (*texts, options.words))
+        and {*artwork.withheld} <= {"prompt", "words"}
+    ):
+        raise ValueError("not an artwork")
+    return artwork

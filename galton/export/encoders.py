@@ -1,0 +1,99 @@
+"""Frames into MP4 or GIF, one at a time, so that memory stays flat however long the film is."""
+
+from typing import BinaryIO, Self
+
+import av
+import numpy as np
+import pygame
+
+from galton.draw.sprites import pixels_of
+from galton.draw.theme import Theme
+from galton.scene.chimes import SAMPLE_RATE, Chime, samples
+
+BT709 = 1  # the colours that players assume for HD, by FFmpeg's number
+LOOP_FRAMES = 12  # a GIF dissolves into its first frame over so many, so that it goes round without a jump
+
+
+class Encoder:
+    rate: int  # frames a second
+    container: av.container.OutputContainer
+    video: av.VideoStream
+    audio: av.AudioStream | None = None
+
+    def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
+        raise NotImplementedError
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *trouble: object) -> None:
+        with self.container:
+            self.container.mux(self.video.encode(None))
+            if self.audio:
+                self.container.mux(self.audio.encode(None))
+
+
+class Mp4(Encoder):
+    rate = 30
+
+    def __init__(self, file: BinaryIO, pixels: tuple[int, int], theme: Theme, sound: bool) -> None:
+        self.container = av.open(file, "w", format="mp4")
+        self.video = self.container.add_stream("libx264", self.rate, {"preset": "superfast", "crf": "21"})
+        self.video.width, self.video.height = pixels
+        self.video.pix_fmt, codec = "yuv420p", self.video.codec_context
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.thread_type = "AUTO"
+        self.audio = self.container.add_stream("aac", SAMPLE_RATE, layout="stereo") if sound else None
+        self._ringing = np.zeros((2, 2 * SAMPLE_RATE), np.float32)  # the sound from this frame on
+        self._convert = av.video.reformatter.VideoReformatter()
+
+    def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
+        frame = av.VideoFrame.from_numpy_buffer(pixels_of(surface)[..., None].view(np.uint8), "bgra")
+        self.container.mux(self.video.encode(self._convert.reformat(frame, format="yuv420p", dst_colorspace=BT709)))
+        if self.audio:
+            for chime in chimes:
+                wave = samples(chime.note)
+                self._ringing[:, : len(wave)] += np.sqrt([[1 - chime.pan], [chime.pan]]) * wave
+            length = SAMPLE_RATE // self.rate
+            sound = av.AudioFrame.from_ndarray(self._ringing[:, :length].clip(-1, 1), "fltp", "stereo")
+            sound.sample_rate = SAMPLE_RATE
+            self.container.mux(self.audio.encode(sound))
+            self._ringing = np.pad(self._ringing[:, length:], ((0, 0), (0, length)))
+
+
+class Gif(Encoder):
+    """Every colour on the board lies between the background and a colour of the theme, so the palette is known."""
+
+    rate = 25
+
+    def __init__(self, file: BinaryIO, pixels: tuple[int, int], theme: Theme, sound: bool) -> None:
+        self.container = av.open(file, "w", format="gif", options={"loop": "0"})
+        self.video = self.container.add_stream("gif", self.rate)
+        self.video.width, self.video.height = pixels
+        self.video.pix_fmt = "pal8"
+        tints = [
+            theme.faded(colour, strength) for colour in theme.ramp[1::2] for strength in (0.12, 0.25, 0.45, 0.7, 1)
+        ]
+        greys = [
+            theme.faded(colour, step / 8) for colour in (theme.ball, theme.peg, theme.surprise) for step in range(9)
+        ]
+        colours = np.array([*dict.fromkeys([*greys, theme.ink, theme.muted, theme.line, theme.panel, *tints])])
+        self._palette = np.zeros((256, 4), np.uint8)  # the entries left clear let FFmpeg skip unchanged pixels
+        self._palette[: len(colours)] = np.insert(colours, 0, 255, axis=1)
+        cube = np.indices((64, 64, 64), np.float32).reshape(3, -1).T * 4 + 1.5
+        self._nearest = ((colours**2).sum(1) - 2 * cube @ colours.T).argmin(1).astype(np.uint8)
+        self._first: pygame.Surface | None = None
+
+    def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
+        self._first = self._first or surface.copy()
+        if frames_left < LOOP_FRAMES:
+            self._first.set_alpha(round(255 * (1 - (frames_left + 1) / (LOOP_FRAMES + 1))))
+            surface.blit(self._first)
+        packed = pixels_of(surface)
+        indices = self._nearest.take((packed >> 6 & 0x3F000) | (packed >> 4 & 0xFC0) | (packed >> 2 & 0x3F))
+        frame = av.VideoFrame.from_ndarray((indices, self._palette), "pal8")  # type: ignore[arg-type]
+        self.container.mux(self.video.encode(frame))
+
+
+def encoder_for(suffix: str) -> type[Mp4 | Gif]:
+    return Gif if suffix == ".gif" else Mp4

@@ -1,0 +1,74 @@
+"""What a poster is drawn from: the drops of a text, side by side in arrays."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton.board.bins import Bins
+from galton.board.pegs import Floats, Paths, bins_of
+from galton.writing.drop import Drop
+
+SHORTEST_STRETCH = 30  # characters. The abstract styles never show order more finely than this
+
+
+@dataclass(frozen=True, eq=False)
+class Falls:
+    bins: Bins
+    mode: str
+    text: str
+    odds: Floats  # (characters, bins)
+    paths: Paths
+    surprise: Floats  # in bits, by the mode's own belief
+
+    @classmethod
+    def of(cls, drops: Iterable[Drop], bins: Bins, mode: str) -> "Falls":
+        kept = [(drop.character, drop.odds, drop.path, drop.belief[drop.number]) for drop in drops]
+        text, odds, paths, chances = zip(*kept, strict=True)
+        surprise = -np.log2(np.maximum(chances, 1e-12))
+        return cls(bins, mode, "".join(text), np.array(odds), np.array(paths, np.int16).T, surprise)
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    @property
+    def landed(self) -> NDArray[np.int16]:
+        """The bin of each ball."""
+        return bins_of(self.paths)
+
+    @property
+    def choice(self) -> Floats:
+        """How open each fall was, in bits."""
+        choice: Floats = -(self.odds * np.log2(self.odds.clip(1e-12))).sum(1)
+        return choice
+
+    def generator(self, seed: int) -> np.random.Generator:
+        """Random numbers that can't be had without the text."""
+        return np.random.default_rng([seed, *hashlib.sha256(self.text.encode()).digest()])
+
+    def disguised(self, seed: int) -> "Falls":
+        """Each ball on a new way to the same bin. Given its bin, every path is as likely as any other.
+
+        A path that followed from the seed alone would tell anyone who knows the seed where in the text it belongs.
+        """
+        rows = np.arange(len(self.bins) - 1)[:, None]
+        turns = self.generator(seed).permuted(rows < self.landed, axis=0)
+        return replace(self, paths=np.vstack([self.paths[:1], (rows + 1 + turns).cumsum(0, dtype=np.int16)]))
+
+    def stretches(self, about: int) -> list[slice]:
+        """The text in about so many parts, cut before its most surprising characters."""
+        shortest, cuts = max(SHORTEST_STRETCH, len(self) // (3 * about)), [0, len(self)]
+        for place in np.argsort(-self.surprise.round(3), kind="stable").tolist():
+            if len(cuts) > about:
+                break
+            if all(abs(place - cut) >= shortest for cut in cuts):
+                cuts.append(place)
+        return [slice(*ends) for ends in pairwise(sorted(cuts))]
+
+    def standing(self, stretches: list[slice]) -> Floats:
+        """How surprising each stretch is, from 0 for the least to 1 for the most."""
+        means = np.array([self.surprise[stretch].mean() for stretch in stretches])
+        return (means - means.min()) / np.ptp(means) if np.ptp(means) > 1e-6 else np.ones(len(means))

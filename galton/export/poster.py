@@ -1,0 +1,100 @@
+"""From an artwork's description to its picture."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import resvg_py
+from pygame import FRect
+
+from galton.draw.theme import theme_of
+from galton.export.artwork import Artwork, fingerprint, tagged_png
+from galton.export.falls import Falls
+from galton.export.sheet import Sheet, shorten
+from galton.export.sizes import parse_size
+from galton.export.styles import style_of
+from galton.writing.drop import Drop
+from galton.writing.modes import MODES
+from galton.writing.options import Options
+from galton.writing.writer import open_writer
+from galton_model.files import write_atomically
+from galton_model.mistakes import Mistake
+
+Report = Callable[[float], object]  # told the share of the work that is done
+
+MARGIN = 72.0
+
+
+def let_fall(model: Path, options: Options, length: int, modes: tuple[str, ...], report: Report) -> list[Falls]:
+    def counted(drops: Iterator[Drop], before: int) -> Iterator[Drop]:
+        for number, drop in enumerate(islice(drops, length)):
+            report((before + number / length) / len(modes))
+            yield drop
+
+    falls = []
+    for number, mode in enumerate(modes):
+        writer = open_writer(model, replace(options, mode=mode))
+        falls.append(Falls.of(counted(writer.drops(writer.start()), number), writer.bins, mode))
+    return falls
+
+
+@dataclass(frozen=True)
+class Poster:
+    artwork: Artwork
+    falls: list[Falls]
+
+    @classmethod
+    def make(cls, artwork: Artwork, model: Path, report: Report = lambda share: None) -> "Poster":
+        """Let the balls fall. An artwork that was drawn before comes out the same, or not at all."""
+        style, options = style_of(artwork.style), artwork.options
+        artwork.check()
+        if fingerprint(model) != artwork.model:
+            raise Mistake(f"{model.stem} isn't the model that drew this poster.")
+        falls = let_fall(model, options, artwork.length, tuple(MODES) if style.every_mode else (options.mode,), report)
+        seal = artwork.sealed(falls[-1].text)
+        if artwork.seal not in ("", seal):
+            raise Mistake("These aren't the words that this poster was drawn from, so it would come out differently.")
+        return cls(replace(artwork, seal=seal), falls)
+
+    def svg(self, pixels: tuple[int, int] | None = None) -> str:
+        artwork, style = self.artwork, style_of(self.artwork.style)
+        sheet = Sheet(parse_size(artwork.size, "poster"), theme_of(artwork.theme))
+        box = FRect(0, 0, sheet.width, sheet.height).inflate(-2 * MARGIN, -2 * MARGIN)
+        title, notes = self._caption()
+        if title:
+            sheet.text(shorten(title, box.width, 25, "serif"), box.left, box.bottom - 26, 25, sheet.theme.ink, "serif")
+        if notes:
+            sheet.text(shorten(notes, box.width, 11.5, "sans"), box.left, box.bottom, 11.5, sheet.theme.muted)
+        box.height -= 56 * bool(notes) + 40 * bool(title)
+        seed = artwork.options.seed
+        hidden = not style.readable and not artwork.public
+        style.draw(sheet, box, [falls.disguised(seed) if hidden else falls for falls in self.falls], seed)
+        return sheet.svg(artwork.to_json(), pixels)
+
+    def png(self, within: tuple[int, int] | None = None) -> bytes:
+        """At 300 dpi, or shrunk to fit `within` so many pixels."""
+        width, height = parse_size(self.artwork.size, "poster").pixels
+        scale = min(within[0] / width, within[1] / height) if within else 1
+        svg = self.svg((round(width * scale), round(height * scale)))
+        return tagged_png(resvg_py.svg_to_bytes(svg, skip_system_fonts=True), self.artwork.to_json())
+
+    def save(self, path: Path) -> None:
+        write_atomically(path, self.svg().encode() if path.suffix.lower() == ".svg" else self.png())
+
+    def _caption(self) -> tuple[str, str]:
+        artwork, options = self.artwork, self.artwork.options
+        if artwork.caption == "":
+            return "", ""
+        title = artwork.caption or (_first_words(options.prompt + self.falls[-1].text) if artwork.open_words else "")
+        style = style_of(artwork.style)
+        mode = "" if options.mode == "gpt" or style.every_mode else options.mode
+        count = "One moment" if artwork.length == 1 else f"{artwork.length:,} characters"
+        notes = f"{count}, {style.legend}", mode, artwork.model_name, f"seed {options.seed}"
+        return " ".join(title.split()), "  ·  ".join(filter(None, notes))
+
+
+def _first_words(text: str) -> str:
+    """The first line that is long enough to be more than a heading or a speaker's name."""
+    lines = text[:2000].splitlines()
+    return next((line for line in lines if len(line) > 20 and not line.isupper()), " ".join(lines))

@@ -1,0 +1,37 @@
+"""The poster styles. Each is one function that draws falls into a box on a sheet."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pygame import FRect
+
+from galton.export.falls import Falls
+from galton.export.sheet import Sheet
+from galton.export.styles import exposure, multiples, tapestry, threads
+from galton_model.mistakes import Mistake
+
+
+@dataclass(frozen=True)
+class Style:
+    draw: Callable[[Sheet, FRect, list[Falls], int], None]  # the last argument is the seed
+    about: str
+    legend: str  # follows "900 characters, " in the caption
+    length: int  # the usual number of characters
+    longest: int
+    readable: bool  # whether the text can be read back from the picture
+    every_mode: bool = False
+
+
+STYLES = {
+    "threads": Style(threads.draw, "Each character's path as a fine line.", "one thread each", 900, 40_000, False),
+    "exposure": Style(exposure.draw, "A long exposure of a million beads.", "a million beads", 700, 40_000, False),
+    "tapestry": Style(tapestry.draw, "A woven row for each character.", "one row each", 400, 3000, True),
+    "multiples": Style(multiples.draw, "A small board for each character.", "one board each", 20, 120, True),
+    "modes": Style(multiples.draw_modes, "The five modes side by side.", "five ways", 220, 400, True, every_mode=True),
+}
+
+
+def style_of(name: str) -> Style:
+    if name not in STYLES:
+        raise Mistake(f"--style must be one of {', '.join(STYLES)}, not {name!r}.")
+    return STYLES[name]

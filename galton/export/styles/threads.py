@@ -1,0 +1,84 @@
+"""Every ball's path as a thread.
+
+The text hangs from a row of nails, a stretch from each, in order from left to right. The more surprising a stretch,
+the higher its nail; the more surprising a character, the bolder its thread.
+"""
+
+import numpy as np
+from pygame import FRect
+
+from galton.board.flight import across
+from galton.board.pegs import Floats
+from galton.draw.fonts import sign
+from galton.export.falls import Falls
+from galton.export.sheet import Points, Sheet, curves, dots, measure
+
+NAILS, KNOTS = 6, 15  # a thread is a smooth curve near so many points of its path
+BOLDNESS = (1.5, 4.0, 7.0)  # bits of surprise at which a thread gets bolder
+
+
+def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
+    (falls,) = all_falls
+    bins, pitch = len(falls.bins), box.width / len(falls.bins)
+    floor = box.bottom - 0.15 * box.height
+    stretches = falls.stretches(NAILS)
+    nails = np.zeros(len(falls), complex)
+    for stretch, standing in zip(stretches, falls.standing(stretches), strict=True):
+        along = (stretch.start + stretch.stop) / 2 / len(falls)
+        nails[stretch] = complex(box.left + along * box.width, box.top + 0.42 * (1 - standing) * (floor - box.top))
+
+    down = np.linspace(0, 1, KNOTS)
+    ends = box.centerx + 1j * floor
+    points = (nails[:, None] * (1 - down) + ends * down + _sideways(falls, down) * pitch).astype(complex)
+    boldness = np.digitize(falls.surprise, BOLDNESS)
+    boldness = np.minimum(boldness, boldness.max() - np.median(boldness) + 1).astype(int)
+    thinning = min(1.6, (900 / len(falls)) ** 0.4)
+    # Sorted by their looks, so that their order in the file says nothing of the text.
+    threads = sorted(zip(boldness.tolist(), curves(_rounded(points)), falls.landed.tolist(), strict=True))
+    for bold, path, bin in threads:
+        width, opacity = (0.42, 0.55, 0.9, 1.5)[bold] * thinning, (0.4, 0.55, 0.8, 1.0)[bold] * min(1.5, thinning)
+        sheet.stroke(path, sheet.pen(bin / (bins - 1)), width, opacity)
+    sheet.fill(dots(np.unique(nails), 3.4), sheet.theme.ball, level=1)
+    foot = FRect(box.left, floor, box.width, box.bottom - floor)
+    label_bins(sheet, foot, falls)
+    _tassels(sheet, foot, falls)
+
+
+def _sideways(falls: Falls, down: Floats) -> Floats:
+    """(balls, knots): where each path is on the way down, in bins, with its zigzag averaged out."""
+    rows = np.linspace(0, 1, len(falls.bins))
+    reach = 0.14 * np.sin(np.pi * down)[:, None] + 1e-9
+    weights = np.exp(-(((rows - down[:, None]) / np.maximum(reach, 0.4 / len(rows))) ** 2))
+    weights /= weights.sum(1, keepdims=True)
+    places = across(len(falls.bins))[falls.paths].astype(float)
+    wander = places - np.outer(rows, places[-1])
+    sideways: Floats = (weights @ wander).T * np.sin(np.pi * down) ** 0.3 + np.outer(places[-1], down)
+    return sideways
+
+
+def _rounded(knots: Points) -> Points:
+    """Quadratic curves that use the inner knots as controls, and meet halfway between them."""
+    points = np.empty((len(knots), 2 * KNOTS - 3), complex)
+    points[:, 1::2], points[:, 2:-1:2] = knots[:, 1:-1], (knots[:, 1:-2] + knots[:, 2:-1]) / 2
+    points[:, [0, -1]] = knots[:, [0, -1]]
+    return points
+
+
+def label_bins(sheet: Sheet, box: FRect, falls: Falls) -> None:
+    pitch = box.width / len(falls.bins)
+    for bin, label in enumerate(map(sign, falls.bins.labels)):
+        size = min(14.0, 0.8 * pitch / max(0.6, measure(label, 1, "mono")))
+        sheet.text(label, box.left + (bin + 0.5) * pitch, box.top + 22, size, sheet.theme.ink, "mono", 0.5)
+
+
+def _tassels(sheet: Sheet, box: FRect, falls: Falls) -> None:
+    """Below each bin hangs a bead for every ball that it caught, or for every so many."""
+    bins, counts = len(falls.bins), np.bincount(falls.landed, minlength=len(falls.bins))
+    pitch = box.width / bins
+    abreast = int(np.clip(round(pitch / 6), 1, 6))
+    spacing = min(0.84 * pitch / abreast, 7)
+    room = abreast * int((box.height - 34) / spacing)
+    for bin in np.flatnonzero(counts).tolist():
+        row, column = np.divmod(np.arange(np.ceil(counts[bin] * min(1, room / counts.max()))), abreast)
+        x = box.left + (bin + 0.5) * pitch + (column - (abreast - 1) / 2) * spacing
+        sheet.fill(dots(x + 1j * (box.top + 37 + row * spacing), 0.4 * spacing), sheet.pen(bin / (bins - 1)))

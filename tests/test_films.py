@@ -1,0 +1,87 @@
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+from galton import shelf
+from galton.draw.theme import bundled_themes
+from galton.export.film import Film
+from galton.scene.paces import PACES
+from galton.writing.options import Options
+
+
+def frames(path):
+    with av.open(str(path)) as film:
+        return np.array([frame.to_ndarray(format="rgb24") for frame in film.decode(video=0)]).astype(int)
+
+
+def test_an_mp4_is_h264_with_the_themes_colours_and_sound_if_asked(cli, model_file):
+    assert cli("render -o a.mp4 --size 320x480 --seconds 1 --sound --opening --theme paper -m", model_file).status == 0
+    with av.open("a.mp4") as film:
+        assert [stream.codec_context.name for stream in film.streams] == ["h264", "aac"]
+        sound = np.hstack([frame.to_ndarray() for frame in film.decode(audio=0)])
+    assert 0.05 < np.abs(sound).max() <= 1
+    pictures = frames("a.mp4")
+    assert pictures.shape == (30, 480, 320, 3)
+    assert pictures[0, 1, 1] == pytest.approx(bundled_themes()["paper"].background, abs=4)
+    assert np.abs(np.diff(pictures, axis=0)).mean((1, 2, 3)).min() > 0.1, "every frame moves"
+
+
+def test_a_gif_loops_and_a_seed_repeats_it(cli):
+    for name in ("a.gif", "b.gif"):
+        cli(f"render -o {name} --size 320x200 --seconds 1 --mode pairs --seed 1")
+    assert Path("a.gif").read_bytes() == Path("b.gif").read_bytes()
+    with Image.open("a.gif") as gif:
+        assert (gif.n_frames, gif.info["loop"], gif.info["duration"]) == (25, 0, 40)
+    pictures = frames("a.gif")
+    assert np.abs(pictures[-1] - pictures[0]).mean() < np.abs(pictures[1] - pictures[0]).mean()
+
+
+def test_an_interrupted_film_leaves_no_half_file_and_spares_the_old_one(tmp_path):
+    def interrupt(share):
+        if share > 0.1:
+            raise KeyboardInterrupt
+
+    (path := tmp_path / "a.mp4").write_bytes(b"precious")
+    film, model = Film((320, 200), bundled_themes()["night"]), shelf.find("names")
+    with pytest.raises(KeyboardInterrupt):
+        film.of_new_text(path, model, Options(mode="pairs"), PACES["flow"], interrupt, opening=False)
+    assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, b"precious")]
+
+
+def test_the_window_saves_a_poster_a_film_and_a_screenshot_while_it_plays(open_window, cli, tmp_path):
+    window = open_window()
+    window.desk.set_gallery(tmp_path)
+    window.play(3)
+    window.key("f12", "f12", "ctrl+s")
+    window.until(lambda: window.desk.panel.picture)
+    assert window.desk.panel.picture.height > 500
+    for name in ("Multiples", "Paper", "Save SVG", "A film", "Save GIF"):
+        window.click(name)
+    window.window.close()
+    names = {"galton-board.png", "galton-board-2.png", "galton-multiples-7.svg", "galton-film-7.gif"}
+    assert {file.name for file in tmp_path.glob("galton-*")} == names
+    (facts,) = cli("info --json galton-multiples-7.svg").records
+    assert (facts["theme"], facts["mode"], facts["seed"]) == ("paper", "pairs", 7)
+
+
+def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given(
+    open_window, cli, model_file, text_file
+):
+    cli("render -o art.svg --seed 5 --theme brass --bins all --prompt Fog --text diary.txt --length 9 -m", model_file)
+    window = open_window(shelf.find("names"))
+    window.drop("art.svg")
+    window.drop(shelf.find("english"))
+    assert "isn't the model" in window.toy.message.text
+    window.drop(model_file)
+    window.drop(text_file)
+    assert window.toy.name == "names"
+    window.click("its prompt")
+    window.type("Fog")
+    window.key("return")
+    window.until(lambda: len(window.text) > 12)
+    assert window.text.startswith("FogThe Log o")
+    assert (window.toy.player.options.bins, window.toy.theme) == ("all", bundled_themes()["brass"])
+    assert not window.toy.trainer
