@@ -18,6 +18,7 @@ SCENES = {
     "The default scene, with the model loading": "",
     "Step": "--mode gpt --pace step",
     "Torrent": "--mode gpt --pace torrent",
+    **{f"Inside: {view}": f"--view {view} --prompt {'a' * 255}" for view in ("attention", "embeddings", "training")},
     "A bin each": "--mode gpt --bins all",
     "20,000 round beads": "--mode letters --pace pour --beads 20000",
     "200,000 beads as points": "--mode letters --pace pour --beads 200000",
@@ -27,9 +28,9 @@ SCENES = {
 
 def frames(folder: Path) -> None:
     for name, arguments in SCENES.items():
-        run = galton(folder, f"play --size 1280x800 --seed 1 --seconds 15 {arguments}")
+        run = galton(folder, f"play --size 1280x800 --seed 1 --seconds 10 {arguments}")
         times = ", ".join(f"{key} {run[f'frame_ms_{key}']:.1f}" for key in ("median", "p99", "max"))
-        rest = f"{run['frames'] / 15:.0f} frames a second, {run['beads']:,} beads"
+        rest = f"{run['frames'] / 10:.0f} frames a second, {run['beads']:,} beads"
         report(name, f"{times} ms; {rest}, first frame {run['first_frame_seconds']:.2f} s")
 
 

@@ -10,11 +10,12 @@ from galton import shelf
 from galton.teaching import begin
 from galton.writing.drop import Drop
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.order import Order
-from galton_model.text import clean, read_text
+from galton_model.tables import as_lines, columns, read_pairs
+from galton_model.text import clean, read_text, tidy
 
 __all__ = ["Mistake", "drops", "load", "train", "write"]
 
@@ -29,6 +30,8 @@ def train(text: str | Path, start: str | Path | Model | None = None, **order: An
 
     `start` is a model to carry on from, or "scratch". `order` takes the fields of `galton_model.order.Order`.
     """
+    if order.get("task") == "translate":
+        text = as_lines(columns(tidy(text))) if isinstance(text, str) else read_pairs([text])
     training = begin(clean(text) if isinstance(text, str) else read_text([text]), Order(**order), start)
     for _ in training.run():
         pass
@@ -36,13 +39,13 @@ def train(text: str | Path, start: str | Path | Model | None = None, **order: An
 
 
 def drops(model: Model, **options: Any) -> Iterator[Drop]:
-    """Ball after ball, without end. `options` takes the fields of `galton.writing.options.Options`."""
-    writer = Writer(model.card, Options(**options), model.reader())
+    """Ball after ball: from a GPT, without end. `options` takes the fields of `galton.writing.options.Options`."""
+    writer = writer_for(model.card, Options(**options), model.reader())
     if writer.notice:
         warnings.warn(writer.notice, stacklevel=2)
     return writer.drops(writer.start())
 
 
 def write(model: Model, length: int = 500, **options: Any) -> str:
-    """The next `length` characters that the board writes, without the prompt."""
-    return "".join(drop.character for drop in islice(drops(model, **options), length))
+    """The next `length` characters, without the prompt; or the prompt with its blanks filled, or translated."""
+    return writer_for(model.card, Options(**options)).text_of(list(islice(drops(model, **options), length)))

@@ -13,6 +13,7 @@ from galton_model.mistakes import Mistake
 
 DEFAULT = "shakespeare"
 BASE = "english"  # what a small text starts from
+FILLER, TRANSLATOR = "blanks", "numbers"
 SCRATCH = "scratch"
 ASSETS = Path(str(files("galton.assets")))
 SAMPLE = ASSETS / "sample.txt"

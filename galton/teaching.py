@@ -6,13 +6,18 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from galton import shelf
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.files import unused
 from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.order import Order
+from galton_model.pieces import Pieces
+from galton_model.tasks import TASKS
+from galton_model.text import tidy
 from galton_model.training import Progress, Training
 
 DRAFT_SECONDS = 10.0
@@ -25,19 +30,41 @@ ENDINGS = {
 
 def begin(text: str, order: Order, start: str | Path | Model | None = None) -> Training:
     """`start` is a model, its name, or "scratch". By default it is the base, where that is the better start."""
-    if start == shelf.SCRATCH or (start is None and order.size):
+    if start == shelf.SCRATCH or (start is None and (order.novelty or order.task != "next")):
         return Training(text, order)
-    if order.size:
-        raise Mistake(f"--{next(iter(order.size))} makes a new model, so it can't go with --from.")
+    if order.novelty:
+        raise Mistake(f"--{order.novelty} makes a new model, so it can't go with --from.")
     model = start if isinstance(start, Model) else Model.load(shelf.find(str(start or shelf.BASE)))
+    if (task := model.card.config.task) != order.task:
+        raise Mistake(f"That model {TASKS[task].does}. To carry on from it, pass --task {task}.")
     return Training(text, order, model, may_decline=start is None)
 
 
-def sample(model: Model, length: int = 80) -> str:
-    """A line in the model's voice. The coins are always the same, so that only learning changes it."""
-    writer = Writer(model.card, Options(seed=1), model.reader())
-    text = "".join(drop.character for drop in islice(writer.drops(writer.start()), length))
-    return text.replace("\n", ", ") if model.card.lines else " ".join(text.split())
+def excerpts(training: Training, pieces: Pieces, longest: int) -> tuple[str, ...]:
+    """The start of each piece as text; of a translator's pair, all of it."""
+    pairs, characters = training.order.task == "translate", training.card.alphabet.characters
+    spans = zip(
+        pieces.starts + pairs,
+        pieces.ends - 1 if pairs else np.minimum(pieces.ends, pieces.starts + longest),
+        strict=True,
+    )
+    return tuple("".join(characters[number] for number in pieces.ids[start:end]) for start, end in spans)
+
+
+def sample(training: Training, model: Model, length: int = 80) -> str:
+    """A line of the model's work. The coins and the task are always the same, so that only learning changes it."""
+    task, corpus = training.order.task, training.corpus
+    (example,) = excerpts(training, (corpus.held_out if len(corpus.held_out) else corpus.training)[:1], length)
+    if task == "blank":
+        prompt = "".join(
+            "_" if place % 7 == 3 else character for place, character in enumerate(example.replace("\\", "/"))
+        )
+    else:
+        prompt = example.partition("\t")[0] if task == "translate" else ""
+    writer = writer_for(model.card, Options(seed=1, prompt=prompt, temperature=0.8 * (task == "next")), model.reader())
+    drops = list(islice(writer.drops(writer.start()), length))
+    text = tidy(f"{prompt} → " * (task == "translate") + writer.text_of(drops))
+    return text.strip().replace("\n", ", ") if model.card.lines else " ".join(text.split())
 
 
 class Keeper:

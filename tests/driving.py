@@ -8,6 +8,7 @@ import pygame
 class Driver:
     def __init__(self, window):
         self.window, self.desk, self.toy = window, window.desk, window.desk.toy
+        self.events = 0
         self.play(0.1)
 
     @property
@@ -27,6 +28,7 @@ class Driver:
 
     def post(self, kind, **details):
         pygame.event.post(pygame.Event(kind, details))
+        self.events += 1
         self.window.frame(0.001)
 
     def key(self, *names):

@@ -35,7 +35,13 @@ def test_play_reports_its_frames_and_saves_a_screenshot(cli, refused):
 
 
 def test_info_lists_and_describes(cli, model, model_file):
-    assert [record["name"] for record in cli("info --json").records] == ["english", "names", "shakespeare"]
+    assert [record["name"] for record in cli("info --json").records] == [
+        "blanks",
+        "english",
+        "names",
+        "numbers",
+        "shakespeare",
+    ]
     (facts,) = cli("info --json", model_file).records
     assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 1]
     assert facts["parameters"] == sum(weights.numel() for weights in model.weights.values())

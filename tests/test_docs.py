@@ -1,4 +1,6 @@
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,3 +19,23 @@ def test_the_python_examples_run():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+COMMANDS = [
+    command
+    for page in PAGES
+    for command in re.findall(r"(?m)^    (?:\.venv/bin/)?galton (.*)$", page.read_text(encoding="utf-8"))
+]
+
+
+def test_the_commands_run_as_written(cli, prose):
+    """Each is run in turn, in a folder with the files that the pages speak of. Only training is cut short."""
+    shutil.copytree(ROOT / "assets", "assets", ignore=shutil.ignore_patterns("models"))
+    for name in ("my.txt", "lines.txt"):
+        Path(name).write_text(prose[:2000], encoding="utf-8")
+    Path("pairs.tsv").write_text("one\tuno\n" * 30, encoding="utf-8")
+    cli("render -o art.png --size A5 --length 5")
+    assert len(COMMANDS) > 10
+    for command in COMMANDS:
+        words = shlex.split(command)
+        assert cli("", *words, *["--steps", "3"] * (words[0] == "train")).status == 0, command

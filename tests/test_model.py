@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import galton
 from galton import shelf
+from galton_model.passes import Cache
 from galton_model.pieces import NO_TARGET, Pieces
-from galton_model.transformer import Cache
+from galton_model.tasks import guess_next
 
 
 @pytest.fixture(scope="module")
@@ -51,14 +52,14 @@ def test_a_model_file_holds_no_path_and_no_copy_of_the_text(cli, text_file, tmp_
 
 
 def test_the_bundled_models_fit_their_allowance():
-    assert sum(path.stat().st_size for path in shelf.bundled().values()) <= 15_000_000
+    assert sum(path.stat().st_size for path in shelf.bundled().values()) <= 22_000_000
 
 
 @given(st.integers(2, 300), st.integers(2, 40), st.integers(2, 40), st.data())
 def test_however_a_text_is_cut_each_character_is_a_target_once(size, length, context, data):
     offset, overlap = data.draw(st.integers(0, length - 1)), data.draw(st.integers(0, context - 1))
     pieces = Pieces.consecutive(np.arange(size, dtype=np.int16), length, offset).within(context, overlap)
-    inputs, targets = pieces.batch()
+    inputs, targets, _ = guess_next(pieces, None)
     assert inputs.shape[1] <= context
     assert targets[targets != NO_TARGET].tolist() == list(range(1, size))
     assert (inputs + 1 == targets)[targets != NO_TARGET].all()

@@ -123,7 +123,7 @@ def test_past_the_largest_alphabet_the_rarest_characters_are_dropped_with_a_noti
     (tmp_path / "many.txt").write_text("".join(map(chr, range(0x4E00, 0x4E00 + 8100))) + "龍" * 9, encoding="utf-8")
     result = cli(f"train many.txt --json --steps 1 {TINY}")
     assert result.records[0]["alphabet"] == 8000
-    assert "rarest were dropped" in result.err
+    assert "holds 8,000 characters" in result.err
     assert "龍" in galton.load("many").card.alphabet.characters
 
 

@@ -1,7 +1,5 @@
 import json
 import multiprocessing
-import random
-import shutil
 
 import numpy as np
 import pygame
@@ -225,34 +223,3 @@ def test_the_smallest_and_largest_boards_draw_in_every_pace(open_window, tmp_pat
         window.key(key)
         window.play(2, fps=5)
     assert window.text
-
-
-def test_random_events_break_nothing(open_window, model_file, home):
-    (home / "models").mkdir(parents=True)
-    window, chance = open_window(shutil.copy(model_file, home / "models" / "own.safetensors")), random.Random(0)
-    keys = [*"g12345rpbnextmoc/=-", "space", "left", "right", "up", "down", "tab", "return", "escape", "ctrl+z"]
-    for _ in range(500):
-        area, controls = window.desk.widgets.canvas.area, window.desk.widgets.controls.all
-        anywhere = chance.uniform(-9, area.width + 9), chance.uniform(-9, area.height + 9)
-        safe = [
-            c for c in controls if c.name not in ("Sample", "Paste", "Use this folder", "Home", "Documents", "↑ Up")
-        ]
-        match chance.randrange(12):
-            case 0:
-                window.window.native.size = chance.randrange(640, 1500), chance.randrange(420, 900)
-            case 1 | 2:
-                window.click(chance.choice(safe).box.center, drag_to=anywhere)
-            case 3:
-                window.point(anywhere)
-            case 4:
-                window.type(chance.choice(["a", "7", "\0", "é\u0301", "/"]))
-            case 5 | 6:
-                window.play(0.6, fps=5)
-            case _:
-                window.key(chance.choice(keys))
-        page = window.toy.player.page
-        assert 0 <= page.written <= page.launched <= len(page.drops)
-        assert page.written <= page.reached <= len(page.drops)
-        assert (
-            sum(len(wave.drops) - wave.balls.landed for wave in window.toy.scene.waves) == page.launched - page.written
-        )

@@ -1,12 +1,14 @@
 """The controls above the board, the hints below it, and the frame of the panel beside it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pygame import FRect
 
-from galton.app import keys
+from galton.app import keys, tour
 from galton.app.controls import Action, Control
 from galton.app.desk import Desk, Panel
+from galton.app.panels.inside import InsidePanel, toggle_inside
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel, slider
 from galton.app.panels.save import SavePanel
@@ -19,7 +21,7 @@ from galton.writing.modes import MODES
 
 TOP, BOTTOM, PANEL = 58.0, 36.0, 340.0
 _EDGE, _BUTTON = 24.0, 32.0
-_MODEL, _PACE, _SLIDER = 140.0, 92.0, 226.0
+_MODEL, _PACE, _SLIDER, _PANEL_BUTTON = 136.0, 88.0, 222.0, 68.0
 
 
 def draw_top(desk: Desk) -> None:
@@ -31,14 +33,18 @@ def draw_top(desk: Desk) -> None:
         x += width + GAP
         return FRect(x - width - GAP, 15, width, _BUTTON)
 
-    modes = {name: canvas.measure(mode.title) + 26 for name, mode in MODES.items()}
-    panels: dict[type[TrainPanel | OptionsPanel | SavePanel], str] = {
-        TrainPanel: f"{toy.trainer.share:.0%}" if toy.trainer and toy.training else "Train…",
+    modes = {name: canvas.measure(mode.title) + 24 for name, mode in MODES.items()}
+    learning = f"{toy.trainer.share:.0%}" if toy.trainer and toy.training else "Train…"
+    panels: dict[Callable[[], Panel], str] = {
+        TrainPanel: learning,
+        InsidePanel: "Inside",
         OptionsPanel: "Options",
         SavePanel: "Save",
     }
-    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(74 for _ in panels)]
+    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(_PANEL_BUTTON for _ in panels)]
     spare = canvas.area.width - 2 * _EDGE - sum(widths) - GAP * (len(widths) - 1)
+    narrow = spare < 40  # then the slider goes without its name
+    spare += 88 * narrow
     for name, width in modes.items():
         widgets.button(place(width), MODES[name].title, partial(toy.set_mode, name), on=name == toy.player.mode)
     x += spare * 0.45
@@ -47,10 +53,13 @@ def draw_top(desk: Desk) -> None:
     box = place(_PACE)
     widgets.button(box, f"{PACES[toy.pace].title}  ▾", partial(_open_paces, desk, box), name="pace")
     x += spare * 0.25
-    slider(desk, place(_SLIDER), keys.main_slider(desk), in_bar=True)
+    x -= 88 * narrow
+    slider(desk, place(_SLIDER), keys.main_slider(desk), in_bar=True, named=not narrow)
     x += spare * 0.3
     for kind, text in panels.items():
-        widgets.button(place(74), text, partial(desk.toggle, kind), on=isinstance(desk.panel, kind), name=kind.title)
+        press = partial(toggle_inside, desk) if kind is InsidePanel else partial(desk.toggle, kind)
+        name = "Train…" if kind is TrainPanel else text
+        widgets.button(place(_PANEL_BUTTON), text, press, on=type(desk.panel) is kind, name=name)
 
 
 def _open_paces(desk: Desk, below: FRect) -> None:
@@ -81,24 +90,31 @@ def draw_bottom(desk: Desk, stage: FRect) -> None:
         "←": ("rewind", partial(keys.rewind, desk)),
         "→": ("step", toy.player.step),
         "": ("drop a text file here to train", partial(choose_file, desk)),
+        "W": ("tour" if toy.settings["toured"] else "new here? take the tour", partial(tour.toggle, desk)),
         "?": ("keys", partial(desk.pop, keys.draw_key_list)),
     }
     widths = {key: canvas.measure(f"{key}  {text}".lstrip(), SMALL) + 24 for key, (text, _) in hints.items()}
-    if sum(widths.values()) > stage.width - 40:
-        del widths[""]
+    for key in ("", "G", "W"):
+        if sum(widths.values()) > stage.width - 30:
+            del widths[key]
     x = stage.centerx - sum(widths.values()) / 2
     for key, width in widths.items():
         box = FRect(x, stage.bottom + 3, width - 2, 26)
         desk.widgets.add(Control(f"hint {key}", box, hints[key][1]), theme.background)
-        lit = key == "Space" and toy.scene.paused
+        lit = (key == "Space" and toy.scene.paused) or (key == "W" and not toy.settings["toured"])
         left = x + 11 + canvas.text(key and f"{key}  ", x + 11, box.centery, mix(theme.muted, theme.ink, 0.6), SMALL)
         canvas.text(hints[key][0], left, box.centery, theme.surprise if lit else theme.muted, SMALL)
         x += width
 
 
+def panel_width(desk: Desk) -> float:
+    wide = min(860, desk.widgets.canvas.area.width - 430)
+    return wide if isinstance(desk.panel, InsidePanel) else PANEL * bool(desk.panel)
+
+
 def draw_panel(desk: Desk, panel: Panel) -> None:
     widgets, canvas = desk.widgets, desk.widgets.canvas
-    box = FRect(canvas.area.right - PANEL - 14, TOP + 6, PANEL, canvas.area.height - TOP - 20)
+    box = FRect(canvas.area.right - panel_width(desk) - 14, TOP + 6, panel_width(desk), canvas.area.height - TOP - 20)
     widgets.add(Control("", box))
     canvas.box(box, canvas.theme.panel, 12)
     with canvas.clipped(box):

@@ -16,6 +16,7 @@ from galton.app.widgets import Widgets
 from galton.draw.theme import bundled_themes
 from galton_model.files import unused
 from galton_model.mistakes import Mistake
+from galton_model.text import tidy
 
 
 class Panel(Protocol):
@@ -33,6 +34,7 @@ class Desk:
     widgets: Widgets
     panel: Panel | None = None
     popup: Callable[["Desk"], None] | None = None
+    tour: int | None = None  # the step that is on show
     full_screen: bool = False
     closing: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where the file chooser last was
@@ -42,7 +44,7 @@ class Desk:
 
     @property
     def busy(self) -> bool:
-        return self.toy.busy or bool(self.previews.waiting or self.saving.waiting)
+        return self.toy.busy or self.toy.worker.busy or bool(self.previews.waiting or self.saving.waiting)
 
     @property
     def gallery(self) -> Path:
@@ -104,6 +106,6 @@ class Desk:
         self.closing = True
 
     def copy(self) -> None:
-        text = self.toy.player.page.text
+        text = tidy(self.toy.player.text)
         pygame.scrap.put_text(text)
         self.toy.say(f"Copied {len(text):,} characters.")

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import pygame
 from pygame import Event, FRect
 
+from galton.app import tour
 from galton.app.desk import Desk
 from galton.app.entry import commanded
+from galton.app.panels.inside import toggle_inside
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import STEPS, OptionsPanel
 from galton.app.panels.save import SavePanel
@@ -71,6 +73,13 @@ def _nudge(name: str, by: int) -> Deed:
     return nudge
 
 
+def _prompt(desk: Desk) -> None:
+    if desk.toy.task == "next":
+        desk.show(OptionsPanel(), focus="prompt")
+    else:
+        desk.show(desk.panel, focus="line")
+
+
 def _next_pace(desk: Desk) -> None:
     paces = list(PACES)
     desk.toy.set_pace(paces[(paces.index(desk.toy.pace) + 1) % len(paces)])
@@ -93,7 +102,7 @@ KEYS = (
     Key("← →", "rewind, step", {"left": rewind, "right": lambda desk: desk.toy.player.step()}, repeats=True),
     Key("R", "drop that ball again", {"r": lambda desk: desk.toy.player.drop_again()}),
     Key("Ctrl Z", "undo: bring the old text back", {"ctrl+z": lambda desk: desk.toy.player.undo()}),
-    Key("Enter", "type a prompt", {"return": lambda desk: desk.show(OptionsPanel(), focus="prompt")}),
+    Key("Enter", "type a prompt", {"return": _prompt}),
     Key("↑ ↓", "temperature, or the bell's bias", {"up": _nudge("", 1), "down": _nudge("", -1)}, repeats=True),
     Key("P", "the next pace", {"p": _next_pace}),
     Key("+ −", "flow faster, slower", dict.fromkeys("+=", _nudge("rate", 1)) | {"-": _nudge("rate", -1)}, repeats=True),
@@ -105,6 +114,8 @@ KEYS = (
     Key("T", "train", {"t": lambda desk: desk.toggle(TrainPanel)}),
     Key("Ctrl O", "train on a file", {"ctrl+o": choose_file}),
     Key("Ctrl V", "train on the clipboard's text", {"ctrl+v": paste}),
+    Key("I", "look inside the model", {"i": toggle_inside}),
+    Key("W", "the tour", {"w": tour.toggle}),
     Key("M", "models", {"m": lambda desk: desk.toggle(ModelsPanel)}),
     Key("O", "options", {"o": lambda desk: desk.toggle(OptionsPanel)}),
     Key("Ctrl S", "save a poster or a film", {"ctrl+s": lambda desk: desk.toggle(SavePanel)}),

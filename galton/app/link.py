@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 
 class Line(Protocol):
-    """One end of a pipe. When the other end is closed or its process dies, `poll` is true and `recv` raises."""
+    """One end of a pipe. When the other end is closed or its process dies, `recv` raises."""
 
     def send(self, message: Any, /) -> None: ...
     def recv(self) -> Any: ...
@@ -46,8 +46,8 @@ class Link:
         while self._inbox:
             yield self._inbox.popleft()
 
-    def close(self, patience: float = 0.0) -> None:
-        """Give the process so many seconds to end, and then end it."""
+    def close(self, patience: float | None = 0.0) -> None:
+        """Give the process so many seconds to end, or all that it needs, and then end it."""
         self._listener.join(patience)
         self._process.kill()
         self._process.join()

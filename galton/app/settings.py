@@ -29,6 +29,7 @@ _USUAL = {
     "rate": USUAL_RATE,
     "theme": USUAL_THEME,
     "gallery": "",
+    "toured": False,
     "sound": False,
     "calm": False,
     "fresh_start": False,

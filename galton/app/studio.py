@@ -1,8 +1,9 @@
 """Posters, films and screenshots, made in another process while the board goes on."""
 
 import io
-import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -11,23 +12,22 @@ import pygame
 from galton.app.link import Line, Link
 from galton.board.bins import Bins
 from galton.draw.theme import Theme
-from galton.export.artwork import Artwork
+from galton.export import Report
+from galton.export.artwork import USUAL_SIZE, Artwork
 from galton.scene.paces import Pace
 from galton.scene.page import Page
 from galton_model.files import write_atomically
 from galton_model.mistakes import Mistake
 
 if TYPE_CHECKING:
-    from galton.export.poster import Poster, Report
-
-PATIENCE = 120.0  # seconds that a closing window waits for what it was asked to save
+    from galton.export.poster import Poster
 
 
 class Commission(Protocol):
     @property
     def goal(self) -> object: ...
 
-    def carry_out(self, report: "Report") -> Path | tuple[bytes, tuple[int, int]]:
+    def carry_out(self, report: Report) -> Path | tuple[bytes, tuple[int, int]]:
         """The file that was written, or the pixels of a preview and their size."""
 
 
@@ -37,8 +37,11 @@ class PosterJob:
     model: Path
     goal: Path | tuple[int, int]  # a file, or the room for a preview
 
-    def carry_out(self, report: "Report") -> Path | tuple[bytes, tuple[int, int]]:
-        poster = _poster(self.artwork, self.model, report)
+    def carry_out(self, report: Report) -> Path | tuple[bytes, tuple[int, int]]:
+        # Another theme, size or caption needs no new balls.
+        plain = replace(self.artwork, theme={}, size=USUAL_SIZE, caption=None)
+        poster = _fallen(plain, self.model, report)
+        poster = replace(poster, artwork=replace(self.artwork, seal=poster.artwork.seal))
         if isinstance(self.goal, Path):
             poster.save(self.goal)
             return self.goal
@@ -50,16 +53,19 @@ class PosterJob:
 class FilmJob:
     page: Page
     bins: Bins
+    task: str
     pace: Pace
     theme: Theme
     pixels: tuple[int, int]
     sound: bool
     goal: Path
 
-    def carry_out(self, report: "Report") -> Path:
+    def carry_out(self, report: Report) -> Path:
         from galton.export.film import Film
 
-        Film(self.pixels, self.theme, sound=self.sound).of_page(self.goal, self.page, self.bins, self.pace, report)
+        Film(self.pixels, self.theme, sound=self.sound).of_page(
+            self.goal, self.page, self.bins, self.task, self.pace, report
+        )
         return self.goal
 
 
@@ -69,7 +75,7 @@ class ScreenshotJob:
     pixels: tuple[int, int]
     goal: Path
 
-    def carry_out(self, report: "Report") -> Path:
+    def carry_out(self, report: Report) -> Path:
         pygame.image.save(pygame.image.frombytes(self.rgb, self.pixels, "RGB"), png := io.BytesIO(), "png")
         write_atomically(self.goal, png.getvalue())
         return self.goal
@@ -84,7 +90,8 @@ class Studio:
         self._link: Link | None = None
 
     def order(self, commission: Commission) -> None:
-        self._link = self._link or Link(_serve)
+        if self._link is None or (self._link.over and not self.waiting):
+            self._link = Link(_serve)
         self._link.send(commission)
         self.waiting.append(commission)
 
@@ -104,25 +111,15 @@ class Studio:
     def close(self, *, finish: bool) -> None:
         if self._link:
             self._link.send(None)
-            self._link.close(PATIENCE if finish and self.waiting else 0)
+            self._link.close(None if finish and self.waiting else 0)
         self._link, self.waiting = None, []
 
 
-_last: "tuple[object, Poster] | None" = None
-
-
-def _poster(artwork: Artwork, model: Path, report: "Report") -> "Poster":
-    """Trying another theme or size needs no new balls."""
-    global _last
-    import torch
-
+@lru_cache(maxsize=1)
+def _fallen(artwork: Artwork, model: Path, report: Report) -> "Poster":
     from galton.export.poster import Poster
 
-    torch.set_num_threads(max(1, (os.cpu_count() or 2) - 1))
-    balls = artwork.model, artwork.options, artwork.length, artwork.style, artwork.seal
-    if _last is None or _last[0] != balls:
-        _last = balls, Poster.make(artwork, model, report)
-    return replace(_last[1], artwork=replace(artwork, seal=_last[1].artwork.seal))
+    return Poster.make(artwork, model, report)
 
 
 def _serve(line: Line) -> None:
@@ -131,7 +128,8 @@ def _serve(line: Line) -> None:
     def report(share: float) -> None:
         nonlocal told
         if abs(share - told) > 0.02:
-            line.send(told := float(share))
+            with suppress(OSError):  # what was ordered is saved even if the window is gone
+                line.send(told := float(share))
 
     while commission := line.recv():
         try:

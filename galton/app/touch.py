@@ -7,13 +7,24 @@ from pygame import Event, FRect
 
 from galton.app.controls import Control, Point
 from galton.app.desk import Desk
-from galton.app.widgets import ENTER
+from galton.app.widgets import ARROWS, ENTER
 from galton.board.pegs import lattice
 from galton.draw.canvas import SMALL, Canvas
 from galton.draw.corner import percent
 from galton.draw.fonts import sign
+from galton.draw.sentence import SentencePainter
 from galton.draw.stage import Stage
 from galton.scene.scene import Scene
+
+HINTS = {
+    "next": (
+        "Brighter underline: a less likely character.",
+        "Click one to drop its ball again.",
+        "Click a bin to force one.",
+    ),
+    "blank": ("Type a line, with _ for blanks,", "or click a character to blank it."),
+    "translate": ("Type a line to translate.", "It lights up where it is heeded."),
+}
 
 
 class Touch:
@@ -22,25 +33,26 @@ class Touch:
 
     def offer(self, desk: Desk, stage: Stage) -> None:
         """Make the board and the page clickable, and say so under the page."""
-        layout, player, widgets = stage.layout, desk.toy.player, desk.widgets
+        layout, toy, player, widgets = stage.layout, desk.toy, desk.toy.player, desk.widgets
         click = partial(self._click, desk, stage)
         widgets.controls.all.append(Control("board", layout.stage, point=click, key=partial(self._key, desk)))
-        x, y = layout.page.left, layout.page.bottom + 14
-        if player.scene.paused and player.page.reached:
+        x, y = layout.page.left, layout.page.bottom + 8
+        if toy.task != "next":
+            field = FRect(
+                x, y, min(360, layout.room_beside(y + 44) if layout.page.bottom > layout.apex[1] else 360), 32
+            )
+            widgets.field(field, "line", player.options.prompt, toy.set_prompt, "Type a line, then Enter")
+            y += 40
+        elif player.scene.paused and player.page.reached:
             widgets.button(FRect(x, y, 104, 30), "Drop again", player.drop_again)
             if player.branches:
                 beside = layout.room_beside(y + 30) > 174
                 widgets.button(FRect(x + 110 * beside, y + 36 * (not beside), 64, 30), "Undo", player.undo, name="undo")
             return
-        hints = (
-            "Brighter underline: a less likely character.",
-            "Click one to drop its ball again.",
-            "Click a bin to force one.",
-        )
-        for number, hint in enumerate(hints):
-            if widgets.canvas.measure(hint, SMALL) > layout.room_beside(y + 20 * number + 16):
+        for number, hint in enumerate(HINTS[toy.task]):
+            if widgets.canvas.measure(hint, SMALL) > layout.room_beside(y + 20 * number + 22):
                 break
-            widgets.canvas.text(hint, x, y + 20 * number + 10, widgets.canvas.theme.muted, SMALL)
+            widgets.canvas.text(hint, x, y + 20 * number + 14, widgets.canvas.theme.muted, SMALL)
 
     def draw_tip(self, desk: Desk, stage: Stage) -> None:
         controls, canvas, layout, scene = desk.widgets.controls, desk.widgets.canvas, stage.layout, desk.toy.scene
@@ -77,14 +89,15 @@ class Touch:
                 player.seek(index)
         elif (bin := stage.layout.bin_at(*at)) is not None:
             player.force(bin)
+        elif isinstance(stage.page, SentencePainter) and (slot := stage.page.slot_at(*at)) is not None:
+            desk.toy.blank_out(slot)
 
     def _key(self, desk: Desk, event: Event) -> bool:
         bins, key = len(desk.toy.scene.bins), event.key if event.type == pygame.KEYDOWN else 0
-        moves = {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
-        self._move(bins, *moves.get(key, (0, 0)))
+        self._move(bins, *ARROWS.get(key, (0, 0)))
         if key in ENTER and self.row == bins - 1:
             desk.toy.player.force(self.column)
-        return key in (*moves, *ENTER)
+        return key in (*ARROWS, *ENTER)
 
     def _move(self, bins: int, down: int, across: int) -> None:
         if self.row >= bins:

@@ -1,4 +1,4 @@
-"""The state of the whole toy, and everything that can be done to it. Keys and controls only call these methods."""
+"""The state of the whole toy: the model on the board, its player, and the training that may be under way."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,9 +18,14 @@ from galton.scene.player import Player
 from galton.scene.scene import Scene
 from galton.writing.modes import MODES, Knowledge, ladder
 from galton.writing.options import Options
+from galton.writing.writers import EXAMPLES, as_typed
 from galton_model.card import Card, read_card
 from galton_model.mistakes import Mistake
 from galton_model.order import Order
+from galton_model.text import BLANK_SIGN
+
+READING_RATE = 0.8  # characters a second, where there is something to read about each
+CARRIED = 90  # characters of the page that a filler takes over
 
 
 @dataclass
@@ -35,8 +40,14 @@ class Toy:
         self.settings = settings
         self.path: Path | None = path  # of the model on the board; none while that is still in training
         self.worker = Worker(Weights(path))
-        self.player = Player(read_card(path), options, self.worker.supply)
-        self.opening = Opening() if opening else None
+        card = read_card(path)
+        if card.config.task != "next":  # these need a line to work on, and have no opening
+            options = replace(
+                options, prompt=options.prompt or EXAMPLES[card.config.task], mode="gpt" if opening else options.mode
+            )
+        self.player = Player(card, options, self.worker.supply)
+        self.opening = Opening() if opening and self.task == "next" else None
+        self.slow = False  # someone is reading the insides
         self.pace: str = settings["pace"]
         self.theme = bundled_themes().get(settings["theme"]) or bundled_themes()[USUAL_THEME]
         self.beads: int | None = None  # instead of the pace's own number
@@ -46,11 +57,16 @@ class Toy:
         self.message: Message | None = None
         self._following = False  # the board takes up the trainer's weights as they come
         self._settled = path  # the last saved model that was on the board
+        self._home: Path | None = None  # the model to go back to after a visit
         self._say_notice()
 
     @property
     def scene(self) -> Scene:
         return self.player.scene
+
+    @property
+    def task(self) -> str:
+        return self.scene.task
 
     @property
     def name(self) -> str:
@@ -63,7 +79,8 @@ class Toy:
     @property
     def busy(self) -> bool:
         """Whether anything will change without the user's doing."""
-        return self.scene.moving or self.training or bool(self.message) or not self.player.upcoming
+        late = not (self.player.upcoming or self.player.writer.over(self.player.page.place))
+        return self.scene.moving or self.training or bool(self.message) or late
 
     @cached_property
     def ladder(self) -> dict[str, float]:
@@ -79,7 +96,11 @@ class Toy:
         self.scene.calm = self.settings["calm"]
         calm_beads = PACES[self.pace].beads // 5 if self.scene.calm else None
         pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
-        pace = pace.at_rate(self.settings["rate"]) if self.pace == "flow" else pace
+        pace = (
+            pace.at_rate(READING_RATE if self.slow or self.task == "blank" else self.settings["rate"])
+            if self.pace == "flow"
+            else pace
+        )
         self.scene.pace = self.opening.paced(pace) if self.opening else pace
         try:
             self.player.advance(dt)
@@ -122,6 +143,11 @@ class Toy:
         self.player.begin(prompt=prompt, mode=self.player.mode if MODES[self.player.mode].recalls else "gpt")
         self.scene.pause(False)
         self._say_notice()
+
+    def blank_out(self, slot: int) -> None:
+        line = self.player.page.place_at(self.player.page.written).seen
+        if self.task == "blank":
+            self.set_prompt(as_typed(line[:slot] + BLANK_SIGN + line[slot + 1 :]))
 
     def set_seed(self, seed: int) -> None:
         self.player.begin(seed=seed)
@@ -168,24 +194,42 @@ class Toy:
         self.adopt(path)
         self._new_board(card, mode="gpt")
 
+    def visit(self, path: Path) -> None:
+        """Open a model for a while, without making it the one to start with next time."""
+        home = self._home or self._settled
+        self.open(path)
+        self._home = home
+        self.settings.remember(model=shelf.address(home.absolute()))
+
+    def come_home(self) -> None:
+        """Back from a visit, or from any model that can't write on."""
+        if self._home or self.task != "next":
+            self.open(self._home if self._home and self._home.exists() else shelf.find(shelf.DEFAULT))
+
     def restore(self, path: Path, options: Options, theme: Theme) -> None:
         """Go back to the scene that a poster was drawn from."""
         self.open(path)
         self._new_board(self.player.writer.card, **vars(options))
+        self.player.page.older = ""
         self.theme = next((known for known in bundled_themes().values() if known.entries == theme.entries), theme)
 
     def adopt(self, path: Path) -> None:
         """The model on the board is now in this file."""
         self.path = self._settled = path
+        self._home = None
         self.worker.weights = Weights(path, self.worker.weights.version + 1)
         self.settings.remember(model=shelf.address(path.absolute()))
 
-    def train(self, title: str, text: str | tuple[Path, ...]) -> None:
+    def train(self, title: str, text: str | tuple[Path, ...], preset: str | None = None) -> None:
         start = shelf.SCRATCH if self.settings["fresh_start"] else None
-        self._start(Job(title, text, Order(lines=self.lines), start))
+        self._start(Job(title, text, Order(lines=self.lines, preset=preset), start))
 
     def train_longer(self, path: Path, job: Job) -> None:
-        self._start(replace(job, start=path, order=replace(job.order, seconds=min(2 * job.order.time_allowed, 3600))))
+        self._start(
+            replace(
+                job, start=path, order=replace(job.order, preset=None, seconds=min(2 * job.order.time_allowed, 3600))
+            )
+        )
 
     def _start(self, job: Job) -> None:
         if self.trainer:
@@ -218,9 +262,20 @@ class Toy:
     def _new_board(self, card: Card, **changes: Any) -> None:
         self.opening = None
         changes.setdefault("words", "")
+        if card.config.task != self.task:
+            changes.setdefault("prompt", self._first_line(card.config.task))
+        earlier = self.player.text.rstrip("\n") if card.config.task == self.task == "next" else ""
         self.player = Player(card, replace(self.player.options, **changes), self.worker.supply)
+        self.player.page.older = earlier and earlier + "\n"
         self._take(card)
         self._say_notice()
+
+    def _first_line(self, task: str) -> str:
+        """A filler takes over the end of what the GPT wrote, with a few letters blanked."""
+        line = " ".join(self.player.text[-CARRIED:].split()[1:-1])
+        if task != "blank" or self.task != "next" or self.player.mode != "gpt" or len(line) < 30:
+            return EXAMPLES[task]
+        return as_typed("".join(BLANK_SIGN if at % 11 == 5 and c.isalpha() else c for at, c in enumerate(line)))
 
     def _say_notice(self) -> None:
         if self.player.writer.notice:

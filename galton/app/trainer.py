@@ -43,6 +43,7 @@ class Glimpse:
     card: Card
     share: float
     sample: str
+    batch: tuple[str, ...]  # the start of the latest
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,12 @@ def _train(line: Line) -> None:
         with suppress(OSError):  # if the window is gone, the run still stops and saves
             line.send(news)
 
+    def told_to_stop() -> bool:
+        try:
+            return line.poll()
+        except OSError:  # how Windows says that the window is gone
+            return True
+
     try:
         text = clean(job.text) if isinstance(job.text, str) else read_text(job.text)
         require_enough(text)
@@ -117,7 +124,7 @@ def _train(line: Line) -> None:
 
         import torch
 
-        from galton.teaching import ENDINGS, Keeper, begin, sample
+        from galton.teaching import ENDINGS, Keeper, begin, excerpts, sample
 
         torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 2) - 1)))
         training = begin(text, job.order, job.start)
@@ -128,12 +135,14 @@ def _train(line: Line) -> None:
             model = training.latest()
             with suppress(Mistake):  # on Windows the worker may be reading the last one; the next will do
                 model.save(live, replace=True)
-                report(Glimpse(model.card, share, sample(model, 44)))
+                report(
+                    Glimpse(model.card, share, sample(training, model, 44), excerpts(training, training.pieces[:4], 25))
+                )
 
         report(Point(0.0, None, before.card.loss))
         glimpse(0.0)
         glimpsed = plotted = 0.0
-        for progress in keeper.run(stopped=line.poll):
+        for progress in keeper.run(stopped=told_to_stop):
             if progress.held_out or progress.share - plotted > 1 / POINTS:
                 report(Point(plotted := progress.share, progress.loss, progress.held_out))
             if progress.seconds - glimpsed > min(3.0, FIRST_GLIMPSE + progress.seconds / 4) or progress.share == 1:

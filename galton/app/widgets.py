@@ -14,14 +14,15 @@ from galton.draw.theme import Colour, mix
 
 RADIUS, GAP = 8.0, 6.0
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+ARROWS = {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
 
 T = TypeVar("T")
 
 
-def split(box: FRect, count: int) -> list[FRect]:
+def split(box: FRect, count: int, gap: float = GAP) -> list[FRect]:
     """So many equal boxes side by side."""
-    width = (box.width + GAP) / count
-    return [FRect(box.left + number * width, box.top, width - GAP, box.height) for number in range(count)]
+    width = (box.width + gap) / count
+    return [FRect(box.left + number * width, box.top, width - gap, box.height) for number in range(count)]
 
 
 def take(box: FRect, height: float, gap: float = GAP) -> FRect:
@@ -63,7 +64,7 @@ class Widgets:
         else:
             canvas.box(box, mix(theme.panel, theme.control, 0.5), RADIUS)
         ink = theme.background if on else mix(theme.muted, theme.ink, 0.65) if press else theme.faded(theme.muted, 0.6)
-        canvas.text(canvas.shorten(text, box.width - 12), *box.center, ink, at=CENTRE)
+        canvas.text(canvas.shorten(text, box.width - 4), *box.center, ink, at=CENTRE)
 
     def buttons(self, box: FRect, actions: Mapping[str, Action | None]) -> None:
         for part, (text, press) in zip(split(box, len(actions)), actions.items(), strict=True):
@@ -73,9 +74,9 @@ class Widgets:
         for part, (value, title) in zip(split(box, len(titles)), titles.items(), strict=True):
             self.button(part, title, partial(choose, value), on=value == chosen)
 
-    def switch(self, box: FRect, text: str, on: bool, press: Action) -> None:
+    def switch(self, box: FRect, text: str, on: bool, press: Action, name: str = "") -> None:
         canvas, theme = self.canvas, self.canvas.theme
-        self.add(Control(text, box, press))
+        self.add(Control(name or text, box, press))
         track = FRect(box.left + 2, box.centery - 8, 28, 16)
         canvas.box(track, theme.focus if on else theme.line, 8)
         canvas.box(FRect(track.left + (14 if on else 2), track.top + 2, 12, 12), theme.ink if on else theme.muted, 6)
@@ -169,6 +170,34 @@ class Widgets:
         taken = canvas.text(note, box.right - 10, box.centery, theme.muted, SMALL, at=RIGHT)
         ink = theme.ink if on else mix(theme.muted, theme.ink, 0.65)
         canvas.text(canvas.shorten(text, box.width - taken - 30), box.left + 10, box.centery, ink, BODY)
+
+    def grid(
+        self, box: FRect, name: str, shape: tuple[int, ...], at: tuple[int, int] | None,
+        choose: Callable[[int, int], object], *, bounded: bool = True,
+    ) -> None:  # fmt: skip
+        """Lets a cell of something already drawn be picked. Unless `bounded`, the arrows may lead past its edge."""
+        (rows, columns), canvas = shape, self.canvas
+
+        def within(row: float, column: float) -> tuple[int, int]:
+            return min(max(int(row), 0), rows - 1), min(max(int(column), 0), columns - 1)
+
+        def point(to: Point) -> None:
+            choose(*within((to[1] - box.top) / box.height * rows, (to[0] - box.left) / box.width * columns))
+
+        def key(event: Event) -> bool:
+            if at is None or event.type != pygame.KEYDOWN or event.key not in ARROWS:
+                return False
+            to = at[0] + ARROWS[event.key][0], at[1] + ARROWS[event.key][1]
+            choose(*(within(*to) if bounded else to))
+            return True
+
+        self.controls.all.append(Control(name if at else "", box.copy(), point=point, drags=bounded, key=key))
+        if name and self.controls.focus == name:
+            canvas.outline(box.inflate(6, 6), canvas.theme.focus)
+        if at:
+            cell = FRect(0, 0, max(4, box.width / columns), max(4, box.height / rows))
+            cell.center = box.left + (at[1] + 0.5) * box.width / columns, box.top + (at[0] + 0.5) * box.height / rows
+            canvas.outline(cell.inflate(1, 1), canvas.theme.ink)
 
     def popup(self, box: FRect, dismiss: Action) -> None:
         """A card that has the mouse and the keyboard to itself until a click lands outside it."""

@@ -10,8 +10,9 @@ from pathlib import Path
 import pygame
 from pygame import Event, FRect
 
-from galton.app import bars, keys
+from galton.app import bars, keys, tour
 from galton.app.desk import Desk
+from galton.app.panels.inside import InsidePanel
 from galton.app.panels.save import SavePanel
 from galton.app.panels.train import learn, receive
 from galton.app.studio import ScreenshotJob
@@ -106,30 +107,28 @@ class Window:
     def _draw(self) -> None:
         desk, toy, widgets = self.desk, self.desk.toy, self.desk.widgets
         canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), toy.theme)
-        area = FRect(
-            0, bars.TOP, canvas.area.width - bars.PANEL * bool(desk.panel), canvas.area.height - bars.TOP - bars.BOTTOM
+        room = FRect(
+            0, bars.TOP, canvas.area.width - bars.panel_width(desk), canvas.area.height - bars.TOP - bars.BOTTOM
         )
+        card = None if desk.tour is None else tour.card_for(desk, room)
+        area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))
         if not (self.stage and self.stage.suits(canvas, area, toy.scene)):
             self.stage = Stage(canvas, area, toy.scene)
         canvas.surface.fill(canvas.theme.background)
         widgets.controls.begin_frame()
-        covered = isinstance(desk.panel, SavePanel) and not desk.wants_screenshot and desk.panel.cover(desk, area)
-        if not covered:
-            self.stage.paint(canvas, toy.scene)
-        if desk.wants_screenshot:
-            desk.wants_screenshot, board = (
-                False,
-                canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect())),
-            )
-            desk.saving.order(
-                ScreenshotJob(pygame.image.tobytes(board, "RGB"), board.size, desk.free_place("board.png"))
-            )
+        toy.slow, toy.scene.supposed = isinstance(desk.panel, InsidePanel), None
         bars.draw_top(desk)
         if desk.panel:
-            bars.draw_panel(desk, desk.panel)
-        if not covered:
+            with self.forgiving():
+                bars.draw_panel(desk, desk.panel)
+        if not (isinstance(desk.panel, SavePanel) and desk.panel.cover(desk, area)):
             self._touch.offer(desk, self.stage)
-        bars.draw_bottom(desk, area)
+            self.stage.paint(canvas, toy.scene)
+        if desk.wants_screenshot:
+            self._screenshot(area)
+        if card and desk.tour is not None:
+            tour.draw(desk, desk.tour, card)
+        bars.draw_bottom(desk, room)
         if toy.message:
             self.stage.caption(
                 canvas, toy.message.text, canvas.theme.warning if toy.message.trouble else canvas.theme.ink
@@ -142,6 +141,17 @@ class Window:
             desk.popup(desk)
         else:
             self._touch.draw_tip(desk, self.stage)
+
+    def _screenshot(self, board: FRect) -> None:
+        """Without the controls; but the insides, if they are open, belong in the picture."""
+        desk, canvas = self.desk, self.desk.widgets.canvas
+        whole = FRect(board.topleft, (canvas.area.width, canvas.area.height - board.top))
+        area, name = (whole, desk.panel.view) if isinstance(desk.panel, InsidePanel) else (board, "board")
+        picture = canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect()))
+        desk.saving.order(
+            ScreenshotJob(pygame.image.tobytes(picture, "RGB"), picture.size, desk.free_place(f"{name}.png"))
+        )
+        desk.wants_screenshot = False
 
     def _follow_desk(self) -> None:
         """Input methods are on only in a field, since elsewhere they would swallow the keys."""

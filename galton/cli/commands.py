@@ -1,11 +1,14 @@
 """The table of commands, and the one place where mistakes become messages."""
 
+import re
 from collections.abc import Callable
 
 import typer
 
 from galton.cli import output
+from galton.cli.embed import embed
 from galton.cli.evaluate import evaluate
+from galton.cli.fill import fill, translate
 from galton.cli.generate import generate
 from galton.cli.info import info
 from galton.cli.play import play
@@ -19,6 +22,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "generate": generate,
     "eval": evaluate,
     "render": render,
+    "fill": fill,
+    "translate": translate,
+    "embed": embed,
     "info": info,
 }
 OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
@@ -45,6 +51,11 @@ def run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         output.notice(f"galton: {error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")
         return 2
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not re.search("out of memory|allocate", str(error)):  # torch's words
+            raise
+        output.notice("galton: There isn't enough memory for that. Try a smaller model, text or size.")
+        return 1
     except OSError as error:
         output.notice(f"galton: {error}")
         return 1

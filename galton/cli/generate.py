@@ -8,7 +8,7 @@ from galton import shelf
 from galton.cli import output, shared
 from galton.writing.options import Options
 from galton.writing.texts import texts
-from galton.writing.writer import open_writer
+from galton.writing.writers import open_writer
 
 
 def generate(

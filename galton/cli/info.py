@@ -12,6 +12,7 @@ from galton.writing.modes import Knowledge, ladder
 from galton.writing.writer import bins_for
 from galton_model.card import FORMAT, read_card
 from galton_model.mistakes import Mistake
+from galton_model.tasks import TASKS
 
 
 def info(
@@ -47,7 +48,8 @@ def _list(json: bool) -> None:
         if json:
             output.record(**facts)
         else:
-            kind = ("your own" if name in shelf.own() else "bundled") + ", a list" * facts["lines"]
+            kind = ("your own" if name in shelf.own() else "bundled") + ", "
+            kind += "writes a list" if facts["lines"] and facts["task"] == "next" else TASKS[facts["task"]].does
             output.result(f"{name:<{width}}{facts['parameters']:>11,} parameters  {kind}")
 
 
@@ -57,7 +59,6 @@ def _facts(path: Path) -> dict[str, Any]:
         "name": path.stem,
         "file": str(path),
         "format": FORMAT,
-        "task": "next",
         "lines": card.lines,
         **vars(card.config),
         "alphabet": len(card.alphabet),

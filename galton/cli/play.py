@@ -15,7 +15,7 @@ from galton.scene.paces import pace_of
 from galton.writing.options import Options
 from galton_model.card import read_card
 from galton_model.files import check_writable, write_atomically
-from galton_model.mistakes import Mistake, require_range
+from galton_model.mistakes import Mistake, require_choice, require_range
 
 
 def play(
@@ -24,6 +24,8 @@ def play(
     pace: shared.Pace = None,
     beads: shared.Beads = None,
     theme: shared.Theme = None,
+    view: shared.View = None,
+    tour: Annotated[int | None, Option(min=1, help="Begin the tour at this step.")] = None,
     size: Annotated[str | None, Option(help="Of the window.", metavar="WxH", show_default="1280x800")] = None,
     seconds: Annotated[float | None, Option(help="Close after this long.")] = None,
     screenshot: Annotated[Path | None, Option(help="Save the last frame as a PNG.", metavar="F.png")] = None,
@@ -43,8 +45,11 @@ def play(
     import pygame
 
     from galton.app import loop
+    from galton.app.inside.views import VIEWS
+    from galton.app.panels.inside import InsidePanel
     from galton.app.panels.train import receive
     from galton.app.settings import WRITING, Settings
+    from galton.app.tour import go_to, steps
     from galton.app.toy import Toy
     from galton.app.window import SMALLEST_SIZE, Window
     from galton.draw.theme import find_theme
@@ -52,6 +57,8 @@ def play(
     if file and not file.exists():
         raise Mistake(f"{file} is neither a file nor a command. See: galton --help")
     pace_of(pace or "flow")
+    require_choice("--view", view or "attention", VIEWS)
+    require_range("--tour", tour or 1, 1, len(steps()))
     require_range("--seconds", seconds or 0, 0, 10**7)
     if screenshot:
         if screenshot.suffix.lower() != ".png":
@@ -64,8 +71,10 @@ def play(
         with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
             read_card(last_played := shelf.find(settings["model"]))
             path = last_played
-    options = Options(**remembered | shared.writing_options(context.params | {"mode": mode or "random"}))
-    toy = Toy(path, options, settings, opening=mode is None)
+    options = Options(
+        **remembered | shared.writing_options(context.params | {"mode": mode or ("gpt" if view else "random")})
+    )
+    toy = Toy(path, options, settings, opening=not (mode or view))
     toy.pace, toy.beads = pace or toy.pace, beads
     toy.theme = find_theme(theme) if theme else toy.theme
     if toy.player.writer.notice:
@@ -76,6 +85,10 @@ def play(
         with window.forgiving():
             if file:
                 receive(window.desk, [file])
+            if view:
+                window.desk.show(InsidePanel(view))
+            if tour:
+                go_to(window.desk, tour - 1)
             if settings["sound"]:
                 toy.set_sound(True)
         timings = loop.run(window, seconds)
@@ -87,7 +100,7 @@ def play(
     if json:
         median, slowest = np.percentile(timings.work or [0], [50, 99]) * 1000
         output.record(
-            text=toy.player.page.text.removeprefix(toy.player.writer.start().prompt),
+            text=toy.player.text.removeprefix(toy.player.writer.start().prompt * (toy.task == "next")),
             seed=options.seed,
             frames=timings.frames,
             first_frame_seconds=timings.first_frame - cli.LAUNCHED,

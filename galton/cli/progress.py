@@ -24,7 +24,7 @@ def watch(training: Training, run: Iterator[Progress]) -> None:
         for progress in run:
             held_out = progress.held_out or held_out
             if progress.seconds - sampled_at > max(pause, sampled_at / 20) or progress.share == 1:
-                words, sampled_at = sample(training.latest()), progress.seconds
+                words, sampled_at = sample(training, training.latest()), progress.seconds
                 if not console.is_terminal:
                     output.notice(f"{_figures(progress, held_out)}  {words}")
             if console.is_terminal and (progress.seconds - drawn_at > REDRAW_SECONDS or progress.share == 1):

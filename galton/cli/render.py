@@ -14,8 +14,8 @@ from galton.cli import output, shared
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model.card import read_card
-from galton_model.files import check_writable
-from galton_model.mistakes import Mistake, require_range
+from galton_model.files import check_writable, write_atomically
+from galton_model.mistakes import Mistake, require_choice, require_range
 from galton_model.text import read_text
 
 _POSTER, _FILM = "Posters", "Films"
@@ -24,7 +24,7 @@ _STYLES = (
     "tapestry, multiples or modes, from which it can be read back."
 )
 _ONLY = {
-    "poster": ("style", "length", "caption", "with_words", "source"),
+    "poster": ("style", "length", "caption", "with_words", "source", "view"),
     "film": ("seconds", "pace", "beads", "sound", "opening"),
 }
 _SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", "top_k", "top_p", "bias")
@@ -38,6 +38,7 @@ def render(
         str | None, Option(help="A1 to A5, A3-landscape, 30x40cm, WxH pixels, landscape, square, portrait or 4k.")
     ] = None,
     text: Annotated[Path | None, Option(help="Draw the words of this file, instead of writing new ones.")] = None,
+    view: shared.View = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file.")] = False,
     style: Annotated[str | None, Option(help=_STYLES, show_default="threads", rich_help_panel=_POSTER)] = None,
     length: Annotated[int | None, Option(min=1, help="Characters to draw.", rich_help_panel=_POSTER)] = None,
@@ -75,7 +76,7 @@ def render(
     if text and not words:
         raise Mistake(f"{text} is empty.")
     options = Options(**shared.writing_options(given), words=words)
-    (_poster if kind == "poster" else _film)(out, options, given)
+    (_view if view else _poster if kind == "poster" else _film)(out, options, given)
     output.result(str(out))
 
 
@@ -107,6 +108,22 @@ def _poster(out: Path, options: Options, given: dict[str, Any]) -> None:
         output.notice(f"{artwork.style} holds {artwork.length:,} characters, so it shows the start of the text.")
     with _progress() as report:
         Poster.make(artwork, model, lambda share: report(0.7 * share)).save(out)
+
+
+def _view(out: Path, options: Options, given: dict[str, Any]) -> None:
+    from galton.app.inside.picture import USUAL_SIZE, picture_of
+    from galton.app.inside.views import VIEWS
+    from galton.draw.theme import USUAL_THEME, find_theme
+    from galton.export.sizes import parse_size
+
+    require_choice("--view", given["view"], VIEWS)
+    _refuse(given, ("style", "caption", "with_words", "source"), "doesn't apply to a view")
+    if out.suffix.lower() != ".png":
+        raise Mistake("A view is saved as a .png.")
+    require_range("--length", given.get("length", 1), 1, 10_000)
+    theme, size = find_theme(given.get("theme", USUAL_THEME)), parse_size(given.get("size", USUAL_SIZE), "poster")
+    model = shelf.find(given.get("model", shelf.DEFAULT))
+    write_atomically(out, picture_of(given["view"], model, options, given.get("length"), theme, size.pixels))
 
 
 def _film(out: Path, options: Options, given: dict[str, Any]) -> None:

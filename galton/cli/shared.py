@@ -43,6 +43,9 @@ Bias = Annotated[
 Theme = Annotated[str | None, Option(help="night, paper, brass, clear, or a file of your own.", show_default="night")]
 Pace = Annotated[str | None, Option(help="How the balls come: step, flow, torrent or pour.", show_default="flow")]
 Beads = Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the air at once.")]
+View = Annotated[
+    str | None, Option(help="Look inside: embeddings, positions, attention, blocks, output, training or family.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 
 

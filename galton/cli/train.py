@@ -13,9 +13,10 @@ from galton_model.corpus import require_enough
 from galton_model.files import check_writable
 from galton_model.mistakes import Mistake
 from galton_model.order import USUAL_SECONDS, Order
+from galton_model.tables import read_pairs
 from galton_model.text import files_in, read_text
 
-_SIZE = "Size (chosen for you; any of these starts from scratch)"
+_SIZE = "Shape (chosen for you; any of these starts from scratch)"
 
 
 def train(
@@ -34,18 +35,24 @@ def train(
         float | None, Option(help="Validate on this share of the end.", show_default="a little from all over")
     ] = None,
     lines: Annotated[bool, Option("--lines", help="Learn a list, one item per line.")] = False,
+    task: Annotated[str, Option(help="next (write), blank (fill in blanks) or translate (two columns).")] = "next",
+    preset: Annotated[str | None, Option(help="lesson: the textbook GPT.", rich_help_panel=_SIZE)] = None,
     layers: Annotated[int | None, Option(help="Blocks.", rich_help_panel=_SIZE)] = None,
     heads: Annotated[int | None, Option(help="Attention heads in a block.", rich_help_panel=_SIZE)] = None,
     width: Annotated[int | None, Option(help="Numbers in a character's vector.", rich_help_panel=_SIZE)] = None,
     context: Annotated[int | None, Option(help="Characters seen at once.", rich_help_panel=_SIZE)] = None,
+    positions: Annotated[str | None, Option(help="rotary, learned or sinusoidal.", rich_help_panel=_SIZE)] = None,
+    tied: Annotated[bool, Option("--tied", help="Reuse the embeddings as the output.", rich_help_panel=_SIZE)] = False,
+    optimiser: Annotated[str | None, Option(help="muon, adamw or sgd.", show_default="chosen for you")] = None,
     seed: Annotated[int, Option(help="For the first weights and the order of the batches.")] = 0,
     device: Annotated[str, Option(help="auto, cpu, cuda or mps.")] = "auto",
     force: Annotated[bool, Option("--force", help="Replace an existing model, once the run has finished.")] = False,
     json: shared.Json = False,
 ) -> None:
     """Train a model on your own text."""
-    order = Order(seconds, steps, holdout, lines, seed, device, layers, heads, width, context)
-    text = read_text(files)
+    shape = layers, heads, width, context, preset, positions, tied or None
+    order = Order(seconds, steps, holdout, lines, seed, device, *shape, optimiser, task)
+    text = read_pairs(files) if task == "translate" else read_text(files)
     require_enough(text)
     path = out or shelf.place_for(files[0].resolve().stem)
     if out and out.exists() and any(out.samefile(file) for given in files for file in files_in(given)):

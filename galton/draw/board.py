@@ -87,7 +87,7 @@ class BoardPainter:
                 hops = (age - float(wave.balls.starts[0])) * self.lattice.rows
                 length = 0 if scene.calm else TRAIL * self.lattice.rows * min(1.6, 0.3 + scene.pace.interval * 2)
                 self._ball(canvas, wave.balls.paths, hops, length, fading=True)
-        if scene.resting and (drop := scene.page.waiting):
+        if scene.resting and scene.page.waiting and (drop := scene.focus):
             fell = scene.page.written < scene.page.reached  # show the path that it took; a new one waits at the top
             hops = self.lattice.rows * (1 + EXIT) if fell else 0
             self._ball(canvas, np.array(drop.path, np.int16)[:, None], hops, hops, fading=False)

@@ -41,8 +41,10 @@ class Canvas:
     def clipped(self, box: FRect) -> Iterator[None]:
         before = self.surface.get_clip()
         self.surface.set_clip(before.clip(self.pixels(box)))
-        yield
-        self.surface.set_clip(before)
+        try:
+            yield
+        finally:
+            self.surface.set_clip(before)
 
     def box(self, box: FRect, colour: Colour, radius: float = 0) -> None:
         rect = self.pixels(box)
@@ -70,6 +72,9 @@ class Canvas:
         scale = self.scale
         size = max(1, round(width * scale)), max(1, round(height * scale))
         self.surface.fill(colour, (round(x * scale), round(y * scale), *size))
+
+    def outline(self, box: FRect, colour: Colour) -> None:
+        pygame.draw.rect(self.surface, colour, self.pixels(box), max(1, round(self.scale)))
 
     def disc(self, x: float, y: float, radius: float, colour: Colour, halo: float = 0.0) -> None:
         sprite = sprites.disc(round(radius * self.scale * 4) / 4, colour, halo)
@@ -112,13 +117,8 @@ class Canvas:
         return text
 
     def wrap(self, text: str, room: float, size: float = BODY) -> list[str]:
-        lines: list[str] = []
-        for word in text.split(" "):
-            if lines and self.measure(f"{lines[-1]} {word}", size) <= room:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(self.shorten(word, room, size))
-        return lines
+        pixels = round(size * self.scale)
+        return [self.shorten(line, room, size) for line in lettering.wrap(text, pixels, room * self.scale)]
 
     def paragraph(self, text: str, x: float, y: float, room: float, colour: Colour, size: float = SMALL) -> float:
         """Draw wrapped lines downwards from `y`, and return their height."""

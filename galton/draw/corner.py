@@ -23,29 +23,39 @@ def percent(chance: float) -> str:
 
 
 def paint_corner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
+    """From the top: the likeliest characters, and then either figures that the moment calls for or the legend."""
     if (drop := scene.focus) is None:
         return
-    box, theme = layout.corner, canvas.theme
+    box, theme, pouring = layout.corner, canvas.theme, not scene.pace.characters
+    figures = _pour_figures(scene) if pouring else _rivals_guess(scene)
+    rows = 5 - len(figures)
     canvas.text(canvas.shorten(_heading(drop), box.width), box.left, box.top + 14, theme.muted)
-    room = box.width - 84
-    for rank, number in enumerate(np.argsort(-drop.chances, kind="stable")[:5].tolist()):
+    for rank, number in enumerate(np.argsort(-drop.chances, kind="stable")[:rows].tolist()):
         y, chance = box.top + 42 + rank * ROW, float(drop.chances[number])
         colour = theme.of_bin(int(scene.bins.of[number]), len(scene.bins)) if chance else theme.line
         canvas.text(
             sign(scene.bins.characters[number]), box.left + 7, y, mix(colour, theme.ink, 0.25), 17, "mono", CENTRE
         )
-        length = room * scene.likely[rank] / max(scene.likely[0], 1e-9) * (0.55 + 0.45 * scene.likely[0] ** 0.5)
-        canvas.box(FRect(box.left + 26, y - 4, max(length, 3), 8), colour, 4)
+        length = scene.likely[rank] / max(scene.likely[0], 1e-9) * (0.55 + 0.45 * scene.likely[0] ** 0.5)
+        canvas.box(FRect(box.left + 26, y - 4, max((box.width - 84) * length, 3), 8), colour, 4)
         canvas.text(percent(chance), box.right, y, theme.ink if chance else theme.muted, at=RIGHT)
+    y = box.top + 46 + rows * ROW
     possible = drop.chances[drop.chances > 0]
-    bits = abs(possible @ np.log2(possible))
-    canvas.text(f"{bits:.1f} bits of choice", box.right, box.top + 46 + 5 * ROW, theme.muted, SMALL, at=RIGHT)
+    for line in figures or [f"{abs(possible @ np.log2(possible)):.1f} bits of choice"]:
+        canvas.text(line, box.right, y, theme.ink if figures else theme.muted, SMALL, at=RIGHT)
+        y += 21
+    if not figures:
+        _paint_legend(canvas, layout, scene, y + 17)
 
 
 def _heading(drop: Drop) -> str:
     seen, recalls = drop.place.seen, MODES[drop.place.mode].recalls
     if not recalls:
         return "whatever came before"
+    if drop.place.slot >= 0:
+        return "from both sides" if recalls > 1 else "from the left"
+    if drop.place.prompt.endswith("\t"):  # a translation
+        seen = "\n" + seen.removeprefix(drop.place.prompt)
     if seen == "\n":
         return "at the start"
     if recalls == 1:
@@ -56,15 +66,9 @@ def _heading(drop: Drop) -> str:
     return f"after “{recent}”"
 
 
-def paint_legend(canvas: Canvas, layout: Layout, scene: Scene) -> None:
-    """On the right, below the corner. Each line is shown only where the triangle leaves room for it."""
-    theme, right, y = canvas.theme, layout.corner.right, layout.corner.top + 84 + 5 * ROW
-    lines = _pour_figures(scene) if not scene.pace.characters else []
-    for line in lines:
-        if canvas.measure(line, SMALL) <= layout.room_beside(y + 8):
-            canvas.text(line, right, y, theme.ink, SMALL, at=RIGHT)
-        y += 20
-    if lines or canvas.measure("what else could have come", SMALL) + 24 > layout.room_beside(y + 28):
+def _paint_legend(canvas: Canvas, layout: Layout, scene: Scene, y: float) -> None:
+    theme, right = canvas.theme, layout.corner.right
+    if canvas.measure("what else could have come", SMALL) + 24 > layout.room_beside(y + 28):
         return
     canvas.text("one ball writes one character", right - 24, y, mix(theme.muted, theme.ink, 0.5), SMALL, at=RIGHT)
     canvas.disc(right - 7, y, 5, theme.ball, halo=0.4)
@@ -81,7 +85,7 @@ def paint_legend(canvas: Canvas, layout: Layout, scene: Scene) -> None:
 def _pour_figures(scene: Scene) -> list[str]:
     piles = scene.piles
     if not piles.counts.any():
-        return ["pouring…"]
+        return ["pouring…", *[""] * (3 if scene.focus and scene.focus.place.mode == "bell" else 1)]
     lines = [f"{piles.counts.sum():,.0f} beads", f"{piles.distance:.2%} off the marks"]
     if scene.focus and scene.focus.place.mode == "bell":
         found, theory = mean_and_spread(piles.counts), mean_and_spread(piles.odds)
@@ -89,3 +93,10 @@ def _pour_figures(scene: Scene) -> list[str]:
             f"{name} {a:.2f}, in theory {b:.2f}" for name, a, b in zip(("mean", "spread"), found, theory, strict=True)
         ]
     return lines
+
+
+def _rivals_guess(scene: Scene) -> list[str]:
+    if scene.task != "blank" or scene.focus is None or (guess := scene.focus.aside) is None:
+        return []
+    likeliest = (f"{sign(scene.bins.characters[number])} {percent(guess[number])}" for number in np.argsort(-guess)[:3])
+    return ["a GPT, from the left alone:", "     ".join(likeliest)]

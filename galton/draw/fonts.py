@@ -17,7 +17,7 @@ _FALLBACKS = (
     _FACES["mono"],
     *(_NOTO + rest for rest in ("-Regular.ttf", "SC-Regular.otf", "JP-Regular.otf", "KR-Regular.ttf")),
 )
-_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥", "\ufdd0": "_"}
 MISSING, INVISIBLE = "▯", "·"
 
 
@@ -53,8 +53,8 @@ def choose_glyph(character: str, face: Face) -> tuple[str, str]:
     category = unicodedata.category(character)
     if category.startswith("Z"):
         character = " "
-    elif category in ("Cc", "Cf", "Cs") or "\ufe00" <= character <= "\ufe0f":
-        character = _SIGNS.get(character, INVISIBLE)
+    elif category in ("Cc", "Cf", "Cs", "Cn") or "\ufe00" <= character <= "\ufe0f":
+        character = _SIGNS.get(character, MISSING if category == "Cn" else INVISIBLE)
     for name in (_FACES[face], *_FALLBACKS):
         if screen_font(name).get_metrics(character, size=12)[0] is not None:
             return name, character

@@ -10,7 +10,7 @@ from galton.scene.waves import EXIT
 
 MARGIN = 30.0
 WIDEST_BIN = 64.0
-PAGE_TYPE, LINE_HEIGHT = 17.0, 28.0
+LEADING = 1.65
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,11 @@ class Layout:
     page: FRect
     corner: FRect
     stage: FRect
+    type: float  # the size of the page's
+
+    @property
+    def line(self) -> float:
+        return round(LEADING * self.type)
 
     @classmethod
     def of(cls, stage: FRect, bins: int) -> "Layout":
@@ -31,10 +36,15 @@ class Layout:
         pitch = min(room.width / bins, WIDEST_BIN)
         piles = FRect(0, 0, pitch * bins, min(0.235 * room.height, 220))
         piles.midbottom = room.centerx, room.bottom - 32
-        tall = room.height > 0.95 * room.width  # then the page goes above the triangle, and not beside it
-        page = FRect(room.left, room.top + 18, room.width, int(0.27 * room.height / LINE_HEIGHT) * LINE_HEIGHT)
-        page.height -= 3 * LINE_HEIGHT * (tall and room.height < 1.3 * room.width)
-        top = page.bottom + 30 if tall else room.top + 34
+        tall = (
+            room.height > 0.95 * room.width or room.width < 520
+        )  # then the page goes above the triangle, and not beside it
+        size = 22.0 if tall and room.width > 600 else 17.0 if room.width > 600 else 15.0
+        line = round(LEADING * size)
+        page = FRect(
+            room.left, room.top + 18, room.width, max(2, int((0.18 if tall else 0.27) * room.height / line)) * line
+        )
+        top = page.bottom + 46 if tall else room.top + 34
         gap = min((piles.top - top) / (bins - 1), 1.1 * pitch)
         apex = room.centerx, piles.top - gap * (bins - 1)
 
@@ -43,7 +53,7 @@ class Layout:
         page.width = room.width if tall else min(beside, 640)
         corner.width = min(236, beside)
         corner.right = room.right
-        return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, stage)
+        return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, stage, size)
 
     def place(self, sideways: Singles, down: Singles) -> tuple[Singles, Singles]:
         """From the board's own units. Below the last peg, a ball gathers speed so as to reach the floor in time."""

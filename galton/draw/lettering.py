@@ -33,3 +33,14 @@ def sprite(text: str, face: Face, size: int, colour: Colour) -> pygame.Surface:
         screen_font(font).render_to(surface, (x, round(ASCENT * size)), drawn, colour, size=size)
         x += width(characters, face, size)
     return surface.premul_alpha()
+
+
+@lru_cache(maxsize=256)
+def wrap(text: str, size: int, room: float) -> tuple[str, ...]:
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and width(f"{lines[-1]} {word}", "sans", size) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return tuple(lines)

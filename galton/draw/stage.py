@@ -4,10 +4,11 @@ from pygame import FRect
 
 from galton.draw.board import BoardPainter
 from galton.draw.canvas import CENTRE, Canvas
-from galton.draw.corner import paint_corner, paint_legend
+from galton.draw.corner import paint_corner
 from galton.draw.layout import Layout
 from galton.draw.page import PagePainter
 from galton.draw.piles import PilePainter
+from galton.draw.sentence import SentencePainter
 from galton.draw.theme import Colour
 from galton.scene.scene import Scene
 
@@ -20,7 +21,7 @@ class Stage:
         self.layout = Layout.of(area, len(scene.bins))
         self.board = BoardPainter(canvas, self.layout)
         self.piles = PilePainter(canvas, self.layout)
-        self.page = PagePainter(canvas, self.layout)
+        self.page = (PagePainter if scene.task == "next" else SentencePainter)(canvas, self.layout)
 
     def suits(self, canvas: Canvas, area: FRect, scene: Scene) -> bool:
         return self._made_for == (canvas.scale, canvas.theme, area, scene.bins)
@@ -29,14 +30,14 @@ class Stage:
         self.piles.paint(canvas, scene)
         self.board.paint(canvas, scene)
         self.piles.paint_marks(canvas, scene)
-        paint_corner(canvas, self.layout, scene)
-        paint_legend(canvas, self.layout, scene)
+        if self.layout.corner.width > 110:
+            paint_corner(canvas, self.layout, scene)
         self.page.paint(canvas, scene)
 
     def caption(self, canvas: Canvas, text: str, colour: Colour) -> None:
         """A sentence over the foot of the triangle."""
         size = 17 if len(text) < 60 else 14
-        lines = canvas.wrap(text, self.layout.stage.width - 140, size)[:4]
+        lines = canvas.wrap(text, self.layout.stage.width - 90, size)[:5]
         box = FRect(0, 0, max(canvas.measure(line, size) for line in lines) + 44, 22 * len(lines) + 22)
         box.midbottom = self.layout.apex[0], self.layout.piles.top - 44
         canvas.card(box, 14)

@@ -27,6 +27,8 @@ class Lines:
         last = self._set - 1 - page.forgotten
         if not (0 <= last < page.reached and page.drops[last] is self._last):
             self.lines, self._set = [[]], page.forgotten
+            for character in page.older[-8 * self.columns :]:
+                self._add(self._set, character, fell=False)
         for index in range(self._set - page.forgotten, page.reached):
             for character in page.lead(index):
                 self._add(self._set, character, fell=False)

@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 import struct
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
 from xml.etree import ElementTree
@@ -20,7 +20,7 @@ from galton_model.mistakes import Mistake, require_range
 from galton_model.text import tidy
 
 FORMAT = 1
-USUAL_SIZE = "A3"
+USUAL_SIZE = "A4"
 SUFFIXES = (".png", ".svg")
 _PNG_HEAD = 33  # bytes of signature and header chunk, after which other chunks may follow
 
@@ -31,7 +31,7 @@ class Artwork:
     size: str
     length: int
     options: Options
-    theme: dict[str, Any]  # its colours themselves, so that a user's own theme needs no file
+    theme: dict[str, Any] = field(hash=False)  # its colours themselves, so that a user's own theme needs no file
     model: str  # a fingerprint
     model_name: str = ""
     caption: str | None = None  # by default, the first words, unless they are private
@@ -81,7 +81,8 @@ def plan(
     caption: str | None = None, with_words: bool = False,
 ) -> Artwork:  # fmt: skip
     """Describe a new poster. Given words, it draws as many of them as its style can hold."""
-    kind, words = style_of(style), read_card(model).alphabet.known(options.words)
+    (card := read_card(model)).require_task("next", model.stem)
+    kind, words = style_of(style), card.alphabet.known(options.words)
     if options.words and not words:
         raise Mistake("This model knows none of the characters of that text. Train one on it: galton train FILE")
     length = min(length or kind.longest, len(words)) if words else length or kind.length
@@ -154,7 +155,7 @@ def _checked(fields: dict[str, Any]) -> Artwork:
     whole = all(type(number) is int for number in (artwork.length, options.seed, options.top_k))
     if not (
         whole
-        and all(tidy(text) == text for text in (*texts, options.words))
+        and all(tidy(text) == text for text in (*texts, options.words, tidy(options.prompt)))
         and {*artwork.withheld} <= {"prompt", "words"}
     ):
         raise ValueError("not an artwork")

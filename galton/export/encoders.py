@@ -80,8 +80,9 @@ class Gif(Encoder):
         colours = np.array([*dict.fromkeys([*greys, theme.ink, theme.muted, theme.line, theme.panel, *tints])])
         self._palette = np.zeros((256, 4), np.uint8)  # the entries left clear let FFmpeg skip unchanged pixels
         self._palette[: len(colours)] = np.insert(colours, 0, 255, axis=1)
-        cube = np.indices((64, 64, 64), np.float32).reshape(3, -1).T * 4 + 1.5
-        self._nearest = ((colours**2).sum(1) - 2 * cube @ colours.T).argmin(1).astype(np.uint8)
+        cube = np.indices((64, 64, 64)).reshape(3, 64, -1).transpose(1, 2, 0) * 4 + 1.5
+        nearest = [((colours**2).sum(1) - 2 * plane @ colours.T).argmin(1) for plane in cube]
+        self._nearest = np.concatenate(nearest).astype(np.uint8)
         self._first: pygame.Surface | None = None
 
     def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:

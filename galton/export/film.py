@@ -12,6 +12,7 @@ from galton.board.bins import Bins
 from galton.draw.canvas import Canvas
 from galton.draw.stage import Stage
 from galton.draw.theme import Theme
+from galton.export import Report
 from galton.export.encoders import encoder_for
 from galton.scene.chimes import Ear
 from galton.scene.opening import Opening
@@ -21,10 +22,8 @@ from galton.scene.player import Player
 from galton.scene.scene import Scene
 from galton.writing.drop import Drop, Place
 from galton.writing.options import Options
-from galton.writing.writer import open_writer
+from galton.writing.writers import open_writer
 from galton_model.files import atomically
-
-Report = Callable[[float], object]  # told the share of the work that is done
 
 USUAL_SIZES = {".mp4": "landscape", ".gif": "800x500"}
 USUAL_SECONDS, LONGEST_SECONDS = 12.0, 3600.0
@@ -58,11 +57,11 @@ class Film:
         player = Player(writer.card, replace(options, mode="random") if script else options, supply)
         self._record(path, player.scene, advance, report)
 
-    def of_page(self, path: Path, page: Page, bins: Bins, pace: Pace, report: Report) -> None:
+    def of_page(self, path: Path, page: Page, bins: Bins, task: str, pace: Pace, report: Report) -> None:
         """The drops that were written last, falling again."""
-        scene = Scene(bins, pace)
         again = min(page.written, round(self.seconds * pace.characters / pace.interval))
-        scene.page = replace(page, reached=page.written - again)
+        scene = Scene(bins, replace(page, reached=page.written - again), task)
+        scene.pace = pace
         scene.seek(scene.page.reached)
         seconds = min(self.seconds, max(2, again * pace.interval / pace.characters)) if again else self.seconds
 

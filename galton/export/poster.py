@@ -1,6 +1,6 @@
 """From an artwork's description to its picture."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -9,19 +9,18 @@ import resvg_py
 from pygame import FRect
 
 from galton.draw.theme import theme_of
+from galton.export import Report
 from galton.export.artwork import Artwork, fingerprint, tagged_png
 from galton.export.falls import Falls
 from galton.export.sheet import Sheet, shorten
 from galton.export.sizes import parse_size
-from galton.export.styles import style_of
+from galton.export.styles import style_of, threads
 from galton.writing.drop import Drop
 from galton.writing.modes import MODES
 from galton.writing.options import Options
-from galton.writing.writer import open_writer
+from galton.writing.writers import open_writer
 from galton_model.files import write_atomically
 from galton_model.mistakes import Mistake
-
-Report = Callable[[float], object]  # told the share of the work that is done
 
 MARGIN = 72.0
 
@@ -90,7 +89,9 @@ class Poster:
         style = style_of(artwork.style)
         mode = "" if options.mode == "gpt" or style.every_mode else options.mode
         count = "One moment" if artwork.length == 1 else f"{artwork.length:,} characters"
-        notes = f"{count}, {style.legend}", mode, artwork.model_name, f"seed {options.seed}"
+        share = threads.every(artwork.length) if artwork.style == "threads" else 1
+        legend = style.legend if share == 1 else f"a thread for every {share}"
+        notes = f"{count}, {legend}", mode, artwork.model_name, f"seed {options.seed}"
         return " ".join(title.split()), "  ·  ".join(filter(None, notes))
 
 

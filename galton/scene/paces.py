@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from galton_model.mistakes import Mistake
+from galton.scene.waves import ENTRY, EXIT
+from galton_model.mistakes import require_choice
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Pace:
 
     @property
     def wave_beads(self) -> int:
-        return round(self.beads * min(1.0, self.interval / self.fall))
+        return round(self.beads * min(1.0, self.interval / self.fall / (ENTRY + 1 + EXIT)))
 
     def at_rate(self, characters_per_second: float) -> "Pace":
         return replace(self, interval=self.characters / characters_per_second)
@@ -33,7 +34,7 @@ class Pace:
 
 PACES = {
     "step": Pace("Step", "one character at a time", fall=1.25, interval=2.4, characters=1, beads=1300, live=True),
-    "flow": Pace("Flow", "a few every second", fall=1.3, interval=0.2, characters=1, beads=1700, live=False),
+    "flow": Pace("Flow", "a few every second", fall=1.3, interval=0.2, characters=1, beads=1900, live=False),
     "torrent": Pace("Torrent", "hundreds a second", 1.3, 0.1, characters=30, beads=0, live=False, memory=0.96),
     "pour": Pace("Pour", "beads only, until the piles settle", 1.8, 0.1, characters=0, beads=2400, live=True),
 }
@@ -42,6 +43,5 @@ MOST_BEADS = 1_000_000
 
 
 def pace_of(name: str, beads: int | None = None) -> Pace:
-    if name not in PACES:
-        raise Mistake(f"--pace must be one of {', '.join(PACES)}, not {name!r}.")
+    require_choice("--pace", name, PACES)
     return PACES[name] if beads is None else replace(PACES[name], beads=beads)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from galton.writing.drop import Drop
+from galton.writing.drop import Drop, Place
 
 HISTORY = 3000  # drops are kept whole, since a past board can't be worked out again once the weights have moved on
 OLDER_TEXT = 100_000  # characters of the text before them
@@ -12,12 +12,13 @@ OLDER_TEXT = 100_000  # characters of the text before them
 class Page:
     """One line of drops, and three marks along it. Rewinding moves the marks and leaves the drops."""
 
+    place: Place  # of the first drop that the page does not have yet
     drops: list[Drop] = field(default_factory=list)
     written: int = 0  # these have landed
     launched: int = 0  # these have landed or are in the air
     reached: int = 0  # these have been on the page, though some may have been rewound since
     forgotten: int = 0  # how many older ones there once were
-    older: str = ""  # and what they wrote
+    older: str = ""  # and what they wrote, after whatever an earlier board had
 
     @property
     def waiting(self) -> Drop | None:
@@ -28,6 +29,9 @@ class Page:
     def text(self) -> str:
         """What is on the page, prompts and all."""
         return self.older + self._text(self.written)
+
+    def place_at(self, index: int) -> Place:
+        return self.drops[index].place if index < len(self.drops) else self.place
 
     def lead(self, index: int) -> str:
         """What stands before a drop without having fallen: a new passage begins on a new line, with its prompt."""
@@ -55,6 +59,7 @@ class Page:
 
     def cut(self, index: int) -> None:
         """Discard the drops from `index` on, which must not be in the air."""
+        self.place = self.place_at(index)
         del self.drops[index:]
         self.reached = min(self.reached, index)
 

@@ -11,7 +11,7 @@ from galton.scene.page import Page
 from galton.scene.scene import Scene
 from galton.writing.drop import Drop, Place
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.card import Card
 
 Supply = Callable[[Options, Place, int], Future[list[Drop]]]  # the GPT's next so many drops, whenever they are ready
@@ -22,11 +22,10 @@ UNDO_DEPTH = 20
 
 class Player:
     def __init__(self, card: Card, options: Options, supply: Supply) -> None:
-        self.writer, self.supply = Writer(card, options), supply
-        self.scene = Scene(self.writer.bins, seed=options.seed)
-        self.branches: deque[tuple[Page, Place]] = deque(maxlen=UNDO_DEPTH)  # what undo brings back
+        self.writer, self.supply = writer_for(card, options), supply
+        self.scene = Scene(self.writer.bins, Page(self.writer.start()), card.config.task)
+        self.branches: deque[tuple[Page, Options]] = deque(maxlen=UNDO_DEPTH)  # what undo brings back
         self._passages = Counter([options.mode])
-        self._place = self.writer.start()  # of the first drop that the page does not have yet
         self._asked: Future[list[Drop]] | None = None
         self._stale = False
 
@@ -46,7 +45,12 @@ class Player:
     @property
     def mode(self) -> str:
         """The mode at the cursor, which after a rewind may be an earlier passage's."""
-        return self.upcoming.place.mode if self.upcoming else self._place.mode
+        return self.page.place_at(self.page.written).mode
+
+    @property
+    def text(self) -> str:
+        """What is on the page."""
+        return self.page.text if self.scene.task == "next" else self.writer.line(self.page.place_at(self.page.written))
 
     def advance(self, dt: float) -> None:
         self._restock(dt)
@@ -54,12 +58,14 @@ class Player:
 
     def begin(self, **changes: Any) -> None:
         """Start a new passage at the cursor, with another mode, prompt or seed."""
-        self._set(**{"mode": self.mode, "words": ""} | changes)
+        options = replace(replace(self.options, mode=self.mode, words=""), **changes)
+        self.scene.focus = self.scene.focus if self.scene.task == "next" else None
         if "seed" in changes:
             self._passages.clear()
         self.scene.seek(self.page.written)
         self._cut(self.page.written)
-        self._place = self.writer.start(self._passages[self.options.mode])
+        self._set(**vars(options))
+        self.page.place = self.writer.start(self._passages[self.options.mode])
         self._passages[self.options.mode] += 1
 
     def tune(self, **changes: Any) -> None:
@@ -73,7 +79,7 @@ class Player:
 
     def refresh(self, card: Card) -> None:
         """The weights have moved on, so the drops that nobody has seen yet are asked for again."""
-        self.writer = Writer(card, self.options, bins=self.writer.bins)
+        self.writer = writer_for(card, self.options, bins=self.writer.bins)
         self._cut(max(self.page.launched, self.page.reached))
 
     def seek(self, index: int) -> None:
@@ -109,12 +115,13 @@ class Player:
     def undo(self) -> None:
         """Bring back the text as it was before the last fork."""
         if self.branches:
-            self.scene.page, self._place = self.branches.pop()
+            self.scene.page, then = self.branches.pop()
+            self._set(seed=then.seed, prompt=then.prompt, words=then.words)
             self._stale = True
             self.seek(self.page.reached)
 
     def _set(self, **changes: Any) -> None:
-        self.writer = Writer(self.writer.card, replace(self.options, **changes), bins=self.writer.bins)
+        self.writer = writer_for(self.writer.card, replace(self.options, **changes), bins=self.writer.bins)
 
     def _overwrite(self, index: int, drop: Drop) -> None:
         self.scene.seek(index)
@@ -128,24 +135,23 @@ class Player:
 
     def _cut(self, index: int, *, remember: bool = False) -> None:
         if remember or index < self.page.reached:
-            self.branches.append((self.page.copy(), self._place))
-        if index < len(self.page.drops):
-            self._place = self.page.drops[index].place
+            self.branches.append((self.page.copy(), self.options))
         self.page.cut(index)
         self._stale = True
 
     def _extend(self, drops: list[Drop]) -> None:
         self.page.drops += drops
-        self._place = self.writer.after(drops[-1].place, drops[-1].character)
+        self.page.place = self.writer.after(drops[-1].place, drops[-1].character)
 
     def _restock(self, dt: float) -> None:
         pace = self.scene.pace
         ahead = 2 + self.scene.owed + round(pace.characters * (1 + (AHEAD_SECONDS + dt) / pace.interval))
         wanted = min(ahead - (len(self.page.drops) - self.page.launched), 64)
-        if wanted > 0 and self._place.mode != "gpt":
-            self._extend(list(islice(self.writer.drops(self._place), min(wanted, 2 + round(600 * dt)))))
+        wanted *= not self.writer.over(self.page.place)
+        if wanted > 0 and self.page.place.mode != "gpt":
+            self._extend(list(islice(self.writer.drops(self.page.place), min(wanted, 2 + round(600 * dt)))))
         elif wanted > 0 and not self._asked:
-            self._asked, self._stale = self.supply(self.options, self._place, wanted), False
+            self._asked, self._stale = self.supply(self.options, self.page.place, wanted), False
         if self._asked and self._asked.done():
             asked, self._asked = self._asked, None
             if not self._stale:

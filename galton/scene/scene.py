@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galton.board.bins import Bins
-from galton.scene.paces import PACES, Pace
+from galton.scene.paces import PACES
 from galton.scene.page import Page
 from galton.scene.piles import Piles, easing
 from galton.scene.waves import ENTRY, Flock, Setting, Wave
@@ -26,12 +26,13 @@ class Landing:
 
 
 class Scene:
-    def __init__(self, bins: Bins, pace: Pace = PACES["flow"], seed: int = 0) -> None:
-        self.bins, self.pace, self.seed = bins, pace, seed
-        self.page, self.piles = Page(), Piles(len(bins))
+    def __init__(self, bins: Bins, page: Page, task: str = "next") -> None:
+        self.bins, self.page, self.task, self.seed = bins, page, task, page.place.seed
+        self.pace, self.piles = PACES["flow"], Piles(len(bins))
         self.waves: deque[Wave] = deque()
         self.landings: deque[Landing] = deque()  # the latest, while they flash and fly
         self.focus: Drop | None = None  # whose odds the piles and the corner show
+        self.supposed: Drop | None = None  # shown at rest instead of the waiting drop, and never written
         self.calm = False
         self.paused = False
         self.owed = 0  # balls to let fall one by one, paused or not
@@ -39,7 +40,7 @@ class Scene:
         self.clock = 0.0  # in falls
         self._due = 0.0  # when the next wave may start
         self._frozen = False
-        self._random = np.random.default_rng(seed)  # for the beads; the white balls have their own coins
+        self._random = np.random.default_rng(self.seed)  # for the beads; the white balls have their own coins
         self._setting = self._piled = Setting.of(np.full(len(bins), 1 / len(bins)))
         # The pegs as they are shown, easing after the wave that is crossing each row:
         self.right, self.flows = self._setting.right.copy(), np.zeros_like(self._setting.flows)
@@ -90,8 +91,8 @@ class Scene:
                 pass
             self._due = max(self._due, self.clock + ENTRY)
             self._land()
-        if self.resting and self.page.waiting and self.page.waiting is not self.focus:
-            self._show_at_rest(self.page.waiting)
+        if self.resting and (shown := self.supposed or self.page.waiting) and shown is not self.focus:
+            self._show_at_rest(shown)
         self._ease(dt)
 
     def _launch(self) -> bool:

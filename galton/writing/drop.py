@@ -21,6 +21,7 @@ class Place(NamedTuple):
     seen: str  # the text so far, as far back as the model looks
     position: int = 0
     attempt: int = 0  # how often the ball has been dropped again
+    slot: int = -1  # in a line with blanks, the one that is being filled
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -35,6 +36,7 @@ class Drop:
     number: int
     character: str
     forced: bool = False  # a person chose the bin, and the path was drawn to fit
+    aside: Floats | None = None  # a translator's attention to its source, or a GPT's guess at a filler's blank
 
     @property
     def bin(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from galton.board.bins import KINDS
 from galton.writing.modes import MODES
-from galton_model.mistakes import Mistake, require_range
+from galton_model.mistakes import require_choice, require_range
 
 LONGEST_PROMPT = 10_000
 LARGEST_SEED = 2**63 - 1
@@ -31,9 +31,8 @@ class Options:
     words: str = ""  # a person's own text: the first balls are made to write it
 
     def __post_init__(self) -> None:
-        for name, choices in (("mode", MODES), ("bins", KINDS)):
-            if getattr(self, name) not in choices:
-                raise Mistake(f"--{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}.")
+        require_choice("--mode", self.mode, MODES)
+        require_choice("--bins", self.bins, KINDS)
         require_range("The length of --prompt", len(self.prompt), 0, LONGEST_PROMPT)
         require_range("--seed", self.seed, 0, LARGEST_SEED)
         require_range("--temperature", self.temperature, 0, 100)

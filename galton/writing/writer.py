@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
-from pathlib import Path
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from galton.writing.drop import Drop, Place, coins
 from galton.writing.modes import MODES, Knowledge, Predict
 from galton.writing.options import Options
 from galton.writing.sampling import temper
-from galton_model.card import Card, read_card
+from galton_model.card import Card
 from galton_model.text import tidy
 
 
@@ -36,9 +35,14 @@ class Writer:
         return self.card.alphabet.known(self.options.words)
 
     @property
+    def given(self) -> str:
+        """All that the user has given it to read."""
+        return tidy(self.options.prompt) + self.options.words
+
+    @property
     def notice(self) -> str:
         """A sentence about the characters that must be left out of the prompt or the words, if there are any."""
-        unknown = self.card.alphabet.unknown(tidy(self.options.prompt) + self.options.words)
+        unknown = self.card.alphabet.unknown(self.given)
         named = " ".join(map(repr, unknown[:12])) + " and others" * (len(unknown) > 12)
         return unknown and f"This model never saw {named}, so it reads your words without that."
 
@@ -52,6 +56,10 @@ class Writer:
         text = "\n" + place.prompt if self.card.lines and character == "\n" else place.seen + character
         return Place(place.mode, place.seed, place.passage, place.prompt, self.card.in_view(text), place.position + 1)
 
+    def over(self, place: Place) -> bool:
+        """Whether there is nothing left to write. Prose and lists go on for ever."""
+        return False
+
     def drops(self, place: Place) -> Iterator[Drop]:
         """The endless text that follows from `place`."""
         count = 4
@@ -61,6 +69,17 @@ class Writer:
             yield from map(self.forced, drops, map(self.card.alphabet.numbers.__getitem__, words))
             count = min(2 * count, 512)
         yield from (drop for (drop,) in self.abreast([place]))
+
+    def line(self, place: Place) -> str:
+        """The work so far, as a person would read it."""
+        return place.seen
+
+    def in_view(self, place: Place) -> tuple[str, int]:
+        """What the model reads at a place, and the character in it whose vector makes the prediction."""
+        return place.seen, -1
+
+    def text_of(self, drops: Sequence[Drop]) -> str:
+        return "".join(drop.character for drop in drops)
 
     def abreast(self, places: Sequence[Place]) -> Iterator[list[Drop]]:
         """Several texts of one mode at once, which costs little more than one."""
@@ -75,6 +94,7 @@ class Writer:
         place = drop.place._replace(attempt=attempt)
         mode = MODES[place.mode]
         (fresh,) = self._fall([place], drop.belief[None] if mode.tempered else mode.predict(self.known, [place.seen]))
+        fresh = replace(fresh, aside=drop.aside)
         return self.forced(fresh, drop.number) if drop.forced and attempt == drop.place.attempt else fresh
 
     def forced(self, drop: Drop, number: int) -> Drop:
@@ -98,20 +118,6 @@ class Writer:
             number = _pick(bins.groups[path[-1] - first_bin], row, luck.item(index, 0))
             drops.append(Drop(places[index], beliefs[index], row, odds[index], path, number, bins.characters[number]))
         return drops
-
-
-def open_writer(path: Path, options: Options, *, abreast: bool = False) -> Writer:
-    """A writer for a model's file. Only the GPT needs the weights, and so torch."""
-    if options.mode != "gpt":
-        return Writer(read_card(path), options)
-    import torch
-
-    from galton_model.model import Model
-
-    model = Model.load(path)
-    if not abreast:  # one character is too little work to share out
-        torch.set_num_threads(1)
-    return Writer(model.card, options, model.reader())
 
 
 def _pick(group: tuple[int, ...], chances: Floats, coin: float) -> int:

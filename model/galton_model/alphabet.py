@@ -13,7 +13,7 @@ from galton_model.text import CHUNK, NOT_TEXT
 Ids = NDArray[np.int16]
 
 MOST_CHARACTERS = 8000
-NEWLINE = 0  # every alphabet starts with it: a text begins after a newline, and an item of a list ends with one
+ASCII = "".join(map(chr, range(128)))  # the textbook's alphabet, in which a character's number is its code
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Alphabet:
 
     def __post_init__(self) -> None:
         distinct = len(set(self.characters)) == len(self) <= MOST_CHARACTERS
-        if not (distinct and self.characters.startswith("\n")) or NOT_TEXT.search(self.characters):
+        # A text begins after a newline, and an item of a list ends with one, so every alphabet has it.
+        if not (distinct and "\n" in self.characters) or NOT_TEXT.search(self.characters.removeprefix(ASCII)):
             raise ValueError("not an alphabet")
 
     def __len__(self) -> int:
@@ -48,7 +49,7 @@ class Alphabet:
         """The newline with which every text begins, and then the numbers of its known characters."""
         table = np.full(sys.maxunicode + 1, -1, np.int16)
         table[list(map(ord, self.characters))] = np.arange(len(self))
-        ids, count = np.full(len(text) + 1, NEWLINE, np.int16), 1
+        ids, count = np.full(len(text) + 1, self.numbers["\n"], np.int16), 1
         for points in _code_points(text):
             known = (numbers := table[points])[numbers >= 0]
             ids[count : count + len(known)] = known
@@ -58,6 +59,11 @@ class Alphabet:
     def known(self, text: str) -> str:
         """`text` without the characters that are not in the alphabet."""
         return "".join(character for character in text if character in self.numbers)
+
+    def nearest(self, text: str) -> str:
+        """`text` with each unknown letter in its other case, where that is known."""
+        swaps = {c: c.swapcase() for c in self.unknown(text) if c.swapcase() in self.numbers}
+        return text.translate(str.maketrans(swaps))
 
     def unknown(self, text: str) -> str:
         """The characters of `text` that are not in the alphabet, once each."""

@@ -12,10 +12,12 @@ from safetensors import SafetensorError, safe_open
 
 from galton_model.alphabet import Alphabet
 from galton_model.counts import Counts
-from galton_model.mistakes import Mistake, require_range
+from galton_model.mistakes import Mistake, require_choice, require_range
+from galton_model.tasks import TASKS
 
 FORMAT = 1
 SUFFIX = ".safetensors"
+POSITIONS = ("rotary", "learned", "sinusoidal")
 SIZE_LIMITS = {"layers": (1, 24), "heads": (1, 64), "width": (8, 1024), "context": (2, 1024), "grams": (0, 2**17)}
 
 
@@ -28,12 +30,23 @@ class Config:
     width: int
     context: int  # the most characters that it sees at once
     grams: int  # rows in the table of embeddings for pairs and triples of characters
+    positions: str = "rotary"
+    plain: bool = False  # the textbook's layer norm, attention and feed-forward, without the tricks for speed
+    tied: bool = False  # the output reuses the table of embeddings
+    task: str = "next"
+
+    @property
+    def masked(self) -> bool:
+        """Whether a character is kept from seeing those after it."""
+        return self.task != "blank"
 
     def __post_init__(self) -> None:
         for name, limits in SIZE_LIMITS.items():
             if type(getattr(self, name)) is not int:
                 raise TypeError(f"{name} is not a whole number")
             require_range(f"--{name}", getattr(self, name), *limits)
+        require_choice("--positions", self.positions, POSITIONS)
+        require_choice("--task", self.task, TASKS)
         if self.width % (2 * self.heads):
             raise Mistake(f"--width must be a multiple of twice --heads ({2 * self.heads}), not {self.width}.")
 
@@ -60,12 +73,17 @@ class Card:
         excess, half = len(text) - self.config.context, self.config.context // 2
         return text if excess <= 0 else text[-(-excess // half) * half :]
 
+    def require_task(self, task: str, name: str) -> None:
+        if self.config.task != task:
+            own = TASKS[self.config.task]
+            raise Mistake(f"{name} is a model that {own.does}. Use it with: galton {own.command}")
+
     def tensors(self) -> dict[str, NDArray[np.int32]]:
         return {"counts.training": self.counts.pairs, "counts.held_out": self.held_out.pairs}
 
     def metadata(self) -> dict[str, str]:
         plain = {name: getattr(self, name) for name in ("loss", "lines", "steps", "parameters")}
-        shape = {"task": "next", "config": asdict(self.config), "alphabet": self.alphabet.characters}
+        shape = {"config": asdict(self.config), "alphabet": self.alphabet.characters}
         return {"galton": json.dumps({"format": FORMAT, **shape, **plain})}
 
 

@@ -24,11 +24,11 @@ class Corpus:
     held_out: Pieces
 
     @classmethod
-    def of(cls, text: str, alphabet: Alphabet, *, lines: bool, holdout: float | None) -> "Corpus":
+    def of(cls, text: str, alphabet: Alphabet, *, lines: bool, pairs: bool = False, holdout: float | None) -> "Corpus":
         """`holdout` is a share to keep from the end. By default a little is kept from all over."""
         ids = alphabet.encode(text)
         if lines:
-            items = Pieces.lines(ids)
+            items = Pieces.pairs(ids, alphabet.numbers["\t"]) if pairs else Pieces.lines(ids)
             held = _held(len(items), items.characters, holdout)
             return cls(alphabet, lines, items[~held], items[held])
         block = int(np.clip(len(ids) // 250, 16, 192))
@@ -39,10 +39,16 @@ class Corpus:
         return cls(alphabet, lines, Pieces.consecutive(rest, len(rest)), held_out)
 
     @property
+    def longest(self) -> int:
+        return int(max(pieces.lengths.max(initial=0) for pieces in (self.training, self.held_out)))
+
+    @property
     def padding(self) -> float:
         """About how many places a batch has for each of its characters: it is as wide as its longest line."""
         lengths = self.training.lengths[:: 1 + len(self.training) // 10_000].clip(max=256)
-        return float(np.percentile(lengths, 99) / lengths.mean())
+        return (
+            float(np.percentile(lengths, 99) / (self.training.characters / len(self.training))) if self.lines else 1.0
+        )
 
     def batches(self, context: int, characters: int, random: np.random.Generator) -> Iterator[Pieces]:
         """Batches of about so many characters, without end. Each pass over the text is cut anew and shuffled."""
@@ -58,10 +64,10 @@ class Corpus:
                 yield pieces[order[batch::count]]
 
 
-def require_enough(text: str) -> None:
+def require_enough(text: str, of: str = "characters") -> None:
     if len(text) <= FEWEST_CHARACTERS:
         length = len(text.removesuffix("\n"))
-        raise Mistake(f"The text has {length} characters, and training needs at least {FEWEST_CHARACTERS}.")
+        raise Mistake(f"The text has {length} {of}, and training needs at least {FEWEST_CHARACTERS}.")
 
 
 def _held(count: int, characters: int, holdout: float | None) -> NDArray[np.bool]:

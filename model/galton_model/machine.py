@@ -33,8 +33,8 @@ class Machine:
         for _ in range(5):
             start = time.perf_counter()
             transformer(ids).sum().backward()
-            assert transformer.output.grad is not None
-            transformer.output.grad.cpu()  # waits for a GPU to finish
+            assert transformer.bias.grad is not None
+            transformer.bias.grad.cpu()  # waits for a GPU to finish
             seconds.append(time.perf_counter() - start)
         return ids.numel() * work_per_character(YARDSTICK, 64) / min(seconds)
 

@@ -1,5 +1,7 @@
 """The one kind of error that is meant for people to read."""
 
+from collections.abc import Collection
+
 
 class Mistake(Exception):
     """Something that the user can put right. The message is one line that names the cause."""
@@ -9,3 +11,8 @@ def require_range(name: str, value: float, least: float, most: float) -> None:
     """Refuse a value outside `least..most`, or one that is not a number."""
     if not least <= value <= most:
         raise Mistake(f"{name} must be from {least:,} to {most:,}, not {value}.")
+
+
+def require_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise Mistake(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

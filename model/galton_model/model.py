@@ -45,10 +45,20 @@ class Model:
         return transformer.requires_grad_(False)
 
     def reader(self) -> Reader:
-        return Reader(self.transformer, self.card.alphabet)
+        return Reader(self.transformer, self.card)
 
     def probabilities(self, text: str = "") -> dict[str, float]:
         """The chance of each character coming next after `text`, likeliest first."""
+        self.card.require_task("next", "This")
         alphabet = self.card.alphabet
         (chances,) = self.reader()([self.card.in_view("\n" + alphabet.known(tidy(text)))])
         return dict(sorted(zip(alphabet.characters, chances.tolist(), strict=True), key=lambda pair: -pair[1]))
+
+
+def untrained(card: Card) -> Transformer:
+    """A transformer of the same shape that has learned nothing."""
+    transformer = Transformer(card.config, len(card.alphabet))
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        transformer.scramble(thoroughly=True)
+    return transformer

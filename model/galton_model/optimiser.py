@@ -18,6 +18,8 @@ NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # a polynomial that pushes every singu
 # Each kind of weight's learning rate, at a recipe's rate of 1.
 MATRIX_RATE = 0.025
 OTHER_RATES = {"table": 0.1, "grams": 0.1, "share": 0.008, "output": 0.004, "bias": 0.02}
+OTHER_RATES |= {"blank": 0.1, "places": 0.1, "gain": 0.008, "offset": 0.008}
+ADAMW_RATE, ADAMW_DECAY, SGD_RATE = 0.005, 0.01, 0.3  # the textbook's two, which treat all weights alike
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -35,7 +37,7 @@ def orthogonalise(x: Tensor) -> Tensor:
     return x
 
 
-class Stack:
+class Kind:
     """The same weight of every block, stepped as one."""
 
     def __init__(self, parameters: list[nn.Parameter], warm: bool) -> None:
@@ -52,11 +54,11 @@ class Stack:
         update = orthogonalise(ahead.to(self.parameters[0].dtype))
         self.weights.sub_(update, alpha=rate * tallness)
 
-    def adam(self, gradient: Tensor, rate: float) -> None:
+    def adam(self, gradient: Tensor, rate: float, decay: float = 0.0) -> None:
         """torch's own step, called as a function: its optimiser classes take most of a second to import."""
         adamw(
             [self.weights], [gradient], [self.momentum], [self.spread], [], [self.steps],
-            lr=rate, beta1=MOMENTUM, beta2=0.98, eps=1e-10, weight_decay=0.0,
+            lr=rate, beta1=MOMENTUM, beta2=0.98, eps=1e-10, weight_decay=decay,
             fused=True, amsgrad=False, maximize=False,
         )  # fmt: skip
 
@@ -67,23 +69,28 @@ class Optimiser:
         self.names: dict[str, list[str]] = defaultdict(list)
         for name, _ in transformer.named_parameters():
             self.names[name.rpartition(".")[2]].append(name)
-        self.stacks = {
-            kind: Stack(list(map(transformer.get_parameter, names)), recipe.warm) for kind, names in self.names.items()
+        self.kinds = {
+            kind: Kind(list(map(transformer.get_parameter, names)), recipe.warm) for kind, names in self.names.items()
         }
 
     @torch.no_grad()
     def step(self, schedule: float) -> None:
         """Follow the gradients that the last backward pass left, and clear them."""
-        for kind, stack in self.stacks.items():
-            gradient = torch.stack([p.grad for p in stack.parameters if p.grad is not None]).float()
-            if kind in OTHER_RATES:
-                stack.adam(gradient, schedule * self.recipe.rate * OTHER_RATES[kind])
+        rate = schedule * self.recipe.rate
+        for name, kind in self.kinds.items():
+            gradient = torch.stack([p.grad for p in kind.parameters if p.grad is not None]).float()
+            if self.recipe.optimiser == "sgd":
+                kind.weights.sub_(gradient, alpha=rate * SGD_RATE)
+            elif self.recipe.optimiser == "adamw":
+                kind.adam(gradient, rate * ADAMW_RATE, ADAMW_DECAY)
+            elif name in OTHER_RATES:
+                kind.adam(gradient, rate * OTHER_RATES[name])
             else:
-                stack.muon(gradient, schedule * self.recipe.rate * MATRIX_RATE)
-            if kind == "grams" or kind not in OTHER_RATES:
-                decay = self.recipe.gram_decay if kind == "grams" else self.recipe.decay
-                stack.weights.lerp_(stack.origin, schedule * decay)
-            for parameter, weights in zip(stack.parameters, stack.weights, strict=True):
+                kind.muon(gradient, rate * MATRIX_RATE)
+            if name == "grams" or name not in OTHER_RATES:
+                decay = self.recipe.gram_decay if name == "grams" else self.recipe.decay
+                kind.weights.lerp_(kind.origin, schedule * decay)
+            for parameter, weights in zip(kind.parameters, kind.weights, strict=True):
                 parameter.copy_(weights)
                 parameter.grad = None
 
@@ -92,5 +99,5 @@ class Optimiser:
         return {
             name: weights.to("cpu", torch.float16)
             for kind, names in self.names.items()
-            for name, weights in zip(names, self.stacks[kind].weights, strict=True)
+            for name, weights in zip(names, self.kinds[kind].weights, strict=True)
         }

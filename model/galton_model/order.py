@@ -1,11 +1,14 @@
 """What a person asks of a training run. Whatever they leave open, `recipe` decides."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from galton_model.card import SIZE_LIMITS
-from galton_model.mistakes import Mistake, require_range
+from galton_model.card import POSITIONS, SIZE_LIMITS
+from galton_model.mistakes import Mistake, require_choice, require_range
+from galton_model.tasks import TASKS
 
 USUAL_SECONDS = 25.0  # with starting up and saving, half a minute
+PRESETS, OPTIMISERS = ("lesson",), ("muon", "adamw", "sgd")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,11 @@ class Order:
     heads: int | None = None
     width: int | None = None
     context: int | None = None
+    preset: str | None = None  # "lesson" is the textbook GPT
+    positions: str | None = None
+    tied: bool | None = None
+    optimiser: str | None = None
+    task: str = "next"
 
     def __post_init__(self) -> None:
         if self.seconds is not None and self.steps is not None:
@@ -28,12 +36,28 @@ class Order:
         for name, (least, most) in (limits | SIZE_LIMITS).items():
             if (value := getattr(self, name, None)) is not None:
                 require_range(f"--{name}", value, least, most)
+        for name, choices in (
+            ("preset", PRESETS),
+            ("positions", POSITIONS),
+            ("optimiser", OPTIMISERS),
+            ("task", TASKS),
+        ):
+            if (value := getattr(self, name)) is not None:
+                require_choice(f"--{name}", value, choices)
+        if self.preset and self.task != "next":
+            raise Mistake(f"--preset {self.preset} is a GPT, so it can't go with --task {self.task}.")
 
     @property
     def time_allowed(self) -> float:
         return self.seconds or USUAL_SECONDS
 
     @property
-    def size(self) -> dict[str, int]:
-        """The parts of the model's shape that were asked for."""
-        return {name: value for name in SIZE_LIMITS if (value := getattr(self, name, None)) is not None}
+    def shape(self) -> dict[str, Any]:
+        """The fields of the model's `Config` that were asked for."""
+        names = (*SIZE_LIMITS, "positions", "tied")
+        return {name: value for name in names if (value := getattr(self, name, None)) is not None}
+
+    @property
+    def novelty(self) -> str | None:
+        """The first option given that calls for a new model."""
+        return next(iter(self.shape), "preset" if self.preset else None)

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from galton_model.alphabet import NEWLINE, Ids
+from galton_model.alphabet import Ids
 from galton_model.counts import Counts
 
 Places = NDArray[np.int32]
-Batch = tuple[NDArray[np.int64], NDArray[np.int64]]  # inputs and targets, each (pieces, time)
 
-NO_TARGET = -100
+PADDING, BLANK, NO_TARGET = -1, -2, -100  # numbers that stand for no character
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +31,15 @@ class Pieces:
     @classmethod
     def lines(cls, ids: Ids) -> "Pieces":
         """Each line that isn't blank, read from the newline before it and scored up to its own."""
-        breaks = np.flatnonzero(ids == NEWLINE).astype(np.int32)
+        breaks = np.flatnonzero(ids == ids[0]).astype(np.int32)
         filled = np.diff(breaks) > 1
         return cls.between(ids, breaks[:-1][filled], breaks[1:][filled])
+
+    @classmethod
+    def pairs(cls, ids: Ids, tab: int) -> "Pieces":
+        """Each line of a source, a tab and a target, scored on the target and the newline that ends it."""
+        lines = cls.lines(ids)
+        return cls(ids, lines.starts, np.flatnonzero(ids == tab).astype(np.int32) + 1, lines.ends)
 
     @classmethod
     def between(cls, ids: Ids, starts: Places, lasts: Places) -> "Pieces":
@@ -69,12 +74,15 @@ class Pieces:
         cut = Pieces(self.ids, starts, firsts, np.minimum(whole.ends, starts + context + 1))
         return cut[cut.firsts < cut.ends]
 
-    def batch(self) -> Batch:
-        """The pieces side by side. The target at each place is the character that comes next."""
-        places = self.starts[:, None] + np.arange(self.lengths.max() + 1)
-        ids = self.ids.take(places, mode="clip").astype(np.int64)
-        scored = (self.firsts[:, None] <= places) & (places < self.ends[:, None])
-        return ids[:, :-1], np.where(scored, ids, NO_TARGET)[:, 1:]
+    def rows(self, starts: Places, ends: Places, filling: int) -> NDArray[np.int64]:
+        """A stretch of each piece, side by side, with `filling` after the shorter ones."""
+        places = starts[:, None] + np.arange((ends - starts).max())
+        return np.where(places < ends[:, None], self.ids.take(places, mode="clip"), filling).astype(np.int64)
+
+    def targets(self) -> NDArray[np.int64]:
+        """What is scored, each at the place of the character before it."""
+        rows = self.rows(self.starts + 1, self.ends, NO_TARGET)
+        return np.where(np.arange(rows.shape[1]) < (self.firsts - self.starts - 1)[:, None], NO_TARGET, rows)
 
     def scored(self) -> NDArray[np.bool]:
         """Which places of `ids` are targets."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from galton_model.card import Config
 from galton_model.order import Order
+from galton_model.tasks import HIDDEN_SHARE
 
 # A size is worth having once the run can read this many characters with it.
 SIZES = {
@@ -18,6 +19,19 @@ SIZES = {
     150_000_000: Config(layers=6, heads=4, width=256, context=256, grams=16384),
     1_000_000_000: Config(layers=8, heads=6, width=384, context=256, grams=32768),
 }
+# A filler learns from one character in six, mostly from those nearby, and a translator is two stacks.
+FILLER_SIZES = {
+    0: Config(layers=2, heads=2, width=64, context=64, grams=12288, task="blank"),
+    5_000_000: Config(layers=3, heads=2, width=96, context=64, grams=12288, task="blank"),
+    12_000_000: Config(layers=4, heads=2, width=128, context=64, grams=12288, task="blank"),
+    100_000_000: Config(layers=5, heads=3, width=192, context=64, grams=12288, task="blank"),
+}
+TRANSLATOR_SIZES = {
+    0: Config(layers=2, heads=4, width=64, context=64, grams=0, positions="sinusoidal", task="translate"),
+    10_000_000: Config(layers=3, heads=4, width=128, context=64, grams=0, positions="sinusoidal", task="translate"),
+}
+LESSON = Config(layers=2, heads=4, width=32, context=8, grams=0, positions="learned", plain=True)
+LESSON_BATCH, LESSON_PASSES = 4, 8
 YARDSTICK = Config(layers=2, heads=2, width=96, context=64, grams=16)  # a machine's speed is measured on this
 FULL_RATE_WIDTH = 134  # wider models learn more slowly, in proportion
 STRANGEST = 0.8  # see `warmth.strangeness`
@@ -33,10 +47,11 @@ class Recipe:
     decay: float  # the share of the way that each step pulls the matrices to zero, or to their warm start
     gram_decay: float
     dropout: float
+    optimiser: str = "muon"
 
     def context_at(self, progress: float) -> int:
         """Short pieces are cheap, and at first there is nothing to learn from long ones."""
-        share = 1 if self.warm else 4 if progress < 0.4 else 2 if progress < 0.75 else 1
+        share = 1 if self.warm or self.config.task != "next" else 4 if progress < 0.4 else 2 if progress < 0.75 else 1
         return max(self.config.context // share, min(self.config.context, 32))
 
 
@@ -47,7 +62,8 @@ def rate_at(progress: float) -> float:
 
 def work_per_character(config: Config, alphabet: int) -> float:
     """Roughly the multiplications in a forward pass: the blocks' matrices, their attention, and the output."""
-    return config.width * (config.layers * (12 * config.width + 1000) + 4 * alphabet)
+    layers = config.layers * (4 / 3 if config.task == "translate" else 1)
+    return config.width * (layers * (12 * config.width + 1000) + 4 * alphabet)
 
 
 @dataclass(frozen=True)
@@ -59,6 +75,7 @@ class Budget:
     characters: int
     alphabet: int
     padding: float = 1.0  # the places in a batch for each character in it: lines differ in length
+    longest: int = 0  # of a translator's pairs
 
     @property
     def batch(self) -> int:
@@ -67,7 +84,8 @@ class Budget:
     @property
     def passes(self) -> float:
         """After which a new model only memorises. The shorter the text, the sooner."""
-        return float(np.clip(12 * (self.characters / 20_000) ** (1 / 3), 8, 60))
+        passes = float(np.interp(math.log10(self.characters), (3.3, 4.3, 6, 7), (8, 12, 16, 30)))
+        return passes * (1 if self.order.task == "next" else 5)
 
     def reads(self, config: Config, passes: float) -> float:
         """How many characters a model of this size gets through."""
@@ -78,35 +96,64 @@ class Budget:
 
     @property
     def size(self) -> Config:
-        return [size for least, size in SIZES.items() if self.reads(size, self.passes) >= least][-1]
+        sizes = {"next": SIZES, "blank": FILLER_SIZES, "translate": TRANSLATOR_SIZES}[self.order.task]
+        return [size for least, size in sizes.items() if self.reads(size, self.passes) >= least][-1]
+
+    def roomy(self, config: Config) -> Config:
+        """A translator's context holds its longest pair whole, with room to spare."""
+        wanted = max(config.context, self.longest * 5 // 4)
+        return (
+            replace(config, context=wanted) if config.task == "translate" and config.positions != "learned" else config
+        )
 
 
 def from_scratch(budget: Budget) -> Recipe:
     """The weights forget in about one pass, so that what they keep is what the text repeats.
 
-    The table of pairs and triples memorises most easily, so it forgets faster, above all on a short text.
+    The table of pairs and triples memorises most easily, so it forgets faster, above all on a short or much-read text.
     """
-    config, forgetting = _as_ordered(budget.size, budget.order), min(budget.batch / budget.characters, 0.05)
+    config, order = budget.roomy(_as_ordered(budget.size, budget.order)), budget.order
+    passes = budget.reads(config, budget.passes) / budget.characters * (HIDDEN_SHARE if order.task == "blank" else 1)
+    forgetting = min(budget.batch / budget.characters, 0.05) * (1 if order.task == "next" else 0.3)
     return Recipe(
         config,
         warm=False,
         batch=budget.batch,
         passes=budget.passes,
-        rate=min(1.3, FULL_RATE_WIDTH / config.width),
+        rate=min(1.3, FULL_RATE_WIDTH / config.width) * (0.5 if order.task == "translate" else 1),
         decay=forgetting,
-        gram_decay=min(0.3, forgetting * 2.5 * max(1, 200_000 / budget.characters) ** 0.5),
-        dropout=_dropout(budget.reads(config, budget.passes) / budget.characters),
+        gram_decay=min(0.3, forgetting * 2.5 * max(1, passes / 4, 200_000 / budget.characters) ** 0.5),
+        dropout=_dropout(passes),
+        optimiser=order.optimiser or "muon",
     )
+
+
+def lesson(budget: Budget, start: Config | None = None) -> Recipe:
+    """The textbook's way, with nothing chosen to suit the text."""
+    config = start or replace(LESSON, **budget.order.shape)
+    batch = LESSON_BATCH * config.context
+    return Recipe(config, bool(start), batch, LESSON_PASSES, 1, 0, 0, 0, budget.order.optimiser or "adamw")
+
+
+def one_step(config: Config) -> Recipe:
+    """For showing what a single step does."""
+    return Recipe(config, True, 0, 1, 1 if config.plain else 0.1, 0, 0, 0, "adamw" if config.plain else "muon")
 
 
 def warm_start(budget: Budget, config: Config, strangeness: float) -> Recipe:
     """A few gentle passes. The stranger and the longer the text, the further the weights may move."""
+    if config.plain:
+        return lesson(budget, config)
     batch = min(max(budget.batch, 1024), max(256, budget.characters // 4))
-    passes, forgetting = max(3.5, budget.passes * min(1, strangeness) ** 1.5 / 2), min(batch / budget.characters, 0.05)
+    passes, forgetting = (
+        max(3.5, budget.passes * min(1, strangeness) ** 1.5 * 0.7),
+        min(batch / budget.characters, 0.05),
+    )
     boldness = np.clip(0.4 * strangeness**1.7 * max(1, budget.characters / 20_000) ** 0.15, 0.08, 0.7)
     rate = float(boldness) * min(1.3, FULL_RATE_WIDTH / config.width) / 0.7
     dropout = _dropout(2 * budget.reads(config, passes) / budget.characters)
-    return Recipe(config, True, batch, passes, rate, forgetting / 2, forgetting, dropout)
+    optimiser = budget.order.optimiser or "muon"
+    return Recipe(budget.roomy(config), True, batch, passes, rate, forgetting / 2, forgetting, dropout, optimiser)
 
 
 def worth_a_warm_start(budget: Budget, base: Config, strangeness: float) -> bool:
@@ -122,4 +169,4 @@ def _as_ordered(config: Config, order: Order) -> Config:
     """The size with the parts that were asked for, and a width and heads that go together."""
     width = order.width or (2 * order.heads * -(-config.width // (2 * order.heads)) if order.heads else config.width)
     heads = max(heads for heads in range(1, max(2, round(width / 64)) + 1) if heads == 1 or width % (2 * heads) == 0)
-    return replace(config, **{"width": width, "heads": heads} | order.size)
+    return replace(config, **dict(order.shape, width=width, heads=order.heads or heads))

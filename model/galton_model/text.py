@@ -3,7 +3,7 @@
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from galton_model.mistakes import Mistake
@@ -13,7 +13,8 @@ CHUNK = 2**20  # long texts are worked through in pieces of this many characters
 
 # Terminal colour codes, control characters other than tab and newline, byte-order marks, and lone surrogates.
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\ud800-\udfff]")
+NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff\ufdd0\ud800-\udfff]")
+BLANK_SIGN = "\ufdd0"  # a code point that Unicode keeps free for a program's own use; here, a hidden character
 
 
 def tidy(text: str) -> str:
@@ -29,12 +30,21 @@ def clean(text: str) -> str:
 
 def read_text(paths: Iterable[Path]) -> str:
     """The clean text of these files and folders, one after another."""
+    return _read_all(paths, _clean_lines)
+
+
+def read_as_written(file: Path) -> str:
+    """A file's tidy text, with its lines where they were."""
+    return _read_all([file], lambda stream: tidy(stream.read()))
+
+
+def _read_all(paths: Iterable[Path], finish: Callable[[io.TextIOBase], str]) -> str:
     try:
         files = [(file, file == path) for path in paths for file in files_in(path)]
         size = sum(file.stat().st_size for file, _ in files)
         if size > MOST_BYTES:
             raise Mistake(f"That is {size >> 20:,} MB of text, and the limit is {MOST_BYTES >> 20} MB. Use a part.")
-        return "".join(_read(file, named) for file, named in files)
+        return "".join(_read(file, named, finish) for file, named in files)
     except OSError as error:
         raise Mistake(f"Can't read {error.filename}: {error.strerror}.") from error
 
@@ -49,7 +59,7 @@ def files_in(path: Path) -> Iterator[Path]:
             yield from files_in(entry)
 
 
-def _read(file: Path, named: bool) -> str:
+def _read(file: Path, named: bool, finish: Callable[[io.TextIOBase], str]) -> str:
     """A file that isn't text is a mistake if it was named, and is passed over if it only lay in a folder."""
     import chardet  # slow to import, and most commands read no text
 
@@ -58,7 +68,7 @@ def _read(file: Path, named: bool) -> str:
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is not None and not data.startswith(rb"{\rtf"):
         try:
-            return _clean_lines(io.TextIOWrapper(io.BytesIO(data), encoding))
+            return finish(io.TextIOWrapper(io.BytesIO(data), encoding))
         except UnicodeError as error:
             raise Mistake(f"{file} is cut short or mixes encodings. Save it again as UTF-8.") from error
     if named:

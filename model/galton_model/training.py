@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
-from galton_model.alphabet import MOST_CHARACTERS, Alphabet
+from galton_model.alphabet import ASCII, MOST_CHARACTERS, Alphabet
 from galton_model.card import Card
 from galton_model.corpus import Corpus, require_enough
 from galton_model.machine import Machine
+from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.optimiser import Optimiser
 from galton_model.order import Order
-from galton_model.recipe import Budget, from_scratch, rate_at, warm_start, worth_a_warm_start
+from galton_model.recipe import Budget, from_scratch, lesson, rate_at, warm_start, worth_a_warm_start
 from galton_model.scoring import batch_loss, score
+from galton_model.tasks import TASKS
 from galton_model.transformer import Transformer
 from galton_model.warmth import grown_weights, strangeness
 
@@ -46,10 +48,18 @@ class Training:
         if start and may_decline:
             budget = Budget(order, speed, len(text), len(start.card.alphabet))
             start = start if worth_a_warm_start(budget, start.card.config, strange) else None
-        alphabet = (start.card.alphabet if start else Alphabet()).grown(text)
-        self.corpus = corpus = Corpus.of(text, alphabet, lines=order.lines, holdout=order.holdout)
-        budget = Budget(order, speed, corpus.training.characters, len(alphabet), corpus.padding)
-        self.recipe = warm_start(budget, start.card.config, strange) if start else from_scratch(budget)
+        alphabet = Alphabet(ASCII) if order.preset else (start.card.alphabet if start else Alphabet()).grown(text)
+        if order.preset:
+            require_enough(alphabet.known(text[: 10**6]), "ASCII characters")
+        pairs = order.task == "translate"
+        self.corpus = corpus = Corpus.of(text, alphabet, lines=order.lines or pairs, pairs=pairs, holdout=order.holdout)
+        budget = Budget(order, speed, corpus.training.characters, len(alphabet), corpus.padding, corpus.longest)
+        if start:
+            self.recipe = warm_start(budget, start.card.config, strange)
+        else:
+            self.recipe = lesson(budget) if order.preset else from_scratch(budget)
+        if pairs and corpus.longest > self.recipe.config.context:
+            raise Mistake(f"The longest pair has {corpus.longest} characters, so --context must be at least that.")
         counts, held_out = corpus.training.counts(len(alphabet)), corpus.held_out.counts(len(alphabet))
 
         self.transformer = Transformer(self.recipe.config, len(alphabet))
@@ -61,11 +71,13 @@ class Training:
         else:
             self.transformer.scramble()
         self.optimiser = Optimiser(self.transformer.to(machine.device), self.recipe)
-        self.transformer.to(machine.precision)
+        self.transformer.to(torch.float32 if self.recipe.config.plain else machine.precision)
 
         parameters = sum(weights.numel() for weights in self.transformer.parameters())
-        self.card = Card(self.recipe.config, alphabet, counts, held_out, None, order.lines, earlier_steps, parameters)
+        self.card = Card(self.recipe.config, alphabet, counts, held_out, None, corpus.lines, earlier_steps, parameters)
         self.checked = corpus.held_out[:: 1 + corpus.held_out.characters // MOST_CHECKED]
+        self.dropped = "" if len(corpus.held_out.ids) > len(text) else alphabet.unknown(text)
+        self.pieces = corpus.training[:0]  # of the latest step
         self.steps, self.seconds = 0, 0.0
         self.ending = "done"  # or "memorising", "stopped" or "diverged"
         self.best = self.latest()
@@ -79,9 +91,14 @@ class Training:
     @property
     def notice(self) -> str:
         """A sentence about the characters that did not fit in the alphabet, if there are any."""
-        dropped = self.characters + 1 - len(self.corpus.held_out.ids)
-        limit = f"An alphabet holds {MOST_CHARACTERS:,} characters"
-        return f"{limit}, so the rarest were dropped ({dropped:,} places in the text)." if dropped else ""
+        if not self.dropped:
+            return ""
+        why = (
+            "The lesson knows only ASCII" if self.order.preset else f"An alphabet holds {MOST_CHARACTERS:,} characters"
+        )
+        named = " ".join(self.dropped[:12]) + f" and {len(self.dropped) - 12:,} more" * (len(self.dropped) > 12)
+        places = self.characters + 1 - len(self.corpus.held_out.ids)
+        return f"{why}, so these were dropped, in {places:,} places: {named}"
 
     def latest(self) -> Model:
         """The model as it is now, good or not."""
@@ -94,8 +111,10 @@ class Training:
         cheap_gap = 6 * int(self.checked.lengths.sum())  # checks this many characters apart cost about 5%
         share, loss, read, checked_at, worse = 0.0, 0.0, 0, (0.0, 0), 0
         while self.ending == "done" and share < 1:
-            pieces = next(batches).within(recipe.context_at(share))
-            surprise = batch_loss(self.transformer, pieces, recipe.dropout)
+            self.pieces = pieces = next(batches).within(recipe.context_at(share))
+            surprise = batch_loss(
+                self.transformer, TASKS[recipe.config.task].batch(pieces, self.random), recipe.dropout
+            )
             surprise.backward()  # type: ignore[no-untyped-call]
             self.optimiser.step(rate_at(share))
             self.steps, self.seconds, read = self.steps + 1, time.perf_counter() - began, read + pieces.characters
@@ -126,7 +145,7 @@ class Training:
     def _check(self) -> float | None:
         """Score the held-out text, if there is any, and keep these weights unless better ones are known."""
         model = self.latest()
-        loss = score(self.transformer, self.checked) if len(self.checked) else None
+        loss = score(self.transformer, self.checked).loss if len(self.checked) else None
         sound = all(weights.isfinite().all() for weights in model.weights.values())
         if sound and (loss is None or self.best.card.loss is None or loss < self.best.card.loss):
             self.best = replace(model, card=replace(model.card, loss=loss))

@@ -20,11 +20,13 @@ _PLAIN_FORMS = str.maketrans("‘’“”„«»–—\t", '\'\'"""""-- ')
 
 def strangeness(model: Model, text: str) -> float:
     """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give."""
+    if model.card.config.task != "next":  # their losses are of another kind
+        return 1.0
     stride = max(EXCERPT, len(text) // EXCERPTS)
     excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
     ids = model.card.alphabet.encode("".join(map(_plain, excerpts)))
     known = len(ids) - 1
-    nats = score(model.transformer, Pieces.consecutive(ids, EXCERPT)) * known if known else 0
+    nats = score(model.transformer, Pieces.consecutive(ids, EXCERPT)).loss * known if known else 0
     counts = np.array([*Counter(excerpts).values()])
     return float((nats + UNKNOWN_LOSS * (len(excerpts) - known)) / max(1, -counts @ np.log(counts / len(excerpts))))
 
@@ -37,12 +39,15 @@ def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str
     """
     weights, known = model.weights, len(model.card.alphabet)
     kin = np.append(np.arange(known), _kin(model, alphabet, letters)).astype(int)
-    table = weights["embedding.table"].float()[kin]
-    table[known:].lerp_(torch.randn_like(table[known:]) * table.std(), 0.3)
+    grown = {name: rows.float()[kin] for name, rows in weights.items() if name.endswith(("table", "output", "bias"))}
+    for table in (rows for name, rows in grown.items() if name.endswith("table")):
+        table[known:].lerp_(torch.randn_like(table[known:]) * table.std(), 0.3)
     claims = (letters + 0.5) ** 2  # squared, so that the rarer one is written only where training asks for it
     shares = claims / np.bincount(kin, claims)[kin]
-    bias = weights["bias"][kin] + torch.from_numpy(np.log(shares))
-    return weights | {"embedding.table": table, "output": weights["output"][kin], "bias": bias}
+    respelled = {_plain(character) for character in alphabet.characters[known:]}
+    shares[:known][[character not in respelled for character in alphabet.characters[:known]]] = 1  # Ж leaves k alone
+    grown["bias"] += torch.from_numpy(np.log(shares))
+    return weights | grown
 
 
 def _kin(model: Model, alphabet: Alphabet, letters: Floats) -> list[int]:

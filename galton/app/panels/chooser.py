@@ -12,6 +12,7 @@ from pygame import FRect
 from galton.app.desk import Desk, Panel
 from galton.app.widgets import take
 from galton_model.mistakes import Mistake
+from galton_model.text import tidy
 
 
 class Chooser:
@@ -33,7 +34,7 @@ class Chooser:
             take(box, 32, 8),
             "folder",
             str(desk.folder),
-            lambda typed: self._pick(desk, desk.folder / Path(typed).expanduser()),
+            lambda typed: self._pick(desk, desk.folder / _at_home(typed)),
         )
         listing = take(box, box.height - (78 if self.save_as else 40), 8)
         for number, row in widgets.rows(listing, f"in {desk.folder}", len(self.entries), 29):
@@ -81,3 +82,7 @@ class Chooser:
         desk.folder = folder.resolve()
         if desk.widgets.controls.focus:
             desk.widgets.controls.focus = f"in {desk.folder}:0"
+
+
+def _at_home(typed: str) -> str:
+    return os.path.expanduser(tidy(typed))  # noqa: PTH111 (pathlib raises on an unknown ~name)

@@ -19,7 +19,7 @@ STEPS = {"temperature": 0.05, "top_k": 1, "top_p": 0.05, "bias": 0.05, "rate": 1
 TITLES = {"temperature": "temperature", "top_k": "top-k", "top_p": "top-p", "bias": "bias", "rate": "flow speed"}
 
 
-def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False) -> None:
+def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False, named: bool = True) -> None:
     """A slider with its name on the left and its value on the right."""
     toy, canvas = desk.toy, desk.widgets.canvas
     (least, most), value = SLIDERS[name], toy.slider(name)
@@ -27,7 +27,7 @@ def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False) -> None:
     applies = {"bias": toy.player.mode == "bell", "rate": toy.pace == "flow"}.get(name, tempered)
     shown = {"top_k": f"{value:.0f}" if value else "all", "rate": f"{value:.0f} / s"}.get(name, f"{value:.2f}")
     muted = canvas.theme.muted
-    canvas.text(TITLES[name], box.left + 88 * in_bar, box.centery, muted, at=RIGHT * in_bar)
+    canvas.text(TITLES[name] * named, box.left + 88 * in_bar, box.centery, muted, at=RIGHT * in_bar)
     canvas.text(shown, box.right, box.centery, canvas.theme.ink if applies else muted, at=RIGHT)
 
     if name == "top_k":  # 0 means all, and so belongs at the far end
@@ -87,7 +87,7 @@ class OptionsPanel:
             ink = theme.ink if chosen else mix(theme.muted, theme.ink, 0.4)
             canvas.text(mode.title, row.left + 6, row.centery, ink)
             if loss := toy.ladder.get(name):
-                length = (row.width - 130) * loss / max(toy.ladder.values())
+                length = (row.width - 130) * min(1, loss / (1.4 * toy.ladder["random"]))
                 canvas.box(FRect(row.left + 78, row.centery - 3, max(6, length), 6), theme.of_bin(number + 1, 7), 3)
             canvas.text(
                 f"{loss / math.log(2):.2f}" if loss is not None else "–", row.right - 6, row.centery, ink, at=RIGHT

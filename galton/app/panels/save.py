@@ -12,7 +12,7 @@ from galton.app.panels.chooser import Chooser
 from galton.app.studio import FilmJob, PosterJob
 from galton.app.widgets import take
 from galton.draw.canvas import CENTRE
-from galton.export.artwork import Artwork, plan
+from galton.export.artwork import USUAL_SIZE, Artwork, plan
 from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
 from galton_model.mistakes import Mistake
@@ -29,7 +29,7 @@ class SavePanel:
     def __init__(self, reopened: Artwork | None = None) -> None:
         self.kind = "poster"
         self.reopened = reopened  # shown exactly as it was, until something about its balls is changed
-        self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", "A3")
+        self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", USUAL_SIZE)
         self.caption, self.with_words = (reopened.caption, reopened.with_words) if reopened else (None, False)
         self.from_page, self.shape = False, "landscape"
         self.picture: pygame.Surface | Mistake | None = None
@@ -89,7 +89,7 @@ class SavePanel:
         paper = self.size.removesuffix("-landscape")
         widgets.choice(take(box, 32), PAPERS, paper, lambda paper: setattr(self, "size", paper + turned))
         widgets.field(take(box, 32, 10), "caption", self.caption or "", self._set_caption, "A title of your own")
-        other_way = paper if turned else f"{paper if paper in PAPERS else 'A3'}-landscape"
+        other_way = paper if turned else f"{paper if paper in PAPERS else USUAL_SIZE}-landscape"
         widgets.switch(take(box, 26, 2), "Landscape", bool(turned), partial(setattr, self, "size", other_way))
         carry = partial(setattr, self, "with_words", not self.with_words)
         widgets.switch(take(box, 26, 12), "Let the file carry my own words", self.with_words, carry)
@@ -137,7 +137,9 @@ class SavePanel:
             self._planned = asked, plan(toy.path, options, self.style, toy.theme, with_words=self.with_words)
         artwork = self.reopened or self._planned[1]
         artwork = replace(artwork, size=self.size, caption=self.caption, theme=toy.theme.entries)
-        return PosterJob(replace(artwork, with_words=self.with_words), toy.path, (0, 0))
+        return PosterJob(
+            replace(artwork, with_words=self.with_words, model_name=self._planned[1].model_name), toy.path, (0, 0)
+        )
 
     def _save_poster(self, desk: Desk, kind: str) -> None:
         job = self._job(desk)
@@ -150,5 +152,5 @@ class SavePanel:
         pixels = parse_size(GIF_SIZES[self.shape] if kind == "gif" else self.shape, "film").pixels
         goal: Path = desk.free_place(f"film-{toy.player.options.seed}.{kind}")
         desk.saving.order(
-            FilmJob(scene.page.copy(), scene.bins, scene.pace, toy.theme, pixels, bool(toy.speaker), goal)
+            FilmJob(scene.page.copy(), scene.bins, scene.task, scene.pace, toy.theme, pixels, bool(toy.speaker), goal)
         )

@@ -116,7 +116,13 @@ class TrainPanel:
         if saved:
             longer = partial(toy.train_longer, saved.path, job) if saved.path.exists() else None
             widgets.buttons(
-                take(box, 32, 12), {"Train for longer": longer, "Start again": partial(toy.train, job.title, job.text)}
+                take(box, 32, 12),
+                {
+                    "Train for longer": longer,
+                    "Start again": partial(
+                        toy.train, job.title, job.text, "lesson" if saved.card.config.plain else None
+                    ),
+                },
             )
         else:
             widgets.button(take(box, 32, 12), "Stop, and keep the best", None if trainer.stopping else trainer.stop)

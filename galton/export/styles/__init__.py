@@ -8,7 +8,7 @@ from pygame import FRect
 from galton.export.falls import Falls
 from galton.export.sheet import Sheet
 from galton.export.styles import exposure, multiples, tapestry, threads
-from galton_model.mistakes import Mistake
+from galton_model.mistakes import require_choice
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,5 @@ STYLES = {
 
 
 def style_of(name: str) -> Style:
-    if name not in STYLES:
-        raise Mistake(f"--style must be one of {', '.join(STYLES)}, not {name!r}.")
+    require_choice("--style", name, STYLES)
     return STYLES[name]

@@ -14,7 +14,12 @@ from galton.export.falls import Falls
 from galton.export.sheet import Points, Sheet, curves, dots, measure
 
 NAILS, KNOTS = 6, 15  # a thread is a smooth curve near so many points of its path
+MOST_THREADS = 4000  # more would only be a haze, so a longer text gets one thread for every few characters
 BOLDNESS = (1.5, 4.0, 7.0)  # bits of surprise at which a thread gets bolder
+
+
+def every(length: int) -> int:
+    return -(-length // MOST_THREADS)
 
 
 def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
@@ -32,9 +37,12 @@ def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
     points = (nails[:, None] * (1 - down) + ends * down + _sideways(falls, down) * pitch).astype(complex)
     boldness = np.digitize(falls.surprise, BOLDNESS)
     boldness = np.minimum(boldness, boldness.max() - np.median(boldness) + 1).astype(int)
-    thinning = min(1.6, (900 / len(falls)) ** 0.4)
+    thinning = min(1.6, (900 * every(len(falls)) / len(falls)) ** 0.4)
     # Sorted by their looks, so that their order in the file says nothing of the text.
-    threads = sorted(zip(boldness.tolist(), curves(_rounded(points)), falls.landed.tolist(), strict=True))
+    drawn = slice(None, None, every(len(falls)))
+    threads = sorted(
+        zip(boldness[drawn].tolist(), curves(_rounded(points[drawn])), falls.landed[drawn].tolist(), strict=True)
+    )
     for bold, path, bin in threads:
         width, opacity = (0.42, 0.55, 0.9, 1.5)[bold] * thinning, (0.4, 0.55, 0.8, 1.0)[bold] * min(1.5, thinning)
         sheet.stroke(path, sheet.pen(bin / (bins - 1)), width, opacity)

@@ -1,0 +1,1 @@
+"""Looking inside the model: one file for each view, named as in the transformer."""

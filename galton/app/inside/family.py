@@ -1,0 +1,51 @@
+"""The three transformers side by side. They differ in who may look at whom."""
+
+import numpy as np
+from pygame import FRect
+
+from galton.app.inside.look import Look
+from galton.app.widgets import split, take
+from galton.draw.fonts import sign
+from galton_model.insight import Singles
+from galton_model.text import BLANK_SIGN
+
+MEMBERS = (  # title, kind, what is read, what is written, about
+    ("A GPT", "decoder only", "", "the qui", "Each character sees only those before it, so it can write the next."),
+    (
+        "A filler",
+        "encoder only",
+        f"the q{BLANK_SIGN}i",
+        "",
+        "There is no mask. A blank sees both sides, but nothing new can be added.",
+    ),
+    (
+        "A translator",
+        "encoder and decoder",
+        "two",
+        "\tdos",
+        "The source sees all of itself. The translation sees the source, and its own past.",
+    ),
+)
+
+
+def draw(look: Look, box: FRect) -> None:
+    for column, (title, kind, read, written, about) in zip(split(box, 3, gap=26), MEMBERS, strict=True):
+        look.canvas.text(title, column.left, take(column, 26, 0).centery, look.theme.ink, 17)
+        look.note(column, kind)
+        text, area = read + written, take(column, column.width + 6, 12)
+        cell = (area.width - 20) / len(text)
+        for place, character in enumerate(sign(text)):
+            look.letter(character, area.left + 7, area.top + 26 + (place + 0.5) * cell, look.theme.ink)
+            look.letter(character, area.left + 20 + (place + 0.5) * cell, area.top + 14, look.theme.ink)
+        for (row, other), sees in np.ndenumerate(_sight(len(read), len(text))):
+            colour = look.theme.of_bin(1 if other < len(read) else 6, 8) if sees else look.theme.control
+            look.canvas.box(
+                FRect(area.left + 20 + other * cell, area.top + 26 + row * cell, cell - 3, cell - 3), colour, 3
+            )
+        look.widgets.words(column, about)
+
+
+def _sight(read: int, length: int) -> Singles:
+    sight = np.tri(length, dtype=np.float32)
+    sight[:, :read] = 1
+    return sight

@@ -1,0 +1,115 @@
+"""The tour: a card under the board, whose steps set the scene and say one thing each."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache, partial
+
+from pygame import FRect
+
+from galton import shelf
+from galton.app.controls import Control
+from galton.app.desk import Desk
+from galton.app.panels.inside import InsidePanel
+from galton.app.panels.train import TrainPanel
+from galton.app.widgets import take
+from galton.draw.canvas import BODY, CENTRE
+
+WIDEST, PADDING = 900.0, 18.0
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    words: str
+    to_do: str
+    model: str = ""  # by default, whichever GPT is on the board
+    mode: str = "gpt"
+    pace: str = "flow"
+    view: str = ""  # of the inside, or "train" for that panel
+    lesson: bool = False  # offers to train the textbook model
+
+
+@cache
+def steps() -> list[Step]:
+    return [Step(**step) for step in tomllib.loads((shelf.ASSETS / "tour.toml").read_text(encoding="utf-8"))["step"]]
+
+
+def go_to(desk: Desk, number: int | None) -> None:
+    """Enter a step, or with None leave the tour."""
+    toy = desk.toy
+    step = steps()[number] if number is not None and 0 <= number < len(steps()) else None
+    if step and step.model and step.model != toy.name:
+        toy.visit(shelf.find(step.model))
+    elif not (step and step.model):
+        toy.come_home()
+    desk.tour = number if step else None
+    toy.settings.remember(toured=True)
+    if step is None:
+        toy.pace = toy.settings["pace"]
+        return
+    toy.set_mode(step.mode)
+    toy.pace, toy.message = step.pace, None
+    toy.scene.pause(False)
+    panel = TrainPanel() if step.view == "train" else InsidePanel(step.view) if step.view else None
+    desk.show(panel, focus=desk.widgets.controls.focus)
+
+
+def toggle(desk: Desk) -> None:
+    go_to(desk, 0 if desk.tour is None else None)
+
+
+def card_for(desk: Desk, room: FRect) -> FRect:
+    """At the foot of `room`, and as tall as the longest step needs, so that the board stays still."""
+    width, canvas = min(WIDEST, room.width - 40), desk.widgets.canvas
+    lines = max(
+        sum(len(canvas.wrap(text, width - 2 * PADDING, BODY)) for text in (step.words, step.to_do)) for step in steps()
+    )
+    return FRect(0, 0, width, 21 * lines + 104).move_to(midbottom=room.midbottom)
+
+
+def draw(desk: Desk, number: int, card: FRect) -> None:
+    widgets, canvas, theme, step = desk.widgets, desk.widgets.canvas, desk.widgets.canvas.theme, steps()[number]
+    widgets.add(Control("", card))
+    canvas.card(card, 12)
+    box = card.inflate(-2 * PADDING, -24)
+    head = take(box, 26, 4)
+    canvas.text(
+        canvas.shorten(f"{number + 1}.  {step.title}", head.width - 34, 16), head.left, head.centery, theme.ink, 16
+    )
+    for text, colour in ((step.words, theme.faded(theme.ink, 0.8)), (step.to_do, theme.surprise)):
+        take(box, canvas.paragraph(text, box.left, box.top, box.width, colour, BODY), 3)
+
+    foot, last = FRect(box.left, box.bottom - 30, box.width, 30), number == len(steps()) - 1
+    widgets.button(
+        FRect(foot.right - 64, foot.top, 64, 30),
+        "Done" if last else "Next",
+        partial(go_to, desk, number + 1),
+        on=True,
+        name="next",
+    )
+    widgets.button(
+        FRect(foot.right - 104, foot.top, 34, 30),
+        "‹",
+        partial(go_to, desk, number - 1) if number else None,
+        name="back",
+    )
+    foot.width -= 114
+    if step.lesson:
+        widgets.button(
+            FRect(foot.right - 76, foot.top, 80, 30),
+            "Train it",
+            None if desk.toy.training else partial(desk.toy.train, "lesson", (shelf.SAMPLE,), "lesson"),
+        )
+        foot.width -= 84
+    foot.width = min(foot.width, 24 * len(steps()))
+    pitch = foot.width / len(steps())
+    for other in range(len(steps())):
+        x, colour = foot.left + (other + 0.5) * pitch, theme.ink if other == number else theme.muted
+        if pitch > 20:
+            canvas.text(str(other + 1), x, foot.centery, colour, 11.5, at=CENTRE)
+        else:
+            canvas.disc(x, foot.centery, 3.5 if other == number else 2.2, colour)
+    widgets.grid(
+        foot, "steps", (1, len(steps())), (0, number) if pitch > 20 else None, lambda _, other: go_to(desk, other)
+    )
+    widgets.button(FRect(head.right - 26, head.top, 26, 26), "×", partial(go_to, desk, None), name="leave the tour")

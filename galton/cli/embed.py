@@ -1,0 +1,91 @@
+"""galton embed"""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from galton import shelf
+from galton.cli import output, shared
+from galton_model.card import read_card
+from galton_model.files import check_writable, unused, write_atomically
+from galton_model.mistakes import Mistake, require_range
+from galton_model.tables import columns
+from galton_model.text import read_as_written
+
+MOST_LINES, MOST_WORDS = 100_000, 150
+
+
+def embed(
+    file: Annotated[Path, Argument(help="Lines of text, each perhaps with a tab and a label.")],
+    out: Annotated[
+        Path | None, Option("--output", "-o", help="The map, as a .png.", show_default="FILE-map.png")
+    ] = None,
+    model: Annotated[str, Option("--model", "-m", help="A filler's name or file.")] = shelf.FILLER,
+    character: Annotated[str | None, Option(help="Map this one character in different words, instead.")] = None,
+    theme: shared.Theme = None,
+    force: Annotated[bool, Option("--force", help="Replace an existing map.")] = False,
+    json: shared.Json = False,
+) -> None:
+    """Draw a map of a file's lines by an encoder's vectors, and see whether they tell the labels apart."""
+    from galton.draw.theme import USUAL_THEME, find_theme
+
+    path, colours = shelf.find(model), find_theme(theme or USUAL_THEME)
+    card = read_card(path)
+    card.require_task("blank", path.stem)
+    out = out or unused(Path(f"{file.stem}-map.png"))
+    if out.suffix.lower() != ".png":
+        raise Mistake(f"The map's name must end in .png, not {out.name}.")
+    lines, labels = _read(file)
+    require_range(f"The number of lines in {file}", len(lines), 1 if character else 3, MOST_LINES)
+    check_writable(out, replace=force)
+
+    from galton.export.map import draw_map
+    from galton_model.meaning import character_vectors, classify, line_vectors
+    from galton_model.model import Model, untrained
+
+    encoder, facts = Model.load(path).transformer, {}
+    if character:
+        text = card.alphabet.known("\n".join(lines))
+        lines, places = _occurrences(text, character, file)
+        vectors, labels = character_vectors(encoder, card.alphabet, text, places), []
+        title, notes = f"One “{character}” in {len(lines)} words", ["The same row of the table, moved by its context."]
+    else:
+        vectors, title, notes = line_vectors(encoder, card.alphabet, lines), f"{len(lines):,} lines", []
+    if len({*labels}) > 1:
+        verdict = classify(vectors, labels)
+        chance = classify(line_vectors(untrained(card), card.alphabet, lines), labels)
+        facts = {"accuracy": verdict.accuracy, "majority": verdict.majority, "untrained": chance.accuracy}
+        notes = [
+            f"A linear classifier labels {verdict.accuracy:.1%} of held-out lines rightly.",
+            f"The commonest label gives {verdict.majority:.1%}, and an untrained encoder {chance.accuracy:.1%}.",
+        ]
+    write_atomically(out, draw_map(vectors, lines, labels, title, " ".join(notes), colours))
+    if json:
+        output.record(map=str(out), lines=len(lines), **facts)
+    else:
+        output.result("\n".join([*notes, f"The map is in {out}"]))
+
+
+def _read(file: Path) -> tuple[list[str], list[str]]:
+    """A file is labelled if it is a .csv, or if most of its lines have a tab."""
+    text = read_as_written(file)
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if file.suffix.lower() != ".csv" and 2 * sum("\t" in line for line in lines) <= len(lines):
+        return lines, []
+    rows = columns(text, str(file))
+    if len({label for _, label in rows}) > 100:
+        raise Mistake(f"{file} has more than 100 different labels. The label belongs in the second column.")
+    return [line for line, _ in rows], [label for _, label in rows]
+
+
+def _occurrences(text: str, character: str, file: Path) -> tuple[list[str], list[int]]:
+    """Different words that have the character, each with it in brackets, and where it is in the text."""
+    found: dict[str, int] = {}
+    for word in re.finditer(r"\S+" if not character.isalpha() else r"\w+", text):
+        if len(character) == 1 and character in word[0] and len(found) < MOST_WORDS:
+            found.setdefault(word[0].replace(character, f"[{character}]", 1), word.start() + word[0].index(character))
+    if len(found) < 3:
+        raise Mistake(f"--character needs one character that is in at least three words of {file}.")
+    return list(found), list(found.values())

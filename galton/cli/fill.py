@@ -1,0 +1,70 @@
+"""galton fill and galton translate"""
+
+from itertools import islice
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from galton import shelf
+from galton.cli import output, shared
+from galton.writing.options import Options
+from galton.writing.writer import Writer
+from galton.writing.writers import open_writer
+from galton_model.mistakes import Mistake
+
+Greedy = Annotated[float, Option("--temperature", help="0 always takes the likeliest character.")]
+
+
+def fill(
+    context: Context,
+    line: Annotated[str, Argument(help=r"Text with _ for each blank. Write \_ for a real underscore.")],
+    model: Annotated[str, Option("--model", "-m", help="A filler's name or file.")] = shelf.FILLER,
+    bins: shared.Bins = None,
+    seed: shared.Seed = None,
+    temperature: Greedy = 0.0,
+    top_k: shared.TopK = None,
+    top_p: shared.TopP = None,
+    json: shared.Json = False,
+) -> None:
+    """Drop a ball for each blank in a line, surest first."""
+    writer = open_writer(shelf.find(model), Options(**shared.writing_options(context.params), prompt=line), "blank")
+    if writer.over(writer.start()):
+        raise Mistake('That line has no blanks. Mark each with _, as in "the qu_ck fox".')
+    _answer(writer, None, json)
+
+
+def translate(
+    context: Context,
+    line: Annotated[str, Argument(help="The text to translate.")],
+    model: Annotated[str, Option("--model", "-m", help="A translator's name or file.")] = shelf.TRANSLATOR,
+    length: Annotated[
+        int | None, Option(min=1, help="The most characters to write.", show_default="its context")
+    ] = None,
+    bins: shared.Bins = None,
+    seed: shared.Seed = None,
+    temperature: Greedy = 0.0,
+    top_k: shared.TopK = None,
+    top_p: shared.TopP = None,
+    json: shared.Json = False,
+) -> None:
+    """Write a line's translation through the board."""
+    writer = open_writer(shelf.find(model), Options(**shared.writing_options(context.params), prompt=line), "translate")
+    if len(writer.given) >= writer.card.config.context:
+        raise Mistake(f"That is {len(writer.given)} characters, and this model reads {writer.card.config.context - 1}.")
+    if not writer.start().prompt.strip():
+        raise Mistake(
+            "This model knows none of the characters of that line." if line.strip() else "That line is empty."
+        )
+    _answer(writer, length, json)
+
+
+def _answer(writer: Writer, length: int | None, json: bool) -> None:
+    if writer.notice:
+        output.notice(writer.notice)
+    drops = list(islice(writer.drops(writer.start()), length))
+    if writer.card.config.task == "translate" and drops[-1].character != "\n":
+        output.notice(f"The translation was cut off at its limit of {len(drops)} characters.")
+    if json:
+        output.record(text=writer.text_of(drops), probabilities=[drop.probability for drop in drops])
+    else:
+        output.result(writer.text_of(drops))

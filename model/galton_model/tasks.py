@@ -1,0 +1,54 @@
+"""The three jobs that a transformer can learn. Each is only a way to make a batch from pieces of text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton_model.pieces import BLANK, NO_TARGET, PADDING, Pieces
+
+Rows = NDArray[np.int64]  # (pieces, time)
+
+HIDDEN_SHARE = 0.17
+
+
+class Batch(NamedTuple):
+    inputs: Rows
+    targets: Rows
+    source: Rows | None = None
+
+
+def guess_next(pieces: Pieces, random: np.random.Generator) -> Batch:
+    """The target at each place is the character that comes next."""
+    return Batch(pieces.rows(pieces.starts, pieces.ends - 1, 0), pieces.targets())
+
+
+def restore_blanks(pieces: Pieces, random: np.random.Generator) -> Batch:
+    """Some characters are hidden, at least one in each piece, and they are the targets."""
+    targets = pieces.targets()
+    luck = np.where(targets == NO_TARGET, 1, random.random(targets.shape))
+    hidden = luck <= np.maximum(HIDDEN_SHARE, luck.min(1, keepdims=True))
+    text = pieces.rows(pieces.starts + 1, pieces.ends, PADDING)
+    return Batch(np.where(hidden, BLANK, text), np.where(hidden, targets, NO_TARGET))
+
+
+def translate(pieces: Pieces, random: np.random.Generator) -> Batch:
+    """A piece is a source, a tab and a target. The encoder gets up to the tab, and the decoder starts from it."""
+    written = Pieces(pieces.ids, pieces.firsts - 1, pieces.firsts, pieces.ends)
+    return guess_next(written, random)._replace(source=pieces.rows(pieces.starts + 1, pieces.firsts, PADDING))
+
+
+@dataclass(frozen=True)
+class Task:
+    batch: Callable[[Pieces, np.random.Generator], Batch]
+    does: str
+    command: str
+
+
+TASKS = {
+    "next": Task(guess_next, "writes text", "generate"),
+    "blank": Task(restore_blanks, "fills in blanks", "fill"),
+    "translate": Task(translate, "translates", "translate"),
+}

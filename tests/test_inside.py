@@ -1,0 +1,157 @@
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+import galton
+from galton import shelf
+from galton.app import tour
+from galton.app.inside.views import VIEWS
+from galton_model.insight import Question
+from galton_model.looking import look
+from galton_model.passes import Cache
+
+SEEN = "\nLamp lit"[:8]
+
+
+@pytest.fixture(scope="module")
+def lesson(prose):
+    return galton.train(prose, preset="lesson", steps=400)
+
+
+@pytest.fixture(params=["model", "lesson"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+def softmax(scores):
+    weights = np.exp(scores - scores.max(-1, keepdims=True))
+    return weights / weights.sum(-1, keepdims=True)
+
+
+def test_the_displayed_attention_on_the_displayed_values_gives_the_real_output(either):
+    config = either.card.config
+    for layer in range(config.layers):
+        insights = [look(either, Question(SEEN, layer=layer, head=head)) for head in range(config.heads)]
+        for head in (insight.head for insight in insights):
+            scores = np.where(np.tri(len(SEEN)), head.queries @ head.keys.T * head.scale, -np.inf)
+            assert softmax(scores) == pytest.approx(head.weights, abs=1e-5)
+            assert head.weights @ head.values == pytest.approx(head.heard, abs=1e-5)
+        joined = np.concatenate([insight.head.heard[-1] for insight in insights])
+        merge = either.weights[f"blocks.{layer}.attention.merge"].float().numpy()
+        assert merge @ joined == pytest.approx(insights[0].stream["attended"][layer], abs=1e-3)
+
+
+def test_the_displayed_vectors_add_up_to_the_real_prediction(either):
+    insight = look(either, Question(SEEN))
+    stream = insight.stream
+    assert stream["x"] + stream["attended"] + stream["thought"] == pytest.approx(stream["out"], abs=1e-3)
+    assert stream["out"][:-1] == pytest.approx(stream["x"][1:])
+    assert insight.output_rows @ insight.last + insight.biases == pytest.approx(insight.logits, abs=1e-4)
+    assert insight.belief == pytest.approx(either.reader()([SEEN])[0], abs=1e-6)
+
+
+def test_switching_off_a_head_or_swapping_characters_changes_the_prediction(either):
+    whole, without = (look(either, Question(SEEN, silenced=off, swap=True)) for off in (frozenset(), {(0, 0)}))
+    assert not without.head.heard.any()
+    assert np.abs(whole.belief - without.belief).max() > 1e-4
+    assert sorted(whole.swapped[0]) == sorted(SEEN) != list(whole.swapped[0])
+    assert np.abs(whole.belief - whole.swapped[1]).max() > 1e-3
+
+
+def test_a_training_step_raises_the_right_odds_on_a_copy_only(either):
+    before = either.probabilities("Wind")
+    step = look(either, Question(SEEN, rows=("the hen w", "Lamp lit ", "a seal ca", "gull did "))).step
+    assert (step.inputs[1], "".join(step.targets[1])) == ("Lamp lit", "amp lit ")
+    assert step.before[1, 3] == pytest.approx(either.reader()(["Lamp"])[0][either.card.alphabet.numbers[" "]], rel=1e-3)
+    assert np.log(step.after).mean() > np.log(step.before).mean()
+    assert either.probabilities("Wind") == before
+
+
+def test_the_lesson_is_the_textbook_gpt_and_learns(cli, lesson):
+    lesson.save("lesson.safetensors")
+    (facts,) = cli("info --json lesson.safetensors").records
+    assert [facts[key] for key in ("alphabet", "width", "heads", "context", "positions")] == [128, 32, 4, 8, "learned"]
+    assert lesson.card.alphabet.numbers["A"] == 65
+    assert facts["losses"]["gpt"] < facts["losses"]["letters"] - 0.3
+    assert "\x1b" not in cli("generate -m lesson.safetensors --mode random --bins all --length 3000").out
+
+
+@pytest.mark.parametrize("variant", [{"positions": "sinusoidal"}, {"tied": True}, {"optimiser": "sgd"}])
+def test_each_variant_of_the_lesson_learns_and_caches_rightly(prose, variant):
+    model = galton.train(prose, preset="lesson", steps=400, **variant)
+    assert model.card.loss < model.card.held_out.loss(model.card.counts.anywhere) - 0.15
+    ids, cache = torch.tensor([[*SEEN.encode()]]), Cache()
+    parts = [model.transformer(part, cache) for part in ids.split(1, dim=1)]
+    torch.testing.assert_close(torch.cat(parts, 1), model.transformer(ids), atol=1e-4, rtol=0)
+    assert ("output" in model.weights) != ("tied" in variant)
+
+
+def test_the_lesson_says_what_it_dropped(cli, refused, prose):
+    Path("cafe.txt").write_text(prose[:500] + "Café ½", encoding="utf-8")
+    Path("russian.txt").write_text("Съешь" * 99, encoding="utf-8")
+    assert "dropped, in 2 places: é ½" in cli("train cafe.txt --preset lesson --steps 1").err
+    assert "ASCII" in refused("train russian.txt --preset lesson")
+
+
+def showing(window):
+    panel = window.desk.panel
+    return panel.insight and not window.toy.worker.busy and bool(panel.insight.step) == (panel.view == "training")
+
+
+def test_the_views_do_not_change_the_text(open_window, model):
+    window = open_window(mode="gpt")
+    window.key("i")
+    for view in [*VIEWS][:-1]:
+        window.click(view)
+        window.until(lambda: showing(window))
+    window.click("attention")
+    window.until(lambda: len(window.text) > 5)
+    window.click("head")
+    window.until(lambda: window.toy.scene.supposed and window.toy.scene.focus is window.toy.scene.supposed)
+    assert not np.allclose(window.toy.scene.focus.odds, window.toy.player.page.waiting.odds)
+    window.key("space")
+    window.until(lambda: len(window.text) > 12)
+    assert window.text == galton.write(model, len(window.text), seed=7)
+
+
+def test_every_view_and_tour_step_draws_with_every_bundled_model(open_window):
+    window = open_window(mode="gpt", size=(900, 600))
+    for path, view in product(shelf.bundled().values(), VIEWS):
+        if window.toy.path != path:
+            window.toy.open(path)
+            window.until(lambda: window.toy.player.page.written > 1, fps=4)
+        window.desk.show(tour.InsidePanel(view))
+        window.until(lambda: showing(window))
+    for path, number in product(shelf.bundled().values(), range(len(tour.steps()))):
+        tour.go_to(window.desk, number)
+        if window.toy.path != path:
+            window.toy.open(path)
+        window.play(0.5, fps=4)
+        assert window.box("next").colliderect(window.desk.widgets.canvas.area)
+        assert not (window.toy.message and window.toy.message.trouble)
+
+
+def test_the_tour_is_offered_once_and_can_be_entered_at_any_step(open_window):
+    window = open_window()
+    offer = window.box("hint W")
+    window.click("hint W")
+    assert (window.toy.player.mode, window.toy.pace) == ("bell", "pour")
+    steps = window.box("steps")
+    window.click((steps.left + 5.5 * steps.width / len(tour.steps()), steps.centery))
+    assert window.desk.panel.view == "embeddings"
+    window.click("leave the tour")
+    window.key("escape")
+    assert window.desk.tour is None
+    assert window.box("hint W").width < offer.width
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_view_is_saved_as_a_picture_without_a_window(cli, model_file, view):
+    assert cli(f"render --view {view} --size 900x650 -o view.png -m", model_file).status == 0
+    with Image.open("view.png") as picture:
+        assert picture.size == (900, 650)
+        assert len(picture.getcolors(10**6)) > 100
