@@ -43,11 +43,8 @@ def begin(text: str, order: Order, start: str | Path | Model | None = None) -> T
 def excerpts(training: Training, pieces: Pieces, longest: int) -> tuple[str, ...]:
     """The start of each piece as text; of a translator's pair, all of it."""
     pairs, characters = training.order.task == "translate", training.card.alphabet.characters
-    spans = zip(
-        pieces.starts + pairs,
-        pieces.ends - 1 if pairs else np.minimum(pieces.ends, pieces.starts + longest),
-        strict=True,
-    )
+    starts = pieces.starts + 1 if pairs else pieces.starts
+    spans = zip(starts, pieces.ends - 1 if pairs else np.minimum(pieces.ends, starts + longest), strict=True)
     return tuple("".join(characters[number] for number in pieces.ids[start:end]) for start, end in spans)
 
 

@@ -11,7 +11,7 @@ from galton.app.controls import Control
 from galton.app.desk import Desk
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.train import TrainPanel
-from galton.app.widgets import take
+from galton.app.widgets import GAP, take
 from galton.draw.canvas import BODY, CENTRE
 
 WIDEST, PADDING = 900.0, 18.0
@@ -79,37 +79,30 @@ def draw(desk: Desk, number: int, card: FRect) -> None:
     for text, colour in ((step.words, theme.faded(theme.ink, 0.8)), (step.to_do, theme.surprise)):
         take(box, canvas.paragraph(text, box.left, box.top, box.width, colour, BODY), 3)
 
-    foot, last = FRect(box.left, box.bottom - 30, box.width, 30), number == len(steps()) - 1
-    widgets.button(
-        FRect(foot.right - 64, foot.top, 64, 30),
-        "Done" if last else "Next",
-        partial(go_to, desk, number + 1),
-        on=True,
-        name="next",
-    )
-    widgets.button(
-        FRect(foot.right - 104, foot.top, 34, 30),
-        "‹",
-        partial(go_to, desk, number - 1) if number else None,
-        name="back",
-    )
-    foot.width -= 114
-    if step.lesson:
-        widgets.button(
-            FRect(foot.right - 76, foot.top, 80, 30),
-            "Train it",
-            None if desk.toy.training else partial(desk.toy.train, "lesson", (shelf.SAMPLE,), "lesson"),
-        )
-        foot.width -= 84
-    foot.width = min(foot.width, 24 * len(steps()))
-    pitch = foot.width / len(steps())
-    for other in range(len(steps())):
-        x, colour = foot.left + (other + 0.5) * pitch, theme.ink if other == number else theme.muted
-        if pitch > 20:
-            canvas.text(str(other + 1), x, foot.centery, colour, 11.5, at=CENTRE)
-        else:
-            canvas.disc(x, foot.centery, 3.5 if other == number else 2.2, colour)
-    widgets.grid(
-        foot, "steps", (1, len(steps())), (0, number) if pitch > 20 else None, lambda _, other: go_to(desk, other)
-    )
+    _draw_foot(desk, number, FRect(box.left, box.bottom - 30, box.width, 30))
     widgets.button(FRect(head.right - 26, head.top, 26, 26), "×", partial(go_to, desk, None), name="leave the tour")
+
+
+def _draw_foot(desk: Desk, number: int, row: FRect) -> None:
+    """Buttons from the right, and in the room that they leave a mark for each step."""
+    widgets, canvas, theme, count = desk.widgets, desk.widgets.canvas, desk.widgets.canvas.theme, len(steps())
+
+    def place(width: float) -> FRect:
+        row.width -= width + GAP
+        return FRect(row.right + GAP, row.top, width, row.height)
+
+    onward = "Done" if number == count - 1 else "Next"
+    widgets.button(place(64), onward, partial(go_to, desk, number + 1), on=True, name="next")
+    widgets.button(place(34), "‹", partial(go_to, desk, number - 1) if number else None, name="back")
+    if steps()[number].lesson:
+        train = partial(desk.toy.train, "lesson", (shelf.SAMPLE,), "lesson")
+        widgets.button(place(80), "Train it", None if desk.toy.training else train)
+    row.width = min(row.width, 24 * count)
+    pitch = row.width / count
+    for other in range(count):
+        x, colour = row.left + (other + 0.5) * pitch, theme.ink if other == number else theme.muted
+        if pitch > 20:
+            canvas.text(str(other + 1), x, row.centery, colour, 11.5, at=CENTRE)
+        else:
+            canvas.disc(x, row.centery, 3.5 if other == number else 2.2, colour)
+    widgets.grid(row, "steps", (1, count), (0, number), lambda _, other: go_to(desk, other))

@@ -13,7 +13,7 @@ from galton.app.trainer import Glimpse, Job, Saved, Trainer
 from galton.app.worker import Weights, Worker
 from galton.draw.theme import USUAL_THEME, Theme, bundled_themes
 from galton.scene.opening import Opening
-from galton.scene.paces import PACES, pace_of
+from galton.scene.paces import PACES, Pace, pace_of
 from galton.scene.player import Player
 from galton.scene.scene import Scene
 from galton.writing.modes import MODES, Knowledge, ladder
@@ -42,9 +42,8 @@ class Toy:
         self.worker = Worker(Weights(path))
         card = read_card(path)
         if card.config.task != "next":  # these need a line to work on, and have no opening
-            options = replace(
-                options, prompt=options.prompt or EXAMPLES[card.config.task], mode="gpt" if opening else options.mode
-            )
+            prompt, mode = options.prompt or EXAMPLES[card.config.task], "gpt" if opening else options.mode
+            options = replace(options, prompt=prompt, mode=mode)
         self.player = Player(card, options, self.worker.supply)
         self.opening = Opening() if opening and self.task == "next" else None
         self.slow = False  # someone is reading the insides
@@ -93,15 +92,7 @@ class Toy:
         if self.opening:
             self.opening.advance(self.player, self.worker.ready)
             self.opening = None if self.opening.over else self.opening
-        self.scene.calm = self.settings["calm"]
-        calm_beads = PACES[self.pace].beads // 5 if self.scene.calm else None
-        pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
-        pace = (
-            pace.at_rate(READING_RATE if self.slow or self.task == "blank" else self.settings["rate"])
-            if self.pace == "flow"
-            else pace
-        )
-        self.scene.pace = self.opening.paced(pace) if self.opening else pace
+        self.scene.calm, self.scene.pace = self.settings["calm"], self._pace_now()
         try:
             self.player.advance(dt)
         except Mistake as mistake:
@@ -112,6 +103,13 @@ class Toy:
         if self.message:
             self.message.seconds -= dt
             self.message = self.message if self.message.seconds > 0 else None
+
+    def _pace_now(self) -> Pace:
+        calm_beads = PACES[self.pace].beads // 5 if self.settings["calm"] else None
+        pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
+        if self.pace == "flow":
+            pace = pace.at_rate(READING_RATE if self.slow or self.task == "blank" else self.settings["rate"])
+        return self.opening.paced(pace) if self.opening else pace
 
     def close(self) -> None:
         self.settings.save()
@@ -225,11 +223,8 @@ class Toy:
         self._start(Job(title, text, Order(lines=self.lines, preset=preset), start))
 
     def train_longer(self, path: Path, job: Job) -> None:
-        self._start(
-            replace(
-                job, start=path, order=replace(job.order, preset=None, seconds=min(2 * job.order.time_allowed, 3600))
-            )
-        )
+        order = replace(job.order, preset=None, seconds=min(2 * job.order.time_allowed, 3600))
+        self._start(replace(job, start=path, order=order))
 
     def _start(self, job: Job) -> None:
         if self.trainer:

@@ -129,18 +129,20 @@ class Window:
         if card and desk.tour is not None:
             tour.draw(desk, desk.tour, card)
         bars.draw_bottom(desk, room)
-        if toy.message:
-            self.stage.caption(
-                canvas, toy.message.text, canvas.theme.warning if toy.message.trouble else canvas.theme.ink
-            )
-        elif toy.opening and toy.opening.caption:
-            self.stage.caption(canvas, toy.opening.caption, canvas.theme.ink)
-        elif toy.player.mode == "gpt" and not toy.worker.ready:
-            self.stage.caption(canvas, "Waking the GPT…", canvas.theme.muted)
+        self._draw_caption(self.stage)
         if desk.popup:
             desk.popup(desk)
         else:
             self._touch.draw_tip(desk, self.stage)
+
+    def _draw_caption(self, stage: Stage) -> None:
+        toy, canvas = self.desk.toy, self.desk.widgets.canvas
+        if toy.message:
+            stage.caption(canvas, toy.message.text, toy.theme.warning if toy.message.trouble else toy.theme.ink)
+        elif toy.opening and toy.opening.caption:
+            stage.caption(canvas, toy.opening.caption, toy.theme.ink)
+        elif toy.player.mode == "gpt" and not toy.worker.ready:
+            stage.caption(canvas, "Waking the GPT…", toy.theme.muted)
 
     def _screenshot(self, board: FRect) -> None:
         """Without the controls; but the insides, if they are open, belong in the picture."""

@@ -4,7 +4,6 @@ import math
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 from typer import Argument, Context, Option
 
 from galton import shelf
@@ -17,8 +16,6 @@ from galton_model.mistakes import Mistake
 from galton_model.pieces import Pieces
 from galton_model.tables import as_lines, columns
 from galton_model.text import read_as_written, read_text
-
-MOST_BLANKS = 5000  # each takes a pass of its own
 
 
 def evaluate(
@@ -55,17 +52,8 @@ def evaluate(
     facts |= {"bits": facts["loss"] / math.log(2), "unknown": len(text) + 1 - len(ids)}
     if json:
         output.record(**facts)
-        return
-    skipped = f"; {facts['unknown']:,} unknown to the model were skipped" * (facts["unknown"] > 0)
-    output.result(
-        "{loss:.4f} nats ({bits:.4f} bits) a character, over {characters:,} characters".format(**facts) + skipped
-    )
-    if "gpt_accuracy" in facts:
-        output.result(
-            "{accuracy:.1%} of single blanks right; from the left alone, a GPT gets {gpt_accuracy:.1%}".format(**facts)
-        )
-    elif "accuracy" in facts:
-        output.result("{accuracy:.2%} of lines exactly right".format(**facts))
+    else:
+        output.result(_in_words(facts))
 
 
 def _known_pairs(card: Card, file: Path) -> str:
@@ -76,32 +64,29 @@ def _known_pairs(card: Card, file: Path) -> str:
 
 
 def _marks(path: Path, text: str, pieces: Pieces, window: int | None) -> dict[str, float]:
+    from galton_model.evaluation import mark_blanks, mark_translations
     from galton_model.model import Model
-    from galton_model.scoring import score, score_single
+    from galton_model.scoring import score
 
     model = Model.load(path)
-    alphabet, task = model.card.alphabet, model.card.config.task
-    if task == "next":
-        marks = score(model.transformer, pieces.within(window or len(pieces.ids)))
-        return {"loss": marks.loss, "characters": marks.targets}
-    if task == "translate":
-        # If each character is the likeliest after the right ones before it, greedy writing gives the line exactly.
-        writable = np.array([not alphabet.unknown(line.partition("\t")[2]) for line in text.split("\n")[:-1]])
-        marks = score(model.transformer, pieces[writable] if writable.any() else pieces)
-        return {"loss": marks.loss, "characters": marks.targets, "accuracy": marks.accuracy * float(writable.mean())}
-    rival, count = Model.load(shelf.find(shelf.BASE)), len(pieces.ids) - 1
-    places = np.sort(np.random.default_rng(0).choice(count, min(count, MOST_BLANKS), replace=False) + 1).astype(
-        np.int32
-    )
-    marks = score_single(model.transformer, pieces.ids, places)
-    theirs = np.array([rival.card.alphabet.numbers.get(character, 0) for character in alphabet.characters], np.int16)
-    guessable = places[
-        np.array([character in rival.card.alphabet.numbers for character in alphabet.characters])[pieces.ids[places]]
-    ]
-    guessed = score_single(rival.transformer, theirs[pieces.ids], guessable).accuracy if len(guessable) else 0
-    return {
-        "loss": marks.loss,
-        "characters": marks.targets,
-        "accuracy": marks.accuracy,
-        "gpt_accuracy": guessed * len(guessable) / len(places),
-    }
+    match model.card.config.task:
+        case "blank":
+            marks, guessed = mark_blanks(model, Model.load(shelf.find(shelf.BASE)), pieces)
+            more = {"accuracy": marks.accuracy, "gpt_accuracy": guessed}
+        case "translate":
+            marks = mark_translations(model, text, pieces)
+            more = {"accuracy": marks.accuracy}
+        case _:
+            marks, more = score(model.transformer, pieces.within(window or len(pieces.ids))), {}
+    return {"loss": marks.loss, "characters": marks.targets, **more}
+
+
+def _in_words(facts: dict[str, float]) -> str:
+    words = "{loss:.4f} nats ({bits:.4f} bits) a character, over {characters:,} characters"
+    if facts["unknown"]:
+        words += "; {unknown:,} unknown to the model were skipped"
+    if "gpt_accuracy" in facts:
+        words += "\n{accuracy:.1%} of single blanks right; from the left alone, a GPT gets {gpt_accuracy:.1%}"
+    elif "accuracy" in facts:
+        words += "\n{accuracy:.2%} of lines exactly right"
+    return words.format(**facts)

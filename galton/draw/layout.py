@@ -36,22 +36,20 @@ class Layout:
         pitch = min(room.width / bins, WIDEST_BIN)
         piles = FRect(0, 0, pitch * bins, min(0.235 * room.height, 220))
         piles.midbottom = room.centerx, room.bottom - 32
-        tall = (
-            room.height > 0.95 * room.width or room.width < 520
-        )  # then the page goes above the triangle, and not beside it
-        size = 22.0 if tall and room.width > 600 else 17.0 if room.width > 600 else 15.0
+        # On a tall or narrow stage the page goes above the triangle, and not beside it.
+        tall = room.height > 0.95 * room.width or room.width < 520
+        size = (22.0 if tall else 17.0) if room.width > 600 else 15.0
         line = round(LEADING * size)
-        page = FRect(
-            room.left, room.top + 18, room.width, max(2, int((0.18 if tall else 0.27) * room.height / line)) * line
-        )
+        lines = max(2, int((0.18 if tall else 0.27) * room.height / line))
+        page = FRect(room.left, room.top + 18, room.width, lines * line)
         top = page.bottom + 46 if tall else room.top + 34
         gap = min((piles.top - top) / (bins - 1), 1.1 * pitch)
         apex = room.centerx, piles.top - gap * (bins - 1)
 
         corner = FRect(0, apex[1] - 20 if tall else page.top, 0, 190)
-        beside = apex[0] - max(0.0, (corner if tall else page).bottom - apex[1]) * pitch / gap / 2 - room.left - 12
-        page.width = room.width if tall else min(beside, 640)
-        corner.width = min(236, beside)
+        depth = max(0.0, (corner if tall else page).bottom - apex[1])
+        beside = room.width / 2 - depth * pitch / gap / 2 - 12
+        page.width, corner.width = room.width if tall else min(beside, 640), min(236, beside)
         corner.right = room.right
         return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, stage, size)
 

@@ -35,16 +35,8 @@ class PilePainter:
             flashes = {}
         for bin, flash in flashes.items():
             glow = theme.faded(theme.of_bin(bin, layout.bins), 0.3 * flash)
-            canvas.box(
-                FRect(
-                    layout.bin_middle(bin) - layout.pitch / 2,
-                    layout.piles.top + 8,
-                    layout.pitch,
-                    layout.piles.height + 22,
-                ),
-                glow,
-                4,
-            )
+            column = FRect(0, layout.piles.top + 8, layout.pitch, layout.piles.height + 22)
+            canvas.box(column.move_to(centerx=layout.bin_middle(bin)), glow, 4)
         for wall in range(layout.bins + 1):
             x = layout.piles.left + wall * layout.pitch
             canvas.rule(x, layout.piles.top + 8, 1, layout.piles.height - 8, theme.faded(theme.line, 0.75))

@@ -35,13 +35,8 @@ class SentencePainter:
                 lit = character == BLANK_SIGN and at == place.slot
                 canvas.box(box.inflate(-1, -5), theme.ink if lit else theme.line, 3)
             if not character.isspace() and character != BLANK_SIGN:
-                ink = (
-                    theme.surprise
-                    if fell and scene.task == "blank"
-                    else theme.ink
-                    if fell
-                    else mix(theme.muted, theme.ink, 0.7)
-                )
+                written = theme.surprise if scene.task == "blank" else theme.ink
+                ink = written if fell else mix(theme.muted, theme.ink, 0.7)
                 canvas.text(character, *box.center, ink, self.layout.type, "mono", CENTRE)
         for landing in flying:
             paint_flight(canvas, self.layout, scene, landing, boxes.get(_slot(landing.drop.place), self.layout.page))
@@ -51,10 +46,9 @@ class SentencePainter:
         """Which drop wrote the character at a point. A filler's line is clicked to blank it instead."""
         at, page = self.slot_at(x, y), scene.page
         place = page.place_at(page.written)
-        index = (
-            -1 if at is None or scene.task == "blank" or at < len(place.prompt) else page.written - len(place.seen) + at
-        )
-        return index if index >= 0 else None
+        if at is None or scene.task == "blank" or at < len(place.prompt):
+            return None
+        return page.written - len(place.seen) + at
 
     def slot_at(self, x: float, y: float) -> int | None:
         return next((at for at, box in self.boxes.items() if box.collidepoint(x, y)), None)

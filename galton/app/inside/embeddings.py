@@ -97,10 +97,6 @@ def _kind(character: str) -> str:
         return "digits"
     if not character.isalpha():
         return "marks"
-    return (
-        "capitals"
-        if character.isupper()
-        else "vowels"
-        if unicodedata.normalize("NFD", character)[0] in VOWELS
-        else "consonants"
-    )
+    if character.isupper():
+        return "capitals"
+    return "vowels" if unicodedata.normalize("NFD", character)[0] in VOWELS else "consonants"

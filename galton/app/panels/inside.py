@@ -56,25 +56,16 @@ class InsidePanel:
             canvas.text("›", left - 9, box.top + 14, theme.muted, 16, at=CENTRE)
             if name:
                 title = f"Blocks ×{config.layers}" if name == "blocks" else name.title()
-                desk.widgets.button(
-                    FRect(left, box.top, pitch - 16, 30),
-                    title,
-                    partial(setattr, self, "view", name),
-                    on=name == self.view,
-                    name=name,
-                )
+                self._link(desk, FRect(left, box.top, pitch - 16, 30), title, name)
         first, last, y = box.left + 37 + pitch / 2, box.left + 37 + (len(CHAIN) - 0.5) * pitch, box.top + 48
         canvas.rule(first, y, last - first, 1.4, theme.line)
         for x in (first, last):
             canvas.rule(x, box.top + 33, 1.4, 16, theme.line)
         button = FRect(0, 0, pitch - 18, 26).move_to(center=((first + last) / 2, y + 1))
-        desk.widgets.button(
-            button,
-            "‹ Training",
-            partial(setattr, self, "view", "training"),
-            on=self.view == "training",
-            name="training",
-        )
+        self._link(desk, button, "‹ Training", "training")
+
+    def _link(self, desk: Desk, box: FRect, title: str, view: str) -> None:
+        desk.widgets.button(box, title, partial(setattr, self, "view", view), on=view == self.view, name=view)
 
     def _hold(self, desk: Desk) -> None:
         """Stop at the moment that is on show."""

@@ -43,10 +43,7 @@ class ModelsPanel:
         card = toy.player.writer.card
         size = f"{card.parameters:,} parameters in {card.config.layers} layers"
         known = f"{len(card.alphabet):,} characters, and sees {card.config.context} at once"
-        widgets.words(
-            box,
-            f"{toy.name} has {size}. It knows {known}.",
-        )
+        widgets.words(box, f"{toy.name} has {size}. It knows {known}.")
         if path and self.asking == "rename":
             entry = widgets.field(take(box, 32), "new name", path.stem, partial(self._rename, desk, path))
             widgets.buttons(

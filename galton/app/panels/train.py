@@ -85,10 +85,7 @@ class TrainPanel:
     def _draw_offer(self, desk: Desk, box: FRect, *, brief: bool) -> None:
         toy, widgets, fresh = desk.toy, desk.widgets, desk.toy.settings["fresh_start"]
         if not brief:
-            widgets.words(
-                box,
-                INVITATION,
-            )
+            widgets.words(box, INVITATION)
         sources = {
             "A file…": partial(choose_file, desk),
             "Paste": partial(paste, desk),
@@ -115,15 +112,8 @@ class TrainPanel:
         canvas.box(FRect(bar.topleft, (bar.width * trainer.share, bar.height)), canvas.theme.focus, 2.5)
         if saved:
             longer = partial(toy.train_longer, saved.path, job) if saved.path.exists() else None
-            widgets.buttons(
-                take(box, 32, 12),
-                {
-                    "Train for longer": longer,
-                    "Start again": partial(
-                        toy.train, job.title, job.text, "lesson" if saved.card.config.plain else None
-                    ),
-                },
-            )
+            again = partial(toy.train, job.title, job.text, "lesson" if saved.card.config.plain else None)
+            widgets.buttons(take(box, 32, 12), {"Train for longer": longer, "Start again": again})
         else:
             widgets.button(take(box, 32, 12), "Stop, and keep the best", None if trainer.stopping else trainer.stop)
 
