@@ -11,6 +11,7 @@ from galton.teaching import begin
 from galton.writing.drop import Drop
 from galton.writing.options import Options
 from galton.writing.writers import writer_for
+from galton_model.corpus import FEWEST_CHARACTERS
 from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.order import Order
@@ -20,9 +21,9 @@ from galton_model.text import clean, read_text, tidy
 __all__ = ["Mistake", "drops", "load", "train", "write"]
 
 
-def load(model: str | Path = shelf.DEFAULT) -> Model:
+def load(model: str | Path | Model = shelf.DEFAULT) -> Model:
     """Open a model by its name or its path."""
-    return Model.load(shelf.find(str(model)))
+    return model if isinstance(model, Model) else Model.load(shelf.find(str(model)))
 
 
 def train(text: str | Path, start: str | Path | Model | None = None, **order: Any) -> Model:
@@ -30,6 +31,10 @@ def train(text: str | Path, start: str | Path | Model | None = None, **order: An
 
     `start` is a model to carry on from, or "scratch". `order` takes the fields of `galton_model.order.Order`.
     """
+    if not isinstance(text, str | Path) or (
+        isinstance(text, str) and len(text) < FEWEST_CHARACTERS and text.endswith(".txt")
+    ):
+        raise Mistake("Give the text itself as a str, or its file as a pathlib.Path.")
     if order.get("task") == "translate":
         text = as_lines(columns(tidy(text))) if isinstance(text, str) else read_pairs([text])
     training = begin(clean(text) if isinstance(text, str) else read_text([text]), Order(**order), start)
@@ -38,14 +43,16 @@ def train(text: str | Path, start: str | Path | Model | None = None, **order: An
     return training.best
 
 
-def drops(model: Model, **options: Any) -> Iterator[Drop]:
+def drops(model: str | Path | Model, **options: Any) -> Iterator[Drop]:
     """Ball after ball: from a GPT, without end. `options` takes the fields of `galton.writing.options.Options`."""
+    model = load(model)
     writer = writer_for(model.card, Options(**options), model.reader())
     if writer.notice:
         warnings.warn(writer.notice, stacklevel=2)
     return writer.drops(writer.start())
 
 
-def write(model: Model, length: int = 500, **options: Any) -> str:
+def write(model: str | Path | Model, length: int = 500, **options: Any) -> str:
     """The next `length` characters, without the prompt; or the prompt with its blanks filled, or translated."""
+    model = load(model)
     return writer_for(model.card, Options(**options)).text_of(list(islice(drops(model, **options), length)))

@@ -67,6 +67,18 @@ def test_the_window_saves_a_poster_a_film_and_a_screenshot_while_it_plays(open_w
     assert (facts["theme"], facts["mode"], facts["seed"]) == ("paper", "pairs", 7)
 
 
+def test_a_poster_of_the_page_can_be_drawn_again_from_the_words_saved_beside_it(open_window, cli, model_file, tmp_path):
+    window = open_window()
+    window.desk.set_gallery(tmp_path)
+    window.play(4)
+    window.key("ctrl+s")
+    window.click("The page")
+    window.click("Save SVG")
+    window.desk.close()
+    cli("render --from galton-threads-7.svg --text galton-threads-7.txt -o again.svg -m", model_file)
+    assert Path("again.svg").read_bytes() == Path("galton-threads-7.svg").read_bytes()
+
+
 def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given(
     open_window, cli, model_file, text_file
 ):

@@ -166,6 +166,16 @@ def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_wi
     window.until(lambda: len(window.text) > 3)
 
 
+def test_a_change_of_bins_keeps_the_text_and_undo_restores_the_seed(open_window):
+    window = open_window()
+    window.play(3)
+    text = window.text
+    window.key("left", "n", "ctrl+z")
+    assert (window.text, window.toy.player.options.seed) == (text, 7)
+    window.key("b")
+    assert window.text.startswith(text)
+
+
 def test_sound_is_off_until_asked_for_and_needs_no_device(open_window, monkeypatch):
     window = open_window()
     assert not pygame.mixer.get_init()

@@ -14,7 +14,7 @@ from galton.app.panels.train import TrainPanel
 from galton.app.widgets import GAP, take
 from galton.draw.canvas import BODY, CENTRE
 
-WIDEST, PADDING = 900.0, 18.0
+WIDEST, PADDING = 1400.0, 18.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,9 @@ def go_to(desk: Desk, number: int | None) -> None:
     """Enter a step, or with None leave the tour."""
     toy = desk.toy
     step = steps()[number] if number is not None and 0 <= number < len(steps()) else None
+    if step and desk.tour is None and toy.task == "next":  # the tour begins on a clean page
+        toy.player.begin(prompt="")
+        toy.player.clear()
     if step and step.model and step.model != toy.name:
         toy.visit(shelf.find(step.model))
     elif not (step and step.model):
@@ -64,7 +67,7 @@ def card_for(desk: Desk, room: FRect) -> FRect:
     lines = max(
         sum(len(canvas.wrap(text, width - 2 * PADDING, BODY)) for text in (step.words, step.to_do)) for step in steps()
     )
-    return FRect(0, 0, width, 21 * lines + 104).move_to(midbottom=room.midbottom)
+    return FRect(0, 0, width, 21 * lines + 104).move_to(bottomleft=(room.left + 20, room.bottom))
 
 
 def draw(desk: Desk, number: int, card: FRect) -> None:
@@ -84,16 +87,16 @@ def draw(desk: Desk, number: int, card: FRect) -> None:
 
 
 def _draw_foot(desk: Desk, number: int, row: FRect) -> None:
-    """Buttons from the right, and in the room that they leave a mark for each step."""
+    """Buttons from the left, where they stay put as the card changes width, and then a mark for each step."""
     widgets, canvas, theme, count = desk.widgets, desk.widgets.canvas, desk.widgets.canvas.theme, len(steps())
 
     def place(width: float) -> FRect:
-        row.width -= width + GAP
-        return FRect(row.right + GAP, row.top, width, row.height)
+        row.left, row.width = row.left + width + GAP, row.width - width - GAP
+        return FRect(row.left - width - GAP, row.top, width, row.height)
 
     onward = "Done" if number == count - 1 else "Next"
-    widgets.button(place(64), onward, partial(go_to, desk, number + 1), on=True, name="next")
     widgets.button(place(34), "‹", partial(go_to, desk, number - 1) if number else None, name="back")
+    widgets.button(place(64), onward, partial(go_to, desk, number + 1), on=True, name="next")
     if steps()[number].lesson:
         train = partial(desk.toy.train, "lesson", (shelf.SAMPLE,), "lesson")
         widgets.button(place(80), "Train it", None if desk.toy.training else train)

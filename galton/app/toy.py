@@ -107,8 +107,9 @@ class Toy:
     def _pace_now(self) -> Pace:
         calm_beads = PACES[self.pace].beads // 5 if self.settings["calm"] else None
         pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
+        reading = (self.slow and not self.training) or self.task == "blank"
         if self.pace == "flow":
-            pace = pace.at_rate(READING_RATE if self.slow or self.task == "blank" else self.settings["rate"])
+            pace = pace.at_rate(READING_RATE if reading else self.settings["rate"])
         return self.opening.paced(pace) if self.opening else pace
 
     def close(self) -> None:
@@ -242,11 +243,15 @@ class Toy:
         if self._following:
             if self.path:
                 self._new_board(news.card, mode="gpt")
+                if news.card.steps and trainer.job.start is None:
+                    self.say("It starts from a model of old English novels, whose voice fades as it learns yours.")
             self.path, self.worker.weights = None, trainer.weights
             self._take(news.card)
         if isinstance(news, Saved):
             if self._following:
                 self.adopt(news.path)
+                if not self.scene.paused:  # a new passage, free of what the half-trained model wrote
+                    self.player.begin()
             self.say(f"Saved as {news.path.stem}. {news.words}".strip())
 
     def _take(self, card: Card) -> None:
@@ -267,7 +272,7 @@ class Toy:
 
     def _first_line(self, task: str) -> str:
         """A filler takes over the end of what the GPT wrote, with a few letters blanked."""
-        line = " ".join(self.player.text[-CARRIED:].split()[1:-1])
+        line = " ".join(self.player.page.place_at(self.player.page.written).seen[-CARRIED:].split()[1:-1])
         if task != "blank" or self.task != "next" or self.player.mode != "gpt" or len(line) < 30:
             return EXAMPLES[task]
         return as_typed("".join(BLANK_SIGN if at % 11 == 5 and c.isalpha() else c for at, c in enumerate(line)))

@@ -1,5 +1,6 @@
 """Buttons, sliders, fields and lists. Each draws itself, and leaves a control that says what it does."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TypeVar
@@ -110,7 +111,7 @@ class Widgets:
             self._entries[name] = value, Entry(value)
         entry, focused = self._entries[name][1], self.controls.focus == name
         caret = canvas.measure(entry.before + entry.composing)
-        left = room.left - max(0.0, caret - room.width)
+        left = room.left - max(0.0, caret - room.width) * (focused or os.sep in value)  # of a path, the end says most
 
         def point(at: Point) -> None:
             places = range(len(entry.text) + 1)

@@ -15,6 +15,7 @@ from galton_model.tables import columns
 from galton_model.text import read_as_written
 
 MOST_LINES, MOST_WORDS = 100_000, 150
+ABOUT = "Each dot is a line. Those that the encoder finds alike lie close together."
 
 
 def embed(
@@ -52,7 +53,7 @@ def embed(
         vectors, labels = character_vectors(encoder, card.alphabet, text, places), []
         title, notes = f"One “{character}” in {len(lines)} words", ["The same row of the table, moved by its context."]
     else:
-        vectors, title, notes = line_vectors(encoder, card.alphabet, lines), f"{len(lines):,} lines", []
+        vectors, title, notes = line_vectors(encoder, card.alphabet, lines), f"{len(lines):,} lines", [ABOUT]
     if len({*labels}) > 1:
         verdict = classify(vectors, labels)
         chance = classify(line_vectors(untrained(card), card.alphabet, lines), labels)

@@ -74,7 +74,7 @@ def play(
     options = Options(
         **remembered | shared.writing_options(context.params | {"mode": mode or ("gpt" if view else "random")})
     )
-    toy = Toy(path, options, settings, opening=not (mode or view))
+    toy = Toy(path, options, settings, opening=not (mode or view or file))
     toy.pace, toy.beads = pace or toy.pace, beads
     toy.theme = find_theme(theme) if theme else toy.theme
     if toy.player.writer.notice:

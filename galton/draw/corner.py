@@ -68,7 +68,7 @@ def _heading(drop: Drop) -> str:
 
 def _paint_legend(canvas: Canvas, layout: Layout, scene: Scene, y: float) -> None:
     theme, right = canvas.theme, layout.corner.right
-    if canvas.measure("what else could have come", SMALL) + 24 > layout.room_beside(y + 28):
+    if canvas.measure("one ball writes one character", SMALL) + 24 > layout.room_beside(y + 16):
         return
     canvas.text("one ball writes one character", right - 24, y, mix(theme.muted, theme.ink, 0.5), SMALL, at=RIGHT)
     canvas.disc(right - 7, y, 5, theme.ball, halo=0.4)

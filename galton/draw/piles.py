@@ -73,8 +73,8 @@ class PilePainter:
     def _label(self, canvas: Canvas, label: str, middle: float, colour: Colour) -> None:
         label, room = sign(label), self.layout.pitch
         size = min(16.0, 1.25 * room) if len(label) == 1 else min(12.0, 0.9 * room)
-        if canvas.measure(label, size, "mono") > room - 2 and label.endswith("…"):
-            label = label[0]
+        if len(label) > 1 and canvas.measure(label, 9, "mono") > room - 2:
+            label, size = label[0], min(16.0, 1.25 * room)
         size = min(size, size * (room - 1) / max(1, canvas.measure(label, size, "mono")))
         canvas.text(label, middle, self.layout.labels, colour, size, "mono", CENTRE)
 

@@ -11,6 +11,7 @@ from galton.draw.theme import Theme
 from galton.scene.chimes import SAMPLE_RATE, Chime, samples
 
 BT709 = 1  # the colours that players assume for HD, by FFmpeg's number
+SLIGHT = 29  # of 255
 LOOP_FRAMES = 12  # a GIF dissolves into its first frame over so many, so that it goes round without a jump
 
 
@@ -71,9 +72,7 @@ class Gif(Encoder):
         self.video = self.container.add_stream("gif", self.rate)
         self.video.width, self.video.height = pixels
         self.video.pix_fmt = "pal8"
-        tints = [
-            theme.faded(colour, strength) for colour in theme.ramp[1::2] for strength in (0.12, 0.25, 0.45, 0.7, 1)
-        ]
+        tints = [theme.faded(colour, strength) for colour in theme.ramp[1::3] for strength in (0.18, 0.38, 0.66, 1)]
         greys = [
             theme.faded(colour, step / 8) for colour in (theme.ball, theme.peg, theme.surprise) for step in range(9)
         ]
@@ -83,6 +82,10 @@ class Gif(Encoder):
         cube = np.indices((64, 64, 64)).reshape(3, 64, -1).transpose(1, 2, 0) * 4 + 1.5
         nearest = [((colours**2).sum(1) - 2 * plane @ colours.T).argmin(1) for plane in cube]
         self._nearest = np.concatenate(nearest).astype(np.uint8)
+        # A pixel keeps its colour through slight changes, which would otherwise be most of the file.
+        self._alike = np.abs(colours[:, None] - colours).max(-1) < SLIGHT
+        self._alike[:, 0] = self._alike[0, :] = False  # but the background stays clean
+        self._shown = np.zeros(pixels[::-1], np.uint8)
         self._first: pygame.Surface | None = None
 
     def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
@@ -92,6 +95,7 @@ class Gif(Encoder):
             surface.blit(self._first)
         packed = pixels_of(surface)
         indices = self._nearest.take((packed >> 6 & 0x3F000) | (packed >> 4 & 0xFC0) | (packed >> 2 & 0x3F))
+        indices = self._shown = np.where(self._alike[self._shown, indices], self._shown, indices)
         frame = av.VideoFrame.from_ndarray((indices, self._palette), "pal8")  # type: ignore[arg-type]
         self.container.mux(self.video.encode(frame))
 

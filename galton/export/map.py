@@ -20,6 +20,8 @@ def draw_map(vectors: Singles, names: list[str], labels: list[str], title: str, 
     sheet = Sheet(Size.of_pixels(*PIXELS), theme)
     box = FRect(70, 70, sheet.width - 140, sheet.height - 220)
     flat = flatten(vectors)
+    low, middle, high = np.percentile(flat, (25, 50, 75), axis=0)
+    flat = np.arcsinh((flat - middle) / (high - low + 1e-9))  # so that a few strays don't crowd the rest into a corner
     x, y = ((flat - flat.min(0)) / np.ptp(flat, axis=0).clip(1e-9)).T
     points = (box.left + x * (box.width - 60) + 1j * (box.top + y * box.height)).astype(complex)
     kinds = [label for label, _ in Counter(labels).most_common()]
@@ -29,13 +31,14 @@ def draw_map(vectors: Singles, names: list[str], labels: list[str], title: str, 
         sheet.fill(dots(points[place : place + 1], radius), sheet.pen(shade), 0.75)
 
     taken: list[FRect] = []
-    most = MOST_NAMED if len(names) <= MOST_NAMED else 16
-    for place in np.argsort(-np.abs(points - points.mean()))[: 4 * MOST_NAMED].tolist():
+    for place in np.argsort(-np.abs(points - points.mean()))[:MOST_NAMED].tolist():
         name, point = shorten(names[place], 230, 13, "sans"), points[place]
         room = FRect(point.real + radius + 4, point.imag - 8, measure(name, 13), 16)
         room.right = room.right if room.right < sheet.width - 30 else point.real - radius - 4
-        clear = most == MOST_NAMED or not any(room.collidepoint(p.real, p.imag) for p in points[:3000].tolist())
-        if len(taken) < most and clear and room.left > 20 and room.inflate(6, 2).collidelist(taken) < 0:
+        clear = not (
+            (np.abs(points.real - room.centerx) < room.width / 2) & (np.abs(points.imag - room.centery) < 9)
+        ).any()
+        if clear and room.left > 20 and room.inflate(6, 2).collidelist(taken) < 0:
             sheet.text(name, room.left, room.bottom - 3.5, 13, theme.faded(theme.ink, 0.8))
             taken.append(room)
 

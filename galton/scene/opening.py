@@ -6,8 +6,8 @@ from galton.scene.paces import PACES, USUAL_RATE, Pace
 from galton.scene.player import Player
 
 GIBBERISH_SECONDS = 4.5
-QUICKENING_SECONDS = 7.0
-GIBBERISH_RATE, FIRST_RATE = 9.0, 1.7  # characters a second
+QUICKENING_SECONDS = 5.0
+GIBBERISH_RATE, FIRST_RATE = 9.0, 2.4  # characters a second
 
 
 class Opening:
@@ -32,5 +32,5 @@ class Opening:
         share = (time - self.handed_over) / QUICKENING_SECONDS
         self.speed = (FIRST_RATE / USUAL_RATE) ** max(0.0, 1 - share * share)
         self.over = share >= 1
-        if share > 0.55:
+        if share > 0.75:
             self.caption = ""

@@ -59,7 +59,7 @@ class Player:
     def begin(self, **changes: Any) -> None:
         """Start a new passage at the cursor, with another mode, prompt or seed."""
         options = replace(replace(self.options, mode=self.mode, words=""), **changes)
-        self.scene.focus = self.scene.focus if self.scene.task == "next" else None
+        self.scene.focus = None
         if "seed" in changes:
             self._passages.clear()
         self.scene.seek(self.page.written)

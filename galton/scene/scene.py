@@ -106,8 +106,8 @@ class Scene:
             self._setting = Setting.of(np.mean([drop.odds for drop in drops], axis=0))
         elif drops or waiting.odds is not self._setting.odds:
             self._setting = Setting.of(waiting.odds)
-        if pace.live and self._setting is not self._piled:
-            self.focus, self._piled = waiting, self._setting
+        if self.focus is None or (pace.live and self._setting is not self._piled):
+            self.focus, self._piled = waiting, self._setting if pace.live else self._piled
             self.piles.expect(waiting.odds * max(1, pace.wave_beads if drops else pace.beads))
         self.waves.append(Wave.of(self._due, self._setting, drops, pace.wave_beads, pace.shower, self._random))
         self._due += pace.interval / self.pace.fall
@@ -157,4 +157,4 @@ class Scene:
         self.piles.ease(dt, 0.3 * slowness)
         if self.focus:
             likeliest = np.sort(self.focus.chances)[::-1][:5]
-            self.likely[: len(likeliest)] += (likeliest - self.likely[: len(likeliest)]) * easing(dt, 0.2 * slowness)
+            self.likely[: len(likeliest)] += (likeliest - self.likely[: len(likeliest)]) * easing(dt, 0.07 * slowness)

@@ -38,6 +38,9 @@ class Drop:
     forced: bool = False  # a person chose the bin, and the path was drawn to fit
     aside: Floats | None = None  # a translator's attention to its source, or a GPT's guess at a filler's blank
 
+    def __repr__(self) -> str:
+        return f"<Drop {self.character!r} in bin {self.bin}, with a chance of {self.probability:.3f}>"
+
     @property
     def bin(self) -> int:
         rows = len(self.path) - 1

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = {  # to work on until someone types a line
     "next": "",
-    "blank": "It was a _old and _indy night, and th_ old m_n sat by the _ire with a _up of tea.",
+    "blank": "The _ld man sat b_ the _ire, and to_d us a _ong st_ry.",
     "translate": "four hundred and twenty-one thousand and nine",
 }
 _MARKS = {"_": BLANK_SIGN, "\\_": "_", "\\\\": "\\"}

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -54,9 +54,9 @@ class Config:
 @dataclass(frozen=True, eq=False)
 class Card:
     config: Config
-    alphabet: Alphabet
-    counts: Counts  # of the text last trained on, without its held-out part
-    held_out: Counts  # of that part: enough to score every mode but the GPT
+    alphabet: Alphabet = field(repr=False)
+    counts: Counts = field(repr=False)  # of the text last trained on, without its held-out part
+    held_out: Counts = field(repr=False)  # of that part: enough to score every mode but the GPT
     loss: float | None  # the GPT's, on the held-out part
     lines: bool  # whether it learned a list, in which each line stands alone
     steps: int  # of training, over its whole life

@@ -59,7 +59,7 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Insight:
-    """All of it is read from one real forward pass, apart from `swapped` and `step`, which are passes of their own."""
+    """All of it is read from one real forward pass, except that `whole`, `swapped` and `step` take their own."""
 
     question: Question
     text: str  # as the transformer read it
@@ -70,6 +70,7 @@ class Insight:
     gazes: Singles  # (layers, heads, t): where each head looks from `slot`
     stream: dict[str, Singles]  # each (layers, channels): the vector at `slot`, at each stage of each block
     lens: Floats  # (layers + 1, characters): the prediction if the blocks stopped there
+    whole: Floats  # the prediction with no head switched off
     last: Singles  # the vector that the output reads
     likeliest: list[int]
     output_rows: Singles  # of the likeliest characters

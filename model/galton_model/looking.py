@@ -48,6 +48,7 @@ def look(model: Model, question: Question) -> Insight:
         gazes=torch.stack([weights[:, slot] for weights in seen["weights"]]).numpy(),
         stream={stage: vectors.numpy() for stage, vectors in stream.items()},
         lens=lens,
+        whole=_belief(model, question.seen, slot, frozenset()) if question.silenced else lens[-1],
         last=vectors[-1].numpy(),
         likeliest=likeliest,
         output_rows=transformer.output_rows[likeliest].numpy(),
@@ -70,8 +71,12 @@ def _swapped(model: Model, question: Question, text: str, slot: int) -> tuple[st
     place = next((place for place in range(slot - 1, 0, -1) if text[place] != text[place - 1]), 0)
     if place and "\t" not in text[place - 1 : place + 1]:
         text = text[: place - 1] + text[place] + text[place - 1] + text[place + 1 :]
-    _, trace = _read(model, question.seen[: -len(text)] + text, question.silenced)
-    return text, trace.seen["logits"][0][0, slot].softmax(-1, torch.float64).numpy()
+    return text, _belief(model, question.seen[: -len(text)] + text, slot, question.silenced)
+
+
+def _belief(model: Model, seen: str, slot: int, silenced: frozenset[tuple[int, int]]) -> Floats:
+    belief: Floats = _read(model, seen, silenced)[1].seen["logits"][0][0, slot].softmax(-1, torch.float64).numpy()
+    return belief
 
 
 def _table(model: Model, chosen: int) -> Table:

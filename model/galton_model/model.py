@@ -1,6 +1,6 @@
 """A model is a card and the weights of a transformer, kept together in one safetensors file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 
 from galton_model.card import Card, read_card, reading
-from galton_model.files import check_writable, write_atomically
+from galton_model.files import write_atomically
+from galton_model.mistakes import Mistake
 from galton_model.reader import Reader
 from galton_model.text import tidy
 from galton_model.transformer import Transformer
@@ -18,7 +19,7 @@ from galton_model.transformer import Transformer
 @dataclass(frozen=True, eq=False)
 class Model:
     card: Card
-    weights: dict[str, Tensor]  # at half precision, exactly as they are saved
+    weights: dict[str, Tensor] = field(repr=False)  # at half precision, exactly as they are saved
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -32,7 +33,8 @@ class Model:
         return model
 
     def save(self, path: Path | str, *, replace: bool = False) -> None:
-        check_writable(Path(path), replace=replace)
+        if not replace and Path(path).exists():
+            raise Mistake(f"{path} already exists. Choose another name, or pass replace=True.")
         counts = {name: torch.from_numpy(pairs) for name, pairs in self.card.tensors().items()}
         write_atomically(Path(path), safetensors.torch.save(self.weights | counts, self.card.metadata()))
 

@@ -169,4 +169,5 @@ def _as_ordered(config: Config, order: Order) -> Config:
     """The size with the parts that were asked for, and a width and heads that go together."""
     width = order.width or (2 * order.heads * -(-config.width // (2 * order.heads)) if order.heads else config.width)
     heads = max(heads for heads in range(1, max(2, round(width / 64)) + 1) if heads == 1 or width % (2 * heads) == 0)
-    return Config(**vars(config) | {"width": width, "heads": heads} | order.shape)
+    config = replace(config, width=width, heads=order.heads or heads)
+    return replace(config, **order.shape)

@@ -20,8 +20,8 @@ _PLAIN_FORMS = str.maketrans("‘’“”„«»–—\t", '\'\'"""""-- ')
 
 def strangeness(model: Model, text: str) -> float:
     """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give."""
-    if model.card.config.task != "next":  # their losses are of another kind
-        return 1.0
+    if model.card.config.task != "next":  # their losses are of another kind, so take the middle
+        return 0.6
     stride = max(EXCERPT, len(text) // EXCERPTS)
     excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
     ids = model.card.alphabet.encode("".join(map(_plain, excerpts)))

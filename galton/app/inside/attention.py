@@ -4,7 +4,7 @@ import numpy as np
 from pygame import FRect
 
 from galton.app.inside.look import Look, around
-from galton.app.widgets import take
+from galton.app.widgets import split, take
 from galton.draw.canvas import CENTRE, RIGHT
 from galton.draw.corner import percent
 from galton.draw.fonts import sign
@@ -18,7 +18,8 @@ def draw(look: Look, box: FRect) -> None:
     if picks.cell and picks.cell[0] == insight.text:
         query, key = picks.cell[1:]
     else:
-        query, key = insight.slot, int(insight.head.weights[insight.slot].argmax())
+        query = insight.slot
+        key = max(around(query, len(insight.text), TABLE), key=insight.head.weights[query].item)
     _arcs(look, take(box, max(92, min(150, box.height - 400)), 10), query, key)
     left = FRect(box.topleft, (TABLE * CELL + 18, box.height))
     _table(look, left, query, key)
@@ -124,7 +125,7 @@ def _arithmetic(look: Look, box: FRect, query: int, key: int) -> None:
         look.hold()
 
     on = this not in picks.silenced
-    state = "is on" if on else "is off: see the pegs"
+    state = "is on" if on else "is off"
     look.widgets.switch(
         take(box, 26, 6), f"Layer {asked.layer + 1}, head {asked.head + 1} {state}", on, switch, name="head"
     )
@@ -139,6 +140,12 @@ def _arithmetic(look: Look, box: FRect, query: int, key: int) -> None:
     else:
         look.note(box, "Softmaxed with the rest of its row", percent(float(head.weights[query, key])), strong=True)
     take(box, 4)
+    if look.insight.question.silenced:
+        beliefs = {"With every head": look.insight.whole, "Now": look.insight.belief}
+        for half, (name, chances) in zip(split(box, 2, gap=24), beliefs.items(), strict=True):
+            look.note(half, name, strong=True)
+            look.bars(half, chances, count=4, height=20)
+        return
     look.strip(
         box, f"That share of the value of “{sign(text[key])}”", head.weights[query, key] * head.values[key], height=tall
     )

@@ -29,7 +29,7 @@ def draw(look: Look, box: FRect) -> None:
         22,
     )
     if look.writer.card.config.grams:
-        look.note(box, "This model adds to it two more rows, for the few characters next to it.")
+        look.note(box, "This model also has rows for short runs of characters, and adds those on.")
     left, right = split(box, 2, gap=26)
     _table(look, left)
     foot = right.copy()

@@ -1,5 +1,6 @@
 """Choosing a file to open, or a place to save one."""
 
+import mimetypes
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -75,7 +76,7 @@ class Chooser:
     def _enter(self, desk: Desk, folder: Path) -> None:
         try:
             with os.scandir(folder) as found:
-                entries = [(entry.name, entry.is_dir()) for entry in found if not entry.name.startswith(".")]
+                entries = [(entry.name, entry.is_dir()) for entry in found if not _uninteresting(entry.name)]
         except OSError as error:
             raise Mistake(f"Can't open {folder}: {error.strerror}.") from error
         self.entries = sorted(entries, key=lambda entry: (not entry[1], entry[0].casefold()))
@@ -86,3 +87,7 @@ class Chooser:
 
 def _at_home(typed: str) -> str:
     return os.path.expanduser(tidy(typed))  # noqa: PTH111 (pathlib raises on an unknown ~name)
+
+
+def _uninteresting(name: str) -> bool:
+    return name.startswith(".") or (mimetypes.guess_type(name)[0] or "").startswith(("image", "audio", "video"))

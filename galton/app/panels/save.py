@@ -15,10 +15,12 @@ from galton.draw.canvas import CENTRE
 from galton.export.artwork import USUAL_SIZE, Artwork, plan
 from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
+from galton_model.files import unused, write_atomically
 from galton_model.mistakes import Mistake
-from galton_model.text import clean
+from galton_model.text import clean, read_text
 
 PAPERS = {size: size for size in ("A4", "A3", "A2", "A1")}
+SOURCES = {"seed": "This seed", "page": "The page", "file": "A text…"}
 SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
 GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
 
@@ -31,10 +33,10 @@ class SavePanel:
         self.reopened = reopened  # shown exactly as it was, until something about its balls is changed
         self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", USUAL_SIZE)
         self.caption, self.with_words = (reopened.caption, reopened.with_words) if reopened else (None, False)
-        self.from_page, self.shape = False, "landscape"
+        self.source, self.shape = "file" if reopened and reopened.options.words else "seed", "landscape"
         self.picture: pygame.Surface | Mistake | None = None
         self._planned: tuple[tuple[object, ...], Artwork] | None = None
-        self._words = ""
+        self._words = reopened.options.words if reopened else ""
         self._previewed: PosterJob | None = None
 
     def draw(self, desk: Desk, box: FRect) -> None:
@@ -44,7 +46,7 @@ class SavePanel:
         )
         (self._draw_poster if self.kind == "poster" else self._draw_film)(desk, box)
         row = take(box, 30)
-        where = f"Into {desk.gallery.name or desk.gallery}"
+        where = f"Folder: {desk.gallery.name or desk.gallery}"
         widgets.row(row.inflate(12, 0), "gallery", where, "change…", partial(self._choose_gallery, desk))
         if desk.saving.waiting:
             bar = take(box, 5)
@@ -82,8 +84,7 @@ class SavePanel:
             widgets.choice(take(box, 32), {name: name.title() for name in names}, self.style, self._set_style)
         reading = "The text can be read back from it." if style.readable else "It keeps the text to itself."
         widgets.words(take(box, 40, 8), f"{style.about} {reading}")
-        sources = {False: "From this seed", True: "From the page"}
-        widgets.choice(take(box, 32), sources, self.from_page, partial(self._set_source, desk))
+        widgets.choice(take(box, 32), SOURCES, self.source, partial(self._set_source, desk))
         desk.theme_choice(take(box, 32))
         turned = "-landscape" * self.size.endswith("-landscape")
         paper = self.size.removesuffix("-landscape")
@@ -112,9 +113,14 @@ class SavePanel:
     def _set_style(self, style: str) -> None:
         self.style, self.reopened = style, self.reopened if style == self.style else None
 
-    def _set_source(self, desk: Desk, from_page: bool) -> None:
-        self.from_page, self.reopened = from_page, None
-        self._words = clean(desk.toy.player.page.text).removesuffix("\n") if from_page else ""
+    def _set_source(self, desk: Desk, source: str) -> None:
+        def draw(text: str) -> None:
+            self.source, self.reopened, self._words = source, None, text.removesuffix("\n")
+
+        if source == "file":
+            desk.show(Chooser(desk, "Choose a text to draw", lambda file: draw(read_text([file]))))
+        else:
+            draw(clean(desk.toy.player.text) if source == "page" else "")
 
     def _set_caption(self, caption: str) -> None:
         self.caption = caption.strip() or None
@@ -126,10 +132,10 @@ class SavePanel:
         toy = desk.toy
         if toy.path is None:
             raise Mistake("A poster needs a saved model. It will appear here when the training has ended.")
-        if self.from_page and not self._words:
-            raise Mistake("The page is empty. Let the board write something first.")
+        if self.source != "seed" and not self._words:
+            raise Mistake("There are no words to draw there yet.")
         options = replace(toy.player.options, mode=toy.player.mode)
-        options = replace(options, words=self._words, prompt="") if self.from_page else options
+        options = replace(options, words=self._words, prompt="" if self._words else options.prompt)
         asked = toy.worker.weights, options, self.style, self.with_words
         if self._planned is None or self._planned[0] != asked:
             if self._planned and self._planned[0][:2] != asked[:2]:
@@ -143,7 +149,11 @@ class SavePanel:
 
     def _save_poster(self, desk: Desk, kind: str) -> None:
         job = self._job(desk)
-        desk.saving.order(replace(job, goal=desk.free_place(f"{self.style}-{job.artwork.options.seed}.{kind}")))
+        goal = desk.free_place(f"{self.style}-{job.artwork.options.seed}.{kind}")
+        if self.source == "page" and not self.with_words:  # they exist nowhere else, and drawing it again needs them
+            write_atomically(words := unused(goal.with_suffix(".txt")), self._words.encode())
+            desk.toy.say(f"The poster doesn't carry its words, so they are beside it, in {words.name}.")
+        desk.saving.order(replace(job, goal=goal))
 
     def _save_film(self, desk: Desk, kind: str) -> None:
         toy, scene = desk.toy, desk.toy.scene

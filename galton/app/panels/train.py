@@ -141,10 +141,9 @@ def _draw_curves(canvas: Canvas, box: FRect, trainer: Trainer, levels: dict[str,
     def height(loss: float) -> float:
         return plot.bottom - plot.height * (loss - least) / (most - least)
 
-    for (name, loss), side in zip(levels.items(), (-8, 9), strict=False):
+    for loss in levels.values():
         for x in np.arange(plot.left, plot.right - 3, 7).tolist():
             canvas.rule(x, height(loss), 3, 1, theme.faded(theme.muted, 0.6))
-        canvas.text(f"{name} {loss / math.log(2):.2f}", plot.right, height(loss) + side, theme.muted, 11, at=RIGHT)
     left = box.left
     for name, (colour, points) in curves.items():
         if points:
@@ -152,6 +151,11 @@ def _draw_curves(canvas: Canvas, box: FRect, trainer: Trainer, levels: dict[str,
             canvas.curve(x, y, colour, 1.6)
             canvas.disc(x[-1], y[-1], 3, colour)
             left += 18 + canvas.text(f"● {name} {points[-1][1] / math.log(2):.2f}", left, box.centery, colour, SMALL)
+    for (name, loss), side in zip(levels.items(), (-9, 9), strict=False):
+        label = f"{name} {loss / math.log(2):.2f}"
+        ground = FRect(0, 0, canvas.measure(label, 11) + 8, 14).move_to(midright=(plot.right + 4, height(loss) + side))
+        canvas.box(ground, theme.background, 3)
+        canvas.text(label, plot.right, ground.centery, theme.muted, 11, at=RIGHT)
 
 
 def _draw_samples(widgets: Widgets, box: FRect, glimpses: list[Glimpse]) -> None:
