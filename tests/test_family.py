@@ -147,6 +147,11 @@ def test_pair_files_as_people_save_them(way):
     assert read_pairs([Path("pairs.txt")]) == "".join(f"{source}\t{target}\n" for source, target in PAIRS)
 
 
+def test_a_row_of_three_columns_is_named_as_such():
+    with pytest.raises(galton.Mistake, match="Line 1 of the text has 3 columns"):
+        columns("1,one,uno\n2,two,dos\n")
+
+
 @given(st.text('ab"\t,; \n', max_size=40))
 def test_any_table_gives_pairs_or_names_a_line(text):
     try:

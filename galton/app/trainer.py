@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ from galton_model.order import Order
 from galton_model.text import clean, read_text
 
 FIRST_GLIMPSE = 0.25  # seconds between the first sets of weights; later ones come more rarely
+WATCHING = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
 POINTS = 200  # of the training curve
 PATIENCE = 30.0  # seconds that a closing window waits for the model to be saved
 
@@ -143,6 +145,8 @@ def _train(line: Line) -> None:
         glimpse(0.0)
         glimpsed = plotted = 0.0
         for progress in keeper.run(stopped=told_to_stop):
+            if job.start == shelf.SCRATCH:
+                time.sleep(max(0.0, progress.share * WATCHING - progress.seconds))
             if progress.held_out or progress.share - plotted > 1 / POINTS:
                 report(Point(plotted := progress.share, progress.loss, progress.held_out))
             if progress.seconds - glimpsed > min(3.0, FIRST_GLIMPSE + progress.seconds / 4) or progress.share == 1:

@@ -1,5 +1,6 @@
 """galton embed"""
 
+import math
 import re
 from pathlib import Path
 from typing import Annotated
@@ -75,7 +76,7 @@ def _read(file: Path) -> tuple[list[str], list[str]]:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if file.suffix.lower() != ".csv" and 2 * sum("\t" in line for line in lines) <= len(lines):
         return lines, []
-    rows = columns(text, str(file))
+    rows = columns(text, str(file), longest=math.inf)
     if len({label for _, label in rows}) > 100:
         raise Mistake(f"{file} has more than 100 different labels. The label belongs in the second column.")
     return [line for line, _ in rows], [label for _, label in rows]

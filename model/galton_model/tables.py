@@ -28,19 +28,21 @@ def as_lines(pairs: list[tuple[str, str]]) -> str:
     return "".join(f"{source}\t{target}\n" for source, target in pairs)
 
 
-def columns(text: str, name: str = "the text") -> list[tuple[str, str]]:
+def columns(text: str, name: str = "the text", longest: float = LONGEST_PAIR) -> list[tuple[str, str]]:
     """The rows, without blank ones or a heading. The dialect is whichever best gives two columns."""
     text = re.sub(r"\Asep=.\n", "\n", text)
     tabbed = 2 * len(re.findall(r"(?m)^[^\t\n]*\t", text)) > len(re.findall(r"(?m)^[^\S\n]*\S", text))
     dialects = [("\t", True), ("\t", False)] if tabbed else [(";", True), (",", True)]
-    best = max(dialects, key=lambda dialect: sum(len(cells) == 2 for _, cells in _rows(text, *dialect)))
+    best = max(
+        dialects, key=lambda dialect: sum((len(cells) > 1) + (len(cells) == 2) for _, cells in _rows(text, *dialect))
+    )
     pairs = []
     for line, cells in _rows(text, *best):
         if len(cells) != 2:
             found = f"has {len(cells)} column{'s' * (len(cells) != 1)}" if cells else "has a stray quotation mark"
             raise Mistake(f"Line {line} of {name} {found}. Each row needs two, split by a tab, comma or semicolon.")
-        if len(cells[0]) + len(cells[1]) > LONGEST_PAIR:
-            raise Mistake(f"Line {line} of {name} is longer than the limit of {LONGEST_PAIR} characters.")
+        if len(cells[0]) + len(cells[1]) > longest:
+            raise Mistake(f"Line {line} of {name} is longer than the limit of {longest} characters.")
         pairs.append((cells[0], cells[1]))
     return pairs[1:] if pairs and all(map(_HEADING.fullmatch, pairs[0])) else pairs
 

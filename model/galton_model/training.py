@@ -108,7 +108,8 @@ class Training:
         """Yield after every step, until the time or the text is used up, or `stopped()`."""
         recipe, began = self.recipe, time.perf_counter()
         batches = self.corpus.batches(recipe.config.context, recipe.batch, self.random)
-        cheap_gap = 6 * int(self.checked.lengths.sum())  # checks this many characters apart cost about 5%
+        # Checks this many characters apart cost about 5% of the time, or on a short text a little more.
+        cheap_gap = min(6 * int(self.checked.lengths.sum()), self.corpus.training.characters // 2)
         share, loss, read, checked_at, worse = 0.0, 0.0, 0, (0.0, 0), 0
         while self.ending == "done" and share < 1:
             self.pieces = pieces = next(batches).within(recipe.context_at(share))
