@@ -264,9 +264,9 @@ class Toy:
         changes.setdefault("words", "")
         if card.config.task != self.task:
             changes.setdefault("prompt", self._first_line(card.config.task))
-        earlier = self.player.text.rstrip("\n") if card.config.task == self.task == "next" else ""
+        earlier = self.player.text if card.config.task == self.task == "next" else ""
         self.player = Player(card, replace(self.player.options, **changes), self.worker.supply)
-        self.player.page.older = earlier and earlier + "\n"
+        self.player.page.older = earlier and earlier.removesuffix("\n") + "\n"
         self._take(card)
         self._say_notice()
 

@@ -59,7 +59,7 @@ class SentencePainter:
         columns, row, column, places = max(4, int(page.width / self.advance)), 0, 0, []
         for at, character in enumerate(text):
             word = len(text[at : at + columns].replace("\t", " ").partition(" ")[0]) if text[at - 1].isspace() else 1
-            if column + max(cells(character), word % columns) > columns:
+            if column + max(cells(character), word % columns) > columns and character != " ":
                 row, column = row + 1, 0
             places.append((row, column))
             row, column = (row + 1, 0) if character in "\t\n" else (row, column + cells(character))

@@ -19,7 +19,7 @@ SIZES = {
     150_000_000: Config(layers=6, heads=4, width=256, context=256, grams=16384),
     1_000_000_000: Config(layers=8, heads=6, width=384, context=256, grams=32768),
 }
-# A filler learns from one character in six, mostly from those nearby, and a translator is two stacks.
+# A filler learns from one character in seven, mostly from those nearby, and a translator is two stacks.
 FILLER_SIZES = {
     0: Config(layers=2, heads=2, width=64, context=64, grams=12288, task="blank"),
     5_000_000: Config(layers=3, heads=2, width=96, context=64, grams=12288, task="blank"),

@@ -11,7 +11,7 @@ from galton_model.pieces import BLANK, NO_TARGET, PADDING, Pieces
 
 Rows = NDArray[np.int64]  # (pieces, time)
 
-HIDDEN_SHARE = 0.17
+HIDDEN_SHARE = 0.14  # on average: some pieces get a single blank, and some many
 
 
 class Batch(NamedTuple):
@@ -29,7 +29,8 @@ def restore_blanks(pieces: Pieces, random: np.random.Generator) -> Batch:
     """Some characters are hidden, at least one in each piece, and they are the targets."""
     targets = pieces.targets()
     luck = np.where(targets == NO_TARGET, 1, random.random(targets.shape))
-    hidden = luck <= np.maximum(HIDDEN_SHARE, luck.min(1, keepdims=True))
+    shares = HIDDEN_SHARE * random.uniform(0.3, 1.7, (len(pieces), 1))
+    hidden = luck <= np.maximum(shares, luck.min(1, keepdims=True))
     text = pieces.rows(pieces.starts + 1, pieces.ends, PADDING)
     return Batch(np.where(hidden, BLANK, text), np.where(hidden, targets, NO_TARGET))
 
