@@ -52,7 +52,7 @@ def classify(vectors: Singles, labels: list[str]) -> Verdict:
     """Fit a linear classifier (ridge regression) five times, so that every line is judged once, held out."""
     classes = np.unique(labels, return_inverse=True)[1]
     goals, folds = np.eye(classes.max() + 1)[classes], np.random.default_rng(0).permutation(len(labels)) % FOLDS
-    right = usual = 0
+    right = 0
     for fold in np.unique(folds):
         known, held = folds != fold, folds == fold
         x = (vectors - vectors[known].mean(0)) / (vectors[known].std(0) + 1e-6)
@@ -61,5 +61,4 @@ def classify(vectors: Singles, labels: list[str]) -> Verdict:
             x[known].T @ x[known] + STIFFNESS * known.sum() * np.eye(x.shape[1]), x[known].T @ (goals[known] - shares)
         )
         right += int(((x[held] @ weights + shares).argmax(1) == classes[held]).sum())
-        usual += int((classes[held] == shares.argmax()).sum())
-    return Verdict(right / len(labels), usual / len(labels))
+    return Verdict(right / len(labels), float(goals.mean(0).max()))

@@ -101,10 +101,9 @@ class Budget:
 
     def roomy(self, config: Config) -> Config:
         """A translator's context holds its longest pair whole, with room to spare."""
-        wanted = max(config.context, self.longest * 5 // 4)
-        return (
-            replace(config, context=wanted) if config.task == "translate" and config.positions != "learned" else config
-        )
+        if config.task != "translate" or config.positions == "learned":
+            return config
+        return replace(config, context=max(config.context, self.longest * 5 // 4))
 
 
 def from_scratch(budget: Budget) -> Recipe:
@@ -145,10 +144,8 @@ def warm_start(budget: Budget, config: Config, strangeness: float) -> Recipe:
     if config.plain:
         return lesson(budget, config)
     batch = min(max(budget.batch, 1024), max(256, budget.characters // 4))
-    passes, forgetting = (
-        max(3.5, budget.passes * min(1, strangeness) ** 1.5 * 0.7),
-        min(batch / budget.characters, 0.05),
-    )
+    passes = max(3.5, budget.passes * min(1, strangeness) ** 1.5 * 0.7)
+    forgetting = min(batch / budget.characters, 0.05)
     boldness = np.clip(0.4 * strangeness**1.7 * max(1, budget.characters / 20_000) ** 0.15, 0.08, 0.7)
     rate = float(boldness) * min(1.3, FULL_RATE_WIDTH / config.width) / 0.7
     dropout = _dropout(2 * budget.reads(config, passes) / budget.characters)

@@ -16,9 +16,10 @@ from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.optimiser import Optimiser
 from galton_model.order import Order
-from galton_model.recipe import Budget, from_scratch, lesson, rate_at, warm_start, worth_a_warm_start
+from galton_model.recipe import Budget, Recipe, from_scratch, lesson, rate_at, warm_start, worth_a_warm_start
 from galton_model.scoring import batch_loss, score
 from galton_model.tasks import TASKS
+from galton_model.text import CHUNK
 from galton_model.transformer import Transformer
 from galton_model.warmth import grown_weights, strangeness
 
@@ -44,22 +45,8 @@ class Training:
         require_enough(text)
         self.order, self.characters = order, len(text)
         machine = Machine.find(order.device)
-        speed, strange = 0.0 if order.steps else machine.speed(), strangeness(start, text) if start else 0.0
-        if start and may_decline:
-            budget = Budget(order, speed, len(text), len(start.card.alphabet))
-            start = start if worth_a_warm_start(budget, start.card.config, strange) else None
-        alphabet = Alphabet(ASCII) if order.preset else (start.card.alphabet if start else Alphabet()).grown(text)
-        if order.preset:
-            require_enough(alphabet.known(text[: 10**6]), "ASCII characters")
-        pairs = order.task == "translate"
-        self.corpus = corpus = Corpus.of(text, alphabet, lines=order.lines or pairs, pairs=pairs, holdout=order.holdout)
-        budget = Budget(order, speed, corpus.training.characters, len(alphabet), corpus.padding, corpus.longest)
-        if start:
-            self.recipe = warm_start(budget, start.card.config, strange)
-        else:
-            self.recipe = lesson(budget) if order.preset else from_scratch(budget)
-        if pairs and corpus.longest > self.recipe.config.context:
-            raise Mistake(f"The longest pair has {corpus.longest} characters, so --context must be at least that.")
+        self.corpus, self.recipe, start = _prepare(text, order, machine, start, may_decline)
+        corpus, alphabet = self.corpus, self.corpus.alphabet
         counts, held_out = corpus.training.counts(len(alphabet)), corpus.held_out.counts(len(alphabet))
 
         self.transformer = Transformer(self.recipe.config, len(alphabet))
@@ -93,9 +80,8 @@ class Training:
         """A sentence about the characters that did not fit in the alphabet, if there are any."""
         if not self.dropped:
             return ""
-        why = (
-            "The lesson knows only ASCII" if self.order.preset else f"An alphabet holds {MOST_CHARACTERS:,} characters"
-        )
+        full = f"An alphabet holds {MOST_CHARACTERS:,} characters"
+        why = "The lesson knows only ASCII" if self.order.preset else full
         named = " ".join(self.dropped[:12]) + f" and {len(self.dropped) - 12:,} more" * (len(self.dropped) > 12)
         places = self.characters + 1 - len(self.corpus.held_out.ids)
         return f"{why}, so these were dropped, in {places:,} places: {named}"
@@ -113,9 +99,8 @@ class Training:
         share, loss, read, checked_at, worse = 0.0, 0.0, 0, (0.0, 0), 0
         while self.ending == "done" and share < 1:
             self.pieces = pieces = next(batches).within(recipe.context_at(share))
-            surprise = batch_loss(
-                self.transformer, TASKS[recipe.config.task].batch(pieces, self.random), recipe.dropout
-            )
+            batch = TASKS[recipe.config.task].batch(pieces, self.random)
+            surprise = batch_loss(self.transformer, batch, recipe.dropout)
             surprise.backward()  # type: ignore[no-untyped-call]
             self.optimiser.step(rate_at(share))
             self.steps, self.seconds, read = self.steps + 1, time.perf_counter() - began, read + pieces.characters
@@ -133,7 +118,7 @@ class Training:
                 best = self.best.card.loss or math.inf
                 memorising = held_out and loss < best < held_out / MARGIN and read > 2 * self.corpus.training.characters
                 worse = worse + 1 if memorising else 0
-                if worse >= PATIENCE and self.ending == "done":
+                if worse >= PATIENCE and self.ending == "done" and share < 1:
                     self.ending = "memorising"
             yield Progress(share, self.steps, self.seconds, loss, held_out)
 
@@ -151,3 +136,31 @@ class Training:
         if sound and (loss is None or self.best.card.loss is None or loss < self.best.card.loss):
             self.best = replace(model, card=replace(model.card, loss=loss))
         return loss
+
+
+def _prepare(
+    text: str, order: Order, machine: Machine, start: Model | None, may_decline: bool
+) -> tuple[Corpus, Recipe, Model | None]:
+    """The text as it will be learned, the way to learn it, and the model to start from, if any."""
+    speed = 0.0 if order.steps else machine.speed()
+    strange = strangeness(start, text) if start else 0.0
+    if start and may_decline:
+        budget = Budget(order, speed, len(text), len(start.card.alphabet))
+        start = start if worth_a_warm_start(budget, start.card.config, strange) else None
+
+    if order.preset:
+        alphabet = Alphabet(ASCII)
+        require_enough(alphabet.known(text[:CHUNK]), "ASCII characters")
+    else:
+        alphabet = (start.card.alphabet if start else Alphabet()).grown(text)
+    pairs = order.task == "translate"
+    corpus = Corpus.of(text, alphabet, lines=order.lines or pairs, pairs=pairs, holdout=order.holdout)
+
+    budget = Budget(order, speed, corpus.training.characters, len(alphabet), corpus.padding, corpus.longest)
+    if start:
+        recipe = warm_start(budget, start.card.config, strange)
+    else:
+        recipe = lesson(budget) if order.preset else from_scratch(budget)
+    if pairs and corpus.longest > recipe.config.context:
+        raise Mistake(f"The longest pair has {corpus.longest} characters, so --context must be at least that.")
+    return corpus, recipe, start
