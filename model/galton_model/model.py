@@ -28,6 +28,9 @@ class Model:
             # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.
             weights = safetensors.torch.load(path.read_bytes())
             model = cls(card, {name: weights[name] for name in weights.keys() - card.tensors().keys()})
+            blocks = 12 * card.config.layers * card.config.width**2
+            if blocks > sum(tensor.numel() for tensor in weights.values()):  # found before the memory is taken
+                raise ValueError("too few weights for its size")
             if not all(weights.half().isfinite().all() for weights in model.transformer.parameters()):
                 raise ValueError("weights out of range")
         return model
