@@ -103,8 +103,8 @@ def _poster(out: Path, options: Options, given: dict[str, Any]) -> None:
         looks = given.get("style", "threads"), theme, given.get("size", USUAL_SIZE)
         artwork = plan(model, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
     artwork.check()
-    _notices(Writer(read_card(model), options))
-    if artwork.length < len(read_card(model).alphabet.known(options.words)) and not given.keys() & {"length", "source"}:
+    _notices(writer := Writer(read_card(model), options))
+    if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
         output.notice(f"{artwork.style} holds {artwork.length:,} characters, so it shows the start of the text.")
     with _progress() as report:
         Poster.make(artwork, model, lambda share: report(0.7 * share)).save(out)

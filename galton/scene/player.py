@@ -64,7 +64,7 @@ class Player:
             self._passages.clear()
         self.scene.seek(self.page.written)
         self._cut(self.page.written)
-        self._set(**vars(options))
+        self._use(options)
         self.page.place = self.writer.start(self._passages[self.options.mode])
         self._passages[self.options.mode] += 1
 
@@ -121,7 +121,10 @@ class Player:
             self.seek(self.page.reached)
 
     def _set(self, **changes: Any) -> None:
-        self.writer = writer_for(self.writer.card, replace(self.options, **changes), bins=self.writer.bins)
+        self._use(replace(self.options, **changes))
+
+    def _use(self, options: Options) -> None:
+        self.writer = writer_for(self.writer.card, options, bins=self.writer.bins)
 
     def _overwrite(self, index: int, drop: Drop) -> None:
         self.scene.seek(index)
