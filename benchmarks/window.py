@@ -61,7 +61,7 @@ def in_this_process(folder: Path, parts: tuple[str, ...]) -> None:
     if "training" in parts:
         pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(folder / "small.txt")))
         began = time.perf_counter()
-        while not (toy.trainer and toy.trainer.outcome):
+        while not ((trainer := window.desk.tutor.trainer) and trainer.outcome):
             loop.run(window, 0.1)
         report("From dropping 20 KB to its saved model writing", f"{time.perf_counter() - began:.1f} s")
     if "hour" in parts:

@@ -1,11 +1,11 @@
-"""A Galton board that writes. docs/python.md describes `train`, `load`, `write` and `drops`."""
+"""A Galton board that writes. docs/python.md describes `load`, `write`, `drops`, `train` and `poster`."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from galton.api import Mistake, drops, load, train, write
+    from galton.api import Mistake, drops, load, poster, train, write
 
-__all__ = ["Mistake", "drops", "load", "train", "write"]
+__all__ = ["Mistake", "drops", "load", "poster", "train", "write"]
 
 
 def __getattr__(name: str) -> object:

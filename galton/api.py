@@ -1,58 +1,105 @@
 """Galton from Python."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from galton import shelf
 from galton.teaching import begin
+from galton.writing.author import Author
 from galton.writing.drop import Drop
 from galton.writing.options import Options
-from galton.writing.writers import writer_for
+from galton.writing.writer import Writer
 from galton_model.corpus import FEWEST_CHARACTERS
-from galton_model.mistakes import Mistake
+from galton_model.mistakes import Mistake, require_range
 from galton_model.model import Model
 from galton_model.order import Order
 from galton_model.tables import as_lines, columns, read_pairs
 from galton_model.text import clean, read_text, tidy
+from galton_model.training import Progress
 
-__all__ = ["Mistake", "drops", "load", "train", "write"]
+if TYPE_CHECKING:
+    from galton.export.poster import Poster
+
+__all__ = ["Mistake", "drops", "load", "poster", "train", "write"]
+
+AnyModel = str | Path | Model  # a name, a file, or the model itself
 
 
-def load(model: str | Path | Model = shelf.DEFAULT) -> Model:
+def load(model: AnyModel = shelf.DEFAULT) -> Model:
     """Open a model by its name or its path."""
     return model if isinstance(model, Model) else Model.load(shelf.find(str(model)))
 
 
-def train(text: str | Path, start: str | Path | Model | None = None, **order: Any) -> Model:
+def train(
+    text: str | Path, start: AnyModel | None = None, *, watch: Callable[[Progress], object] | None = None, **order: Any
+) -> Model:
     """Learn a string, or the file or folder at a `Path`.
 
-    `start` is a model to carry on from, or "scratch". `order` takes the fields of `galton_model.order.Order`.
+    `start` is a model to carry on from, or "scratch". `watch` is called after every step. `order` takes seconds,
+    steps, holdout, lines, seed, device, layers, heads, width, context, positions, tied, optimiser, preset and task.
     """
-    if not isinstance(text, str | Path) or (
-        isinstance(text, str) and len(text) < FEWEST_CHARACTERS and text.endswith(".txt")
-    ):
-        raise Mistake("Give the text itself as a str, or its file as a pathlib.Path.")
-    if order.get("task") == "translate":
-        text = as_lines(columns(tidy(text))) if isinstance(text, str) else read_pairs([text])
-    training = begin(clean(text) if isinstance(text, str) else read_text([text]), Order(**order), start)
-    for _ in training.run():
-        pass
+    training = begin(_text_of(text, pairs=order.get("task") == "translate"), Order(**order), start)
+    _warn(training.notice)
+    for progress in training.run():
+        if watch:
+            watch(progress)
     return training.best
 
 
-def drops(model: str | Path | Model, **options: Any) -> Iterator[Drop]:
-    """Ball after ball: from a GPT, without end. `options` takes the fields of `galton.writing.options.Options`."""
-    model = load(model)
-    writer = writer_for(model.card, Options(**options), model.reader())
-    if writer.notice:
-        warnings.warn(writer.notice, stacklevel=2)
+def drops(model: AnyModel, **options: Any) -> Iterator[Drop]:
+    """Ball after ball: from a GPT, without end. The options are those of `write`."""
+    _warn((writer := _writer(model, options)).notice)
     return writer.drops(writer.start())
 
 
-def write(model: str | Path | Model, length: int = 500, **options: Any) -> str:
-    """The next `length` characters, without the prompt; or the prompt with its blanks filled, or translated."""
-    model = load(model)
-    return writer_for(model.card, Options(**options)).text_of(list(islice(drops(model, **options), length)))
+def write(model: AnyModel, length: int = 500, **options: Any) -> str:
+    """The next `length` characters, without the prompt; or the prompt with its blanks filled, or translated.
+
+    `options` takes mode, bins, prompt, seed, temperature, top_k, top_p and bias.
+    """
+    require_range("length", length, 0, 10**9)
+    _warn((writer := _writer(model, options)).notice)
+    return writer.text_of(list(islice(writer.drops(writer.start()), length)))
+
+
+def poster(
+    model: AnyModel,
+    style: str = "threads",
+    *,
+    text: str | Path | None = None,
+    theme: str | Path = "night",
+    size: str = "A4",
+    length: int | None = None,
+    caption: str | None = None,
+    with_words: bool = False,
+    **options: Any,
+) -> "Poster":
+    """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`."""
+    from galton.draw.theme import find_theme
+    from galton.export.artwork import plan
+    from galton.export.poster import Poster
+
+    author = Author(model if isinstance(model, Model) else shelf.find(str(model)))
+    chosen = Options(**options, words="" if text is None else _text_of(text).removesuffix("\n"))
+    _warn(Writer(author.card, chosen).notice)
+    return Poster.make(plan(author, chosen, style, find_theme(str(theme)), size, length, caption, with_words), author)
+
+
+def _writer(model: AnyModel, options: dict[str, Any]) -> Writer:
+    return Author(load(model)).writer(Options(**options))
+
+
+def _text_of(text: str | Path, *, pairs: bool = False) -> str:
+    if isinstance(text, Path):
+        return read_pairs([text]) if pairs else read_text([text])
+    if not isinstance(text, str) or (len(text) < FEWEST_CHARACTERS and text.endswith((".txt", ".md", ".tsv", ".csv"))):
+        raise Mistake("Give the text itself as a str, or its file as a pathlib.Path.")
+    return as_lines(columns(tidy(text))) if pairs else clean(text)
+
+
+def _warn(notice: str) -> None:
+    if notice:
+        warnings.warn(notice, stacklevel=3)

@@ -9,72 +9,21 @@ import sys
 from collections.abc import Iterator
 
 _ONES = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-]
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+]  # fmt: skip
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _UNIDADES = [
-    "cero",
-    "uno",
-    "dos",
-    "tres",
-    "cuatro",
-    "cinco",
-    "seis",
-    "siete",
-    "ocho",
-    "nueve",
-    "diez",
-    "once",
-    "doce",
-    "trece",
-    "catorce",
-    "quince",
-    "dieciséis",
-    "diecisiete",
-    "dieciocho",
-    "diecinueve",
-    "veinte",
-    "veintiuno",
-    "veintidós",
-    "veintitrés",
-    "veinticuatro",
-    "veinticinco",
-    "veintiséis",
-    "veintisiete",
-    "veintiocho",
+    "cero", "uno", "dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve", "diez", "once", "doce",
+    "trece", "catorce", "quince", "dieciséis", "diecisiete", "dieciocho", "diecinueve", "veinte", "veintiuno",
+    "veintidós", "veintitrés", "veinticuatro", "veinticinco", "veintiséis", "veintisiete", "veintiocho",
     "veintinueve",
-]
+]  # fmt: skip
 _DECENAS = ["treinta", "cuarenta", "cincuenta", "sesenta", "setenta", "ochenta", "noventa"]
 _CIENTOS = [
-    "ciento",
-    "doscientos",
-    "trescientos",
-    "cuatrocientos",
-    "quinientos",
-    "seiscientos",
-    "setecientos",
-    "ochocientos",
+    "ciento", "doscientos", "trescientos", "cuatrocientos", "quinientos", "seiscientos", "setecientos", "ochocientos",
     "novecientos",
-]
+]  # fmt: skip
 
 
 def english(number: int, joint: str = " ") -> str:
@@ -96,12 +45,10 @@ def spanish(number: int) -> str:
     many, rest = divmod(number, 100 if number < 1000 else 1000)
     if number < 1000:
         head = "cien" if number == 100 else _CIENTOS[many - 1]
+    elif many == 1:
+        head = "mil"
     else:  # uno is cut short before a noun
-        head = (
-            "mil"
-            if many == 1
-            else f"{spanish(many)} mil".replace("veintiuno ", "veintiún ").replace("uno mil", "un mil")
-        )
+        head = f"{spanish(many)} mil".replace("veintiuno ", "veintiún ").replace("uno mil", "un mil")
     return head + f" {spanish(rest)}" * (rest > 0)
 
 
@@ -119,12 +66,8 @@ def pairs(count: int, *, held_out: bool) -> Iterator[tuple[str, str]]:
         if is_held_out(number) == held_out:
             words = english(number, chance.choice([" ", " and "]))
             words = words.replace("thousand ", "thousand, ") if chance.random() < 0.1 else words
-            yield (
-                chance.choice(
-                    [words, words, words.replace("-", " "), words.replace("-", " "), words.replace(" ", "-")]
-                ),
-                spanish(number),
-            )
+            spaced, hyphenated = words.replace("-", " "), words.replace(" ", "-")
+            yield chance.choice([words, words, spaced, spaced, hyphenated]), spanish(number)
             count -= 1
 
 

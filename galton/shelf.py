@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import platformdirs
 from galton_model.card import SUFFIX
 from galton_model.files import unused
 from galton_model.mistakes import Mistake
+from galton_model.text import tidy
 
 DEFAULT = "shakespeare"
 BASE = "english"  # what a small text starts from
@@ -18,6 +20,7 @@ SCRATCH = "scratch"
 ASSETS = Path(str(files("galton.assets")))
 SAMPLE = ASSETS / "sample.txt"
 LONGEST_NAME = 60
+_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"  # on Windows, no file can have such a name, whatever follows a dot
 
 
 def home() -> Path:
@@ -50,10 +53,13 @@ def address(path: Path) -> str:
 
 def place_for(title: str) -> Path:
     """A free place among the user's models, named after `title` as far as every file system allows."""
-    name = re.sub(r"[^\w.]+", "-", title).strip("-.")[:LONGEST_NAME] or "text"
-    taken = name.casefold() in {SCRATCH, *bundled()} or re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name)
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "_." else " " for c in tidy(title))
+    name = "-".join("".join(kept).split()).strip("-.")[:LONGEST_NAME] or "text"
+    name = re.sub(rf"(?i)^({_DEVICES})\.", r"\1-", name)
+    taken = name.casefold() in {SCRATCH, *bundled()} or re.fullmatch(_DEVICES, name, re.IGNORECASE)
     return unused(home() / "models" / (name + SUFFIX), first=2 if taken else 1)
 
 
 def _models_in(folder: Path) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(folder.glob("*" + SUFFIX))}
+    """Without the hidden files that macOS leaves beside each file on a foreign disk."""
+    return {path.stem: path for path in sorted(folder.glob("*" + SUFFIX)) if not path.name.startswith("._")}

@@ -3,15 +3,17 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from galton import shelf
+from galton.writing.author import WRITERS
 from galton.writing.options import Options
-from galton.writing.writers import writer_for
-from galton_model.files import unused
+from galton.writing.translator import Translator
+from galton_model import files
 from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.order import Order
@@ -50,17 +52,13 @@ def excerpts(training: Training, pieces: Pieces, longest: int) -> tuple[str, ...
 
 def sample(training: Training, model: Model, length: int = 80) -> str:
     """A line of the model's work. The coins and the task are always the same, so that only learning changes it."""
-    task, corpus = training.order.task, training.corpus
-    (example,) = excerpts(training, (corpus.held_out if len(corpus.held_out) else corpus.training)[:1], length)
-    if task == "blank":
-        prompt = "".join(
-            "_" if place % 7 == 3 else character for place, character in enumerate(example.replace("\\", "/"))
-        )
-    else:
-        prompt = example.partition("\t")[0] if task == "translate" else ""
-    writer = writer_for(model.card, Options(seed=1, prompt=prompt, temperature=0.8 * (task == "next")), model.reader())
-    drops = list(islice(writer.drops(writer.start()), length))
-    text = tidy(f"{prompt} → " * (task == "translate") + writer.text_of(drops))
+    corpus, kind = training.corpus, WRITERS[training.order.task]
+    (excerpt,) = excerpts(training, (corpus.held_out if len(corpus.held_out) else corpus.training)[:1], length)
+    options = Options(seed=1, prompt=kind.exercise(excerpt))
+    writer = kind(model.card, options if kind.endless else replace(options, temperature=0), model.reader())
+    text = tidy(writer.text_of(list(islice(writer.drops(writer.start()), length))))
+    if kind is Translator:
+        return f"{options.prompt} → {text}"
     return text.strip().replace("\n", ", ") if model.card.lines else " ".join(text.split())
 
 
@@ -78,23 +76,22 @@ class Keeper:
             if progress.share < 1 and self.training.best is not saved and time.monotonic() - saved_at > DRAFT_SECONDS:
                 saved, saved_at = self.training.best, time.monotonic()
                 with suppress(Mistake):  # the disk may have room again by the end
-                    draft = self.draft or self._unfinished()
-                    saved.save(draft, replace=True)
-                    self.draft = draft
+                    self._save_draft()
             yield progress
 
     def keep(self) -> Path:
         """Save the best model, and say where. Only a run that finished takes the place of an existing file."""
-        path = self.output
-        if path.exists() and not (self.replace and self.training.finished):
-            path = (self.draft or self._unfinished()) if self.replace else unused(path)
         try:
-            self.training.best.save(path, replace=True)
+            if self.replace and self.output.exists() and not self.training.finished:
+                return self._save_draft()
+            path = files.save(self.output, bytes(self.training.best), replace=self.replace)
         except Mistake as error:
             raise Mistake(f"{error} An earlier draft is in {self.draft}." if self.draft else str(error)) from error
-        if self.draft and self.draft != path:
+        if self.draft:
             self.draft.unlink(missing_ok=True)
         return path
 
-    def _unfinished(self) -> Path:
-        return unused(self.output.with_stem(f"{self.output.stem}-unfinished"))
+    def _save_draft(self) -> Path:
+        path = self.draft or self.output.with_stem(f"{self.output.stem}-unfinished")
+        self.draft = files.save(path, bytes(self.training.best), replace=bool(self.draft))
+        return self.draft

@@ -1,7 +1,5 @@
 import json
 import os
-from concurrent.futures import Future
-from itertools import islice
 from types import SimpleNamespace
 
 import pytest
@@ -88,18 +86,7 @@ def refused(cli):
 @pytest.fixture
 def new_player(model):
     """A player whose GPT runs in this process."""
-
-    def make(**options):
-        reader = model.reader()
-
-        def supply(options, place, count):
-            promise = Future()
-            promise.set_result(list(islice(Writer(model.card, options, reader).drops(place), count)))
-            return promise
-
-        return Player(model.card, Options(**{"seed": 7} | options), supply)
-
-    return make
+    return lambda **options: Player(Writer(model.card, Options(**{"seed": 7} | options), model.reader()))
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pygame
 class Driver:
     def __init__(self, window):
         self.window, self.desk, self.toy = window, window.desk, window.desk.toy
+        self.tutor = window.desk.tutor
         self.events = 0
         self.play(0.1)
 

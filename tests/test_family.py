@@ -206,9 +206,9 @@ def test_in_the_window_a_line_is_filled_and_a_clicked_character_is_blanked(open_
     window.type("the qu_ck fox")
     window.key("return")
     window.until(lambda: player.text == "the quick fox")
-    assert player.page.drops[-1].aside.sum() == pytest.approx(1, abs=0.01)
+    assert player.page.drops[-1].guess.sum() == pytest.approx(1, abs=0.01)
     window.play(1)
-    window.click(window.window.stage.page.boxes[5].center)
+    window.click(window.window.stage.page.galley.box_of(5).center)
     assert player.text == "the q_ick fox"
 
 
@@ -218,4 +218,4 @@ def test_in_the_window_a_translation_ends_and_heeds_the_source(open_window):
     window.until(lambda: page.written and page.drops[page.written - 1].character == "\n")
     window.play(3)
     assert window.toy.player.text == "seiscientos dos"
-    assert page.drops[1].aside[:4].sum() > page.drops[-3].aside[:4].sum()
+    assert page.drops[1].heeded[:4].sum() > page.drops[-3].heeded[:4].sum()

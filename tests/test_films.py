@@ -6,10 +6,8 @@ import pytest
 from PIL import Image
 
 from galton import shelf
+from galton.draw.stage import Stage
 from galton.draw.theme import bundled_themes
-from galton.export.film import Film
-from galton.scene.paces import PACES
-from galton.writing.options import Options
 
 
 def frames(path):
@@ -39,15 +37,13 @@ def test_a_gif_loops_and_a_seed_repeats_it(cli):
     assert np.abs(pictures[-1] - pictures[0]).mean() < np.abs(pictures[1] - pictures[0]).mean()
 
 
-def test_an_interrupted_film_leaves_no_half_file_and_spares_the_old_one(tmp_path):
-    def interrupt(share):
-        if share > 0.1:
-            raise KeyboardInterrupt
+def test_an_interrupted_film_leaves_no_half_file_and_spares_the_old_one(cli, tmp_path, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
 
     (path := tmp_path / "a.mp4").write_bytes(b"precious")
-    film, model = Film((320, 200), bundled_themes()["night"]), shelf.find("names")
-    with pytest.raises(KeyboardInterrupt):
-        film.of_new_text(path, model, Options(mode="pairs"), PACES["flow"], interrupt, opening=False)
+    monkeypatch.setattr(Stage, "paint", interrupt)
+    assert cli("render -o a.mp4 --force --size 320x200 --mode pairs").status == 130
     assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, b"precious")]
 
 
@@ -96,4 +92,4 @@ def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given
     window.until(lambda: len(window.text) > 12)
     assert window.text.startswith("FogThe Log o")
     assert (window.toy.player.options.bins, window.toy.theme) == ("all", bundled_themes()["brass"])
-    assert not window.toy.trainer
+    assert not window.tutor.trainer

@@ -1,30 +1,51 @@
 """Imports point one way."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ("board", "writing", "scene", "draw", "export", "app", "cli")
+LAYERS = ("board", "shelf", "number_words", "writing", "teaching", "scene", "draw", "export", "api", "app", "cli")
+MODULES = {
+    ".".join(path.relative_to(folder.parent).with_suffix("").parts): path
+    for folder in (ROOT / "galton", ROOT / "model" / "galton_model")
+    for path in folder.rglob("[!_]*.py")
+}
 
 
-def imported(folder):
-    nodes = [node for path in folder.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
-    plain = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    return plain | {
-        f"{node.module}.{alias.name}" for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names
-    }
+def imported(module):
+    """Wherever in the file, and even if only for its types."""
+    nodes = list(ast.walk(ast.parse(MODULES[module].read_bytes())))
+    names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    for node in (node for node in nodes if isinstance(node, ast.ImportFrom)):
+        names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+    return names
+
+
+def importing(package, forbidden):
+    modules = (module for module in MODULES if f"{module}.".startswith(f"{package}."))
+    return [(module, name) for module in modules for name in imported(module) if name.startswith(tuple(forbidden))]
+
+
+def test_every_module_is_in_a_layer():
+    assert {module.split(".")[1] for module in MODULES if module.startswith("galton.")} == set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_nothing_from_those_above_it(layer):
-    forbidden = [f"galton.{above}" for above in LAYERS[LAYERS.index(layer) + 1 :]]
-    forbidden += ["pygame"] * (LAYERS.index(layer) < LAYERS.index("draw")) + ["galton_model", "torch"] * (
-        layer == "board"
-    )
-    assert [name for name in imported(ROOT / "galton" / layer) if name.startswith(tuple(forbidden))] == []
+    level = LAYERS.index(layer)
+    forbidden = [f"galton.{above}" for above in LAYERS[level + 1 :]]
+    forbidden += ["pygame"] if level < LAYERS.index("draw") else []
+    forbidden += ["galton_model", "torch"] if layer == "board" else []
+    assert importing(f"galton.{layer}", forbidden) == []
 
 
 def test_the_model_knows_nothing_of_the_board():
-    assert [name for name in imported(ROOT / "model") if name.startswith(("galton.", "pygame"))] == []
+    assert importing("galton_model", ["galton.", "pygame"]) == []
+
+
+def test_no_two_modules_need_each_other():
+    order = TopologicalSorter({module: imported(module) & MODULES.keys() for module in MODULES}).static_order()
+    assert set(order) == set(MODULES)

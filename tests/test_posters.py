@@ -14,11 +14,8 @@ from PIL import Image
 import galton
 from galton import shelf
 from galton.draw.theme import bundled_themes, theme_of, to_oklab
-from galton.export.artwork import plan
-from galton.export.poster import Poster
 from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
-from galton.writing.options import Options
 
 SMALL = "--size 300x420"
 SECRET = "Meet me at the old lighthouse when the fog bell rings, and bring the peas.\n" * 3
@@ -27,11 +24,6 @@ SECRET = "Meet me at the old lighthouse when the fog bell rings, and bring the p
 def pixels(path):
     with Image.open(path) as image:
         return np.asarray(image.convert("RGB")).astype(int)
-
-
-def make(model_file, style="threads", length=None, **options):
-    artwork = plan(model_file, Options(**{"seed": 1} | options), style, bundled_themes()["night"], length=length)
-    return Poster.make(artwork, model_file)
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -51,14 +43,14 @@ def test_each_style_draws_the_extremes_as_valid_svg(cli, model_file, style, opti
 
 
 def test_a_poster_draws_the_text_that_generate_writes(model, model_file):
-    (falls,) = make(model_file, length=90, prompt="Wind").falls
+    (falls,) = galton.poster(model_file, seed=1, length=90, prompt="Wind").falls
     assert falls.text == galton.write(model, 90, seed=1, prompt="Wind")
 
 
-def test_own_words_land_in_their_bins_with_the_models_own_surprise(model, model_file):
-    (falls,) = make(model_file, words=SECRET).falls
-    assert falls.text == SECRET
-    assert falls.landed.tolist() == falls.bins.of[model.card.alphabet.encode(SECRET)[1:]].tolist()
+def test_own_words_land_in_their_bins_with_the_models_own_surprise(model):
+    (falls,) = galton.poster(model, text=SECRET, seed=1).falls
+    assert falls.text == SECRET.strip()
+    assert falls.landed.tolist() == falls.bins.of[model.card.alphabet.encode(SECRET)[1:-1]].tolist()
     for place in (0, 1, 31, 32, 33, 200):
         assert 2 ** -falls.surprise[place] == pytest.approx(
             model.probabilities(SECRET[:place])[SECRET[place]], rel=1e-3
@@ -125,7 +117,7 @@ def test_a_private_poster_carries_no_words_and_asks_for_what_it_needs(cli, refus
 
 
 def test_an_abstract_style_hides_the_order_of_private_words(model_file):
-    poster = make(model_file, length=200)
+    poster = galton.poster(model_file, seed=1, length=200)
     (falls,) = poster.falls
     disguised = falls.disguised(1)
     assert (disguised.landed == falls.landed).all()
@@ -194,3 +186,12 @@ def test_a_mistake_gets_one_line_before_any_work(refused, tmp_path, arguments, c
     Path("broken.toml").write_text('ink = "blue"', encoding="utf-8")
     assert cause in refused(f"render {arguments}")
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_python_and_the_command_line_draw_the_same_poster(cli, model, model_file):
+    for name, loaded in (("names", galton.load("names")), (model_file, model)):
+        cli("render --force -o command.svg --seed 1 --length 40 -m", name)
+        poster = galton.poster(loaded, seed=1, length=40)
+        assert poster.save("python.svg", replace=True).read_bytes() == Path("command.svg").read_bytes()
+    with pytest.raises(galton.Mistake, match="already exists"):
+        poster.save("command.svg")

@@ -1,5 +1,6 @@
 from concurrent.futures import Future
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -49,17 +50,17 @@ def test_the_opening_hands_a_clean_context_to_the_gpt_once_it_is_ready(new_playe
 
 def test_a_late_gpt_skips_nothing(new_player, model):
     player, late = new_player(), []
-    supply = player.supply
-    player.supply = lambda *request: late.append((Future(), request)) or late[-1][0]
+    player.supply = lambda options, place, count: late.append((Future(), place, count)) or late[-1][0]
     for _ in range(10):
         play(player, 1)
-        late[-1][0].set_result(supply(*late[-1][1]).result())
+        promise, place, count = late[-1]
+        promise.set_result(list(islice(player.writer.drops(place), count)))
     assert player.page.text == galton.write(model, player.page.written, seed=7) != ""
 
 
 def test_a_reply_from_before_a_change_of_mode_is_ignored(new_player):
     player, promise = new_player(), Future()
-    stale = player.supply(player.options, player.writer.start(), 5).result()
+    stale = list(islice(player.writer.drops(player.writer.start()), 5))
     player.supply = lambda *request: promise
     play(player, 0.1)
     player.begin(mode="bell")

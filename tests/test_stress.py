@@ -1,7 +1,6 @@
 """Rough handling. docs/measurements.md says how to run these for much longer."""
 
 import contextlib
-import json
 import multiprocessing
 import os
 import random
@@ -11,17 +10,11 @@ import sys
 from pathlib import Path
 
 import pytest
-import safetensors
-import safetensors.torch
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 import galton
 from galton import shelf
 from galton.app.panels.chooser import Chooser
 from galton.app.settings import Settings
-from galton.cli.commands import run
-from galton_model.card import read_card
 
 EVENTS, KILLS = int(os.environ.get("GALTON_EVENTS", 1500)), int(os.environ.get("GALTON_KILLS", 2))
 SAVED = Path(__file__).with_name("saved")
@@ -30,13 +23,6 @@ KEYS = [
     *["space", "left", "right", "up", "down", "tab", "return", "escape", "backspace", "f12"],
 ]
 KEYS += ["ctrl+z", "ctrl+s", "ctrl+o", "ctrl+c", "ctrl+v", "shift+tab"]
-
-anything = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda values: st.lists(values, max_size=3) | st.dictionaries(st.text(max_size=3), values, max_size=3),
-    max_leaves=4,
-)
-fuzzing = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def test_random_events_break_nothing(open_window, model_file, text_file, home, tmp_path):
@@ -51,7 +37,7 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
         if not desk.folder.is_relative_to(tmp_path):  # keep the file chooser at home
             desk.folder = tmp_path
             desk.show(None if isinstance(desk.panel, Chooser) else desk.panel)
-        if len(desk.saving.waiting) > 1:
+        if desk.saving.waiting > 1:
             desk.saving.close(finish=False)
         match chance.choices(range(7), (1, 1, 25, 10, 4, 8, 50))[0]:
             case 0:
@@ -109,59 +95,34 @@ def test_two_windows_keep_each_others_settings():
     assert (Settings()["calm"], Settings()["theme"]) == (True, "paper")
 
 
-def mangled(data, fields):
-    """The same JSON with one value, at any depth, replaced."""
-    key = data.draw(st.sampled_from(sorted(fields)))
-    deeper = isinstance(fields[key], dict) and data.draw(st.integers(0, 5))
-    return fields | {key: mangled(data, fields[key]) if deeper else data.draw(anything)}
+@pytest.mark.parametrize("name", ["a.png", "a.svg"])
+def test_a_file_that_appears_during_a_render_is_spared(cli, monkeypatch, name):
+    monkeypatch.setattr(os, "fsync", lambda descriptor: Path(name).write_bytes(b"precious"))
+    saved = cli(f"render -o {name} --size 300x300 --mode pairs --length 9").out.strip()
+    assert (Path(saved).stem, Path(name).read_bytes()) == ("a-2", b"precious")
+    assert cli("info", saved).status == 0
 
 
-def works_or_says_one_line(capsys, command):
-    status = run(command.split())
-    assert status == 0 or len(capsys.readouterr().err.splitlines()) == 1
-    capsys.readouterr()
-
-
-@fuzzing
-@given(st.data())
-def test_a_model_with_any_metadata_loads_or_gets_one_line(capsys, data):
-    with safetensors.safe_open(SAVED / "model-1.safetensors", "pt") as file:
-        metadata = {"galton": json.dumps(mangled(data, json.loads(file.metadata()["galton"])))}
-    Path("m").write_bytes(safetensors.torch.save(safetensors.torch.load_file(SAVED / "model-1.safetensors"), metadata))
-    for command in ("info m", "generate -m m --length 3"):
-        works_or_says_one_line(capsys, command)
-
-
-@settings(fuzzing, max_examples=80)
-@given(st.data())
-def test_a_poster_with_any_metadata_is_drawn_or_gets_one_line(capsys, data):
-    start, rest = (SAVED / "poster-1.svg").read_text(encoding="utf-8").split('<metadata id="galton">')
-    fields = mangled(data, json.loads(rest.partition("</metadata>")[0]))
-    text = json.dumps(fields).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    Path("a.svg").write_text(f'{start}<metadata id="galton">{text}</metadata></svg>', encoding="utf-8")
-    shutil.copy(SAVED / "model-1.safetensors", "m")
-    for command in ("info a.svg", "render --from a.svg -m m -o b.svg --force"):
-        works_or_says_one_line(capsys, command)
-
-
-@fuzzing
-@given(st.data())
-def test_any_settings_give_usable_values(home, data):
-    home.mkdir(exist_ok=True)
-    usual = json.loads((SAVED / "settings-1.json").read_bytes())
-    (home / "settings.json").write_text(json.dumps(mangled(data, usual)), encoding="utf-8")
-    found = Settings()
-    assert all(isinstance(found[name], type(value) | int) for name, value in usual.items() if name != "format")
-    assert 0 <= found["temperature"] <= 2
-
-
-def test_the_saved_examples_of_each_format_still_open(cli, home):
-    model = galton.load(SAVED / "model-1.safetensors")
-    assert galton.write(model, 40, seed=1) == "Aver fishe wens harn the nine a shorth o"
-    assert read_card(SAVED / "model-1.safetensors").loss == pytest.approx(1.8061, abs=1e-3)
-    for poster in ("poster-1.svg", "poster-1.png"):
-        assert cli(f"render -o {poster} --from", SAVED / poster, "-m", SAVED / "model-1.safetensors").status == 0
-    home.mkdir()
-    shutil.copy(SAVED / "settings-1.json", home / "settings.json")
-    stored = json.loads((SAVED / "settings-1.json").read_bytes())
-    assert {"format": 1} | {name: Settings()[name] for name in stored.keys() - {"format"}} == stored
+@pytest.mark.skipif(sys.platform != "linux", reason="a limit on the size of files stands in for a full disk")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "render --mode pairs --size 400x400 -o old.png",
+        "render --mode pairs -o old.svg",
+        "render --mode pairs --size 640x360 --seconds 4 --sound -o old.mp4",
+        "render --mode pairs --size 320x200 --seconds 1 -o old.gif",
+        "render --view output -o old.png",
+        "embed diary.txt -o old.png",
+        "train diary.txt --steps 1 -o old.safetensors",
+        "play --seconds 0.1 --mode pairs --screenshot old.png",
+    ],
+)
+def test_a_full_disk_gets_one_line_and_damages_nothing(text_file, tmp_path, command):
+    (old := tmp_path / command.split()[-1]).write_bytes(b"precious")
+    limited = ["prlimit", "--fsize=9000", sys.executable, "-B", "-m", "galton", *command.split(), "--force"]
+    result = subprocess.run(limited, capture_output=True, encoding="utf-8")
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1] == f"galton: Can't write {old.name}: File too large."
+    assert "Traceback" not in result.stderr
+    assert old.read_bytes() == b"precious"
+    assert {path for path in tmp_path.iterdir() if path.is_file()} == {old, text_file}

@@ -60,6 +60,7 @@ def test_a_folder_gives_its_texts_in_order_and_nothing_else(tmp_path):
         "a.txt": b"one\r\n",
         "b/z.txt": b"two",
         ".secret": b"no",
+        "desktop.ini": b"[Folder]",
         "d.docx": zipped(),
     }.items():
         (tmp_path / name).write_bytes(data)

@@ -11,7 +11,7 @@ import pytest
 import torch
 
 import galton
-from galton import teaching
+from galton import shelf, teaching
 from galton.teaching import Keeper, begin
 from galton_model.corpus import Corpus
 from galton_model.order import Order
@@ -209,3 +209,17 @@ def test_a_long_run_saves_as_it_goes_and_a_full_disk_damages_nothing(prose, tmp_
     assert galton.load("old-unfinished.safetensors").card.steps > 0
     assert keeper.keep() == output
     assert list(tmp_path.iterdir()) == [output]
+
+
+def test_training_leaves_torchs_own_random_numbers_alone(prose):
+    before = torch.get_rng_state()
+    galton.train(prose[:300] + " café", steps=2)
+    galton.train(prose[:300], steps=60, width=8)
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("cafe\u0301 log", "café-log"), ("डायरी", "डायरी"), ("aux.old", "aux-old")]
+)
+def test_a_models_name_keeps_its_letters_and_is_allowed_everywhere(title, name):
+    assert shelf.place_for(title).stem == name

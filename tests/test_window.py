@@ -4,13 +4,11 @@ import multiprocessing
 import numpy as np
 import pygame
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import galton
 from galton import shelf
+from galton.app.keyboard import name_of
 from galton.app.settings import Settings
-from galton.draw import lettering
 from galton.scene.chimes import Ear
 from galton.writing.modes import MODES
 
@@ -51,7 +49,7 @@ def test_clicking_the_page_and_the_bins_forks_the_text(open_window):
     window = open_window(mode="letters", top_k=6)
     window.play(3)
     text, stage = window.text, window.window.stage
-    window.click((stage.layout.page.left + 3.5 * stage.page.advance, stage.layout.page.top + 14))
+    window.click((stage.layout.page.left + 3.5 * stage.page.galley.advance, stage.layout.page.top + 14))
     assert window.text == text[:3]
     window.click((stage.layout.bin_middle(window.toy.scene.bins.labels.index("q")), stage.layout.labels))
     window.play(2)
@@ -116,9 +114,9 @@ def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(ope
     window.drop(text_file)
     window.until(lambda: window.toy.path is None)
     assert window.toy.player.mode == "gpt"
-    window.until(lambda: not window.toy.training and window.text)
+    window.until(lambda: not window.tutor.busy and window.text)
     assert window.toy.path == shelf.own()["diary"]
-    assert len({glimpse.sample for glimpse in window.toy.trainer.glimpses}) > 1
+    assert len({glimpse.sample for glimpse in window.tutor.trainer.glimpses}) > 1
 
     window.key("m")
     window.click("Rename…")
@@ -142,8 +140,8 @@ def test_closing_in_the_middle_keeps_what_was_learned_and_leaves_no_process(open
     window.click("Fresh start")
     pygame.scrap.put_text(prose * 20)
     window.key("ctrl+v")
-    window.until(lambda: len(window.toy.trainer.glimpses) > 2)
-    window.toy.close()
+    window.until(lambda: len(window.tutor.trainer.glimpses) > 2)
+    window.desk.close()
     assert not multiprocessing.active_children()
     assert galton.load("pasted").card.steps > 0
 
@@ -152,14 +150,14 @@ def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_wi
     window = open_window()
     (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(range(256)))
     window.drop(tmp_path / "photo.jpg")
-    window.until(lambda: not window.toy.training)
+    window.until(lambda: not window.tutor.busy)
     assert "isn't plain text" in window.toy.message.text
 
     window.click("Sample")
     window.until(lambda: window.toy.path is None and window.toy.worker.ready)
     for process in multiprocessing.active_children():
         process.kill()
-    window.until(lambda: not window.toy.training)
+    window.until(lambda: not window.tutor.busy)
     assert window.toy.message.trouble
     assert window.toy.name == "small"
     window.key("5", "x")
@@ -215,16 +213,6 @@ def test_a_damaged_settings_file_is_no_obstacle(cli, home, stored):
     assert cli("play --json --seconds 0.05").records[0]["frames"] > 0
 
 
-@given(st.text(st.characters(exclude_categories=()) | st.sampled_from("\0\u200d\u00ad\u0301\ufe0f\n")))
-def test_no_character_can_crash_the_lettering(text):
-    assert lettering.sprite(text, "mono", 17, (255, 255, 255)).width >= lettering.width(text, "mono", 17)
-
-
-def test_other_scripts_have_real_glyphs():
-    drawn = {pygame.image.tobytes(lettering.sprite(c, "mono", 17, (9, 9, 9)), "RGBA") for c in "▯жЖλ龍あ한א␣↵"}
-    assert len(drawn) == 10
-
-
 @pytest.mark.parametrize("text", ["a" * 200, "".join(map(chr, range(0x4E00, 0x4E00 + 900)))], ids=["2", "901"])
 def test_the_smallest_and_largest_boards_draw_in_every_pace(open_window, tmp_path, text):
     galton.train(text, steps=1, width=8).save("odd.safetensors")
@@ -233,3 +221,37 @@ def test_the_smallest_and_largest_boards_draw_in_every_pace(open_window, tmp_pat
         window.key(key)
         window.play(2, fps=5)
     assert window.text
+
+
+@pytest.mark.parametrize(
+    ("key", "place", "held", "name"),
+    [
+        (ord("п"), pygame.KSCAN_G, 0, "g"),
+        (ord("я"), pygame.KSCAN_Z, pygame.KMOD_LGUI, "ctrl+z"),
+        (ord("a"), pygame.KSCAN_Q, 0, "a"),
+        (ord("ß"), pygame.KSCAN_MINUS, pygame.KMOD_LSHIFT, "?"),
+        (ord("q"), pygame.KSCAN_Q, pygame.KMOD_LCTRL | pygame.KMOD_RALT, "q"),
+        (pygame.K_KP_ENTER, pygame.KSCAN_KP_ENTER, 0, "return"),
+    ],
+    ids=["Russian", "Russian Mac", "French", "German", "AltGr", "keypad"],
+)
+def test_the_keys_work_on_other_keyboards(key, place, held, name):
+    assert name_of(pygame.Event(pygame.KEYDOWN, key=key, scancode=place, mod=held)) == name
+
+
+def test_a_busy_clipboard_is_a_message(open_window, monkeypatch):
+    def busy(text):
+        raise pygame.error("Couldn't open clipboard")
+
+    monkeypatch.setattr(pygame.scrap, "put_text", busy)
+    (window := open_window()).key("ctrl+c")
+    assert "using the clipboard" in window.toy.message.text
+
+
+def test_a_model_picked_during_training_stays_on_the_board(open_window, text_file):
+    window = open_window()
+    window.drop(text_file)
+    window.until(lambda: window.toy.path is None)
+    window.drop(shelf.find("names"))
+    window.until(lambda: not window.tutor.busy)
+    assert (window.toy.name, list(shelf.own())) == ("names", ["diary"])

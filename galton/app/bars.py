@@ -6,14 +6,14 @@ from functools import partial
 from pygame import FRect
 
 from galton.app import keys, tour
+from galton.app.boxes import GAP, take, take_left
 from galton.app.controls import Action, Control
 from galton.app.desk import Desk, Panel
 from galton.app.panels.inside import InsidePanel, toggle_inside
 from galton.app.panels.models import ModelsPanel
-from galton.app.panels.options import OptionsPanel, slider
+from galton.app.panels.options import SLIDER_NAME, OptionsPanel, slider
 from galton.app.panels.save import SavePanel
 from galton.app.panels.train import TrainPanel, choose_file
-from galton.app.widgets import GAP, take
 from galton.draw.canvas import SMALL
 from galton.draw.theme import mix
 from galton.scene.paces import PACES
@@ -22,44 +22,38 @@ from galton.writing.modes import MODES
 TOP, BOTTOM, PANEL = 58.0, 36.0, 340.0
 _EDGE, _BUTTON = 24.0, 32.0
 _MODEL, _PACE, _SLIDER, _PANEL_BUTTON = 136.0, 88.0, 222.0, 68.0
+_PANELS: dict[str, Callable[[], Panel]] = {
+    "Train…": TrainPanel,
+    "Inside": InsidePanel,
+    "Options": OptionsPanel,
+    "Save": SavePanel,
+}
 
 
 def draw_top(desk: Desk) -> None:
-    toy, widgets, canvas = desk.toy, desk.widgets, desk.widgets.canvas
-    x = _EDGE
-
-    def place(width: float) -> FRect:
-        nonlocal x
-        x += width + GAP
-        return FRect(x - width - GAP, 15, width, _BUTTON)
-
+    """The modes; the model and the pace; a slider; the panels. What room is left over goes between those groups."""
+    toy, tutor, widgets, canvas = desk.toy, desk.tutor, desk.widgets, desk.widgets.canvas
+    row = FRect(_EDGE, 15, canvas.area.width - 2 * _EDGE, _BUTTON)
     modes = {name: canvas.measure(mode.title) + 24 for name, mode in MODES.items()}
-    learning = f"{toy.trainer.share:.0%}" if toy.trainer and toy.training else "Train…"
-    panels: dict[Callable[[], Panel], str] = {
-        TrainPanel: learning,
-        InsidePanel: "Inside",
-        OptionsPanel: "Options",
-        SavePanel: "Save",
-    }
-    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(_PANEL_BUTTON for _ in panels)]
-    spare = canvas.area.width - 2 * _EDGE - sum(widths) - GAP * (len(widths) - 1)
-    narrow = spare < 40  # then the slider goes without its name
-    spare += 88 * narrow
+    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(_PANEL_BUTTON for _ in _PANELS)]
+    spare = row.width - sum(widths) - GAP * (len(widths) - 1)
+    saved = SLIDER_NAME if spare < 40 else 0  # in a narrow window, the slider goes without its name
+    spare += saved
+
     for name, width in modes.items():
-        widgets.button(place(width), MODES[name].title, partial(toy.set_mode, name), on=name == toy.player.mode)
-    x += spare * 0.45
-    title, listing = canvas.shorten(toy.name, _MODEL - 38), isinstance(desk.panel, ModelsPanel)
-    widgets.button(place(_MODEL), f"{title}  ▾", partial(desk.toggle, ModelsPanel), on=listing, name="model")
-    box = place(_PACE)
+        widgets.button(
+            take_left(row, width), MODES[name].title, partial(toy.set_mode, name), on=name == toy.player.mode
+        )
+    take_left(row, 0.45 * spare, 0)
+    title, listing = f"{canvas.shorten(toy.name, _MODEL - 38)}  ▾", isinstance(desk.panel, ModelsPanel)
+    widgets.button(take_left(row, _MODEL), title, partial(desk.toggle, ModelsPanel), on=listing, name="model")
+    box = take_left(row, _PACE, GAP + 0.25 * spare - saved)
     widgets.button(box, f"{PACES[toy.pace].title}  ▾", partial(_open_paces, desk, box), name="pace")
-    x += spare * 0.25
-    x -= 88 * narrow
-    slider(desk, place(_SLIDER), keys.main_slider(desk), in_bar=True, named=not narrow)
-    x += spare * 0.3
-    for kind, text in panels.items():
+    slider(desk, take_left(row, _SLIDER, GAP + 0.3 * spare), keys.main_slider(desk), in_bar=True, named=not saved)
+    for name, kind in _PANELS.items():
         press = partial(toggle_inside, desk) if kind is InsidePanel else partial(desk.toggle, kind)
-        name = "Train…" if kind is TrainPanel else text
-        widgets.button(place(_PANEL_BUTTON), text, press, on=type(desk.panel) is kind, name=name)
+        text = f"{tutor.trainer.share:.0%}" if kind is TrainPanel and tutor.trainer and tutor.busy else name
+        widgets.button(take_left(row, _PANEL_BUTTON), text, press, on=type(desk.panel) is kind, name=name)
 
 
 def _open_paces(desk: Desk, below: FRect) -> None:
@@ -72,9 +66,8 @@ def _open_paces(desk: Desk, below: FRect) -> None:
         desk.widgets.popup(box, desk.escape)
         box = box.inflate(-12, -12)
         for name, pace in PACES.items():
-            desk.widgets.row(
-                take(box, 34, 2), name, pace.title, pace.about, partial(choose, name), on=name == desk.toy.pace
-            )
+            row = take(box, 34, 2)
+            desk.widgets.row(row, name, pace.title, pace.about, partial(choose, name), on=name == desk.toy.pace)
 
     before = desk.widgets.controls.focus
     desk.widgets.controls.focus = before and desk.toy.pace
@@ -107,14 +100,20 @@ def draw_bottom(desk: Desk, stage: FRect) -> None:
         x += width
 
 
-def panel_width(desk: Desk) -> float:
+def board_room(desk: Desk) -> FRect:
+    area = desk.widgets.canvas.area
+    return FRect(0, TOP, area.width - _panel_width(desk), area.height - TOP - BOTTOM)
+
+
+def _panel_width(desk: Desk) -> float:
     wide = min(860, desk.widgets.canvas.area.width - 430)
     return wide if isinstance(desk.panel, InsidePanel) else PANEL * bool(desk.panel)
 
 
 def draw_panel(desk: Desk, panel: Panel) -> None:
     widgets, canvas = desk.widgets, desk.widgets.canvas
-    box = FRect(canvas.area.right - panel_width(desk) - 14, TOP + 6, panel_width(desk), canvas.area.height - TOP - 20)
+    width = _panel_width(desk)
+    box = FRect(canvas.area.right - width - 14, TOP + 6, width, canvas.area.height - TOP - 20)
     widgets.add(Control("", box))
     canvas.box(box, canvas.theme.panel, 12)
     with canvas.clipped(box):

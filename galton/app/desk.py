@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Protocol
 
 import platformdirs
-import pygame
 from pygame import FRect
 
+from galton.app import clipboard
+from galton.app.commissions import Pixels
 from galton.app.studio import Studio
 from galton.app.toy import Toy
+from galton.app.tutor import Tutor
 from galton.app.widgets import Widgets
 from galton.draw.theme import bundled_themes
-from galton_model.files import unused
 from galton_model.mistakes import Mistake
 from galton_model.text import tidy
 
@@ -38,13 +38,16 @@ class Desk:
     full_screen: bool = False
     closing: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where the file chooser last was
-    previews: Studio = field(default_factory=Studio)
-    saving: Studio = field(default_factory=Studio)
+    previews: Studio[Pixels] = field(default_factory=Studio)
+    saving: Studio[str] = field(default_factory=Studio)
     wants_screenshot: bool = False
+
+    def __post_init__(self) -> None:
+        self.tutor = Tutor(self.toy)
 
     @property
     def busy(self) -> bool:
-        return self.toy.busy or self.toy.worker.busy or bool(self.previews.waiting or self.saving.waiting)
+        return self.toy.busy or self.tutor.busy or bool(self.previews.waiting or self.saving.waiting)
 
     @property
     def gallery(self) -> Path:
@@ -55,29 +58,28 @@ class Desk:
     def set_gallery(self, folder: Path) -> None:
         self.toy.settings.remember(gallery=str(folder if folder.is_dir() else folder.parent))
 
-    def free_place(self, name: str) -> Path:
-        """A file in the gallery that neither exists nor is still being made."""
-        taken = {commission.goal for commission in self.saving.waiting}
-        places = (unused(self.gallery / f"galton-{name}", first) for first in count(1))
-        return next(place for place in places if place not in taken)
+    def in_gallery(self, name: str) -> Path:
+        return self.gallery / f"galton-{name}"
 
     def screenshot(self) -> None:
         self.wants_screenshot = True
 
     def theme_choice(self, box: FRect) -> None:
-        themes = bundled_themes()
-        chosen = next((name for name, theme in themes.items() if theme is self.toy.theme), "")
-        self.widgets.choice(box, {name: name.title() for name in themes}, chosen, self.toy.set_theme)
+        self.widgets.choice(
+            box, {name: name.title() for name in bundled_themes()}, self.toy.theme.name, self.toy.set_theme
+        )
 
     def poll(self) -> None:
-        saved = self.saving.poll()
-        if isinstance(saved, Mistake):
-            self.toy.complain(saved)
-        elif saved:
-            self.toy.say(f"Saved {saved}")
+        self.tutor.poll()
+        news = self.saving.poll()
+        if isinstance(news, Mistake):
+            self.toy.complain(news)
+        elif news:
+            self.toy.say(news)
 
     def close(self) -> None:
         self.toy.close()
+        self.tutor.close()
         self.previews.close(finish=False)
         self.saving.close(finish=True)
 
@@ -107,5 +109,5 @@ class Desk:
 
     def copy(self) -> None:
         text = tidy(self.toy.player.text)
-        pygame.scrap.put_text(text)
+        clipboard.write(text)
         self.toy.say(f"Copied {len(text):,} characters.")

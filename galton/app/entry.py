@@ -1,26 +1,15 @@
 """A line of text that is being typed."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import pygame
 from pygame import Event
 
+from galton.app import clipboard
+from galton.app.keyboard import name_of
 from galton_model.text import tidy
 
-COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 LONGEST = 500
-
-
-def commanded(event: Event) -> bool:
-    """Ctrl, or ⌘ on a Mac. AltGr, which types characters, arrives on Windows as Ctrl with Alt."""
-    return bool(event.mod & COMMAND and not event.mod & pygame.KMOD_ALT)
-
-
-def clipboard() -> str:
-    with suppress(pygame.error, UnicodeError):
-        return pygame.scrap.get_text()
-    return ""
 
 
 @dataclass
@@ -39,10 +28,8 @@ class Entry:
             self.composing = event.text
         elif event.type == pygame.TEXTINPUT:
             self.insert(event.text)
-        elif commanded(event):
-            self._command(event.key)
         elif not self.composing:
-            self._key(event.key)
+            self._key(name_of(event))
 
     def insert(self, text: str) -> None:
         if self.selected:
@@ -54,24 +41,21 @@ class Entry:
         text, place = self.text, max(0, place)
         self.before, self.after, self.selected = text[:place], text[place:], False
 
-    def _command(self, key: int) -> None:
-        if key == pygame.K_v:
-            self.insert(clipboard())
-        elif key == pygame.K_a:
-            self.selected = True
-        elif key in (pygame.K_c, pygame.K_x):
-            pygame.scrap.put_text(self.text)
-            if key == pygame.K_x and self.selected:
-                self.insert("")
-
-    def _key(self, key: int) -> None:
+    def _key(self, key: str) -> None:
         here = len(self.before)
-        places = {pygame.K_LEFT: here - 1, pygame.K_RIGHT: here + 1, pygame.K_HOME: 0, pygame.K_END: len(self.text)}
+        places = {"left": here - 1, "right": here + 1, "home": 0, "end": len(self.text)}
+        places |= {"ctrl+left": 0, "ctrl+right": len(self.text)}  # a Mac's Home and End
+        if key in ("ctrl+c", "ctrl+x"):
+            clipboard.write(self.text)
         if key in places:
             self.move_to(places[key])
-        elif key in (pygame.K_BACKSPACE, pygame.K_DELETE) and self.selected:
+        elif key == "ctrl+v":
+            self.insert(clipboard.read())
+        elif key == "ctrl+a":
+            self.selected = True
+        elif self.selected and key in ("backspace", "delete", "ctrl+x"):
             self.insert("")
-        elif key == pygame.K_BACKSPACE:
+        elif key == "backspace":
             self.before = self.before[:-1]
-        elif key == pygame.K_DELETE:
+        elif key == "delete":
             self.after = self.after[1:]

@@ -1,20 +1,21 @@
 """The keyboard: one table says what each key does, and is also the list that `?` shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-import pygame
 from pygame import Event, FRect
 
 from galton.app import tour
+from galton.app.boxes import split, take
 from galton.app.desk import Desk
-from galton.app.entry import commanded
+from galton.app.keyboard import name_of
 from galton.app.panels.inside import toggle_inside
 from galton.app.panels.models import ModelsPanel
-from galton.app.panels.options import STEPS, OptionsPanel
+from galton.app.panels.options import OptionsPanel
 from galton.app.panels.save import SavePanel
 from galton.app.panels.train import TrainPanel, choose_file, paste
-from galton.app.widgets import split, take
+from galton.app.settings import SLIDERS
+from galton.board.bins import KINDS
 from galton.draw.canvas import RIGHT
 from galton.draw.theme import bundled_themes, mix
 from galton.scene.paces import PACES
@@ -28,7 +29,7 @@ Deed = Callable[[Desk], object]
 class Key:
     label: str
     about: str
-    deeds: dict[str, Deed]  # by pygame's name for the key, after "ctrl+" if Ctrl or ⌘ is held
+    deeds: dict[str, Deed]  # by `keyboard.name_of`
     repeats: bool = False
 
 
@@ -68,31 +69,25 @@ def _mode(mode: str) -> Deed:
 def _nudge(name: str, by: int) -> Deed:
     def nudge(desk: Desk) -> None:
         slider = name or main_slider(desk)
-        desk.toy.slide(slider, desk.toy.slider(slider) + by * STEPS[slider])
+        desk.toy.slide(slider, desk.toy.slider(slider) + by * SLIDERS[slider].step)
 
     return nudge
 
 
 def _prompt(desk: Desk) -> None:
-    if desk.toy.task == "next":
+    if desk.toy.endless:
         desk.show(OptionsPanel(), focus="prompt")
     else:
         desk.show(desk.panel, focus="line")
 
 
-def _next_pace(desk: Desk) -> None:
-    paces = list(PACES)
-    desk.toy.set_pace(paces[(paces.index(desk.toy.pace) + 1) % len(paces)])
-
-
-def _next_theme(desk: Desk) -> None:
-    names = list(bundled_themes())
-    now = next((place for place, name in enumerate(names) if bundled_themes()[name] is desk.toy.theme), -1)
-    desk.toy.set_theme(names[(now + 1) % len(names)])
+def _after(current: str, choices: Iterable[str]) -> str:
+    names = list(choices)
+    return names[(names.index(current) + 1) % len(names) if current in names else 0]
 
 
 def _other_bins(desk: Desk) -> None:
-    desk.toy.set_bins("all" if desk.toy.player.options.bins == "folded" else "folded")
+    desk.toy.set_bins(_after(desk.toy.player.options.bins, KINDS))
 
 
 KEYS = (
@@ -104,10 +99,10 @@ KEYS = (
     Key("Ctrl Z", "undo: bring the old text back", {"ctrl+z": lambda desk: desk.toy.player.undo()}),
     Key("Enter", "type a prompt", {"return": _prompt}),
     Key("↑ ↓", "temperature, or the bell's bias", {"up": _nudge("", 1), "down": _nudge("", -1)}, repeats=True),
-    Key("P", "the next pace", {"p": _next_pace}),
+    Key("P", "the next pace", {"p": lambda desk: desk.toy.set_pace(_after(desk.toy.pace, PACES))}),
     Key("+ −", "flow faster, slower", dict.fromkeys("+=", _nudge("rate", 1)) | {"-": _nudge("rate", -1)}, repeats=True),
     Key("B", "folded bins, or a bin each", {"b": _other_bins}),
-    Key("N", "a new seed", {"n": lambda desk: desk.toy.set_seed(fresh_seed())}),
+    Key("N", "a new seed", {"n": lambda desk: desk.toy.player.begin(seed=fresh_seed())}),
     Key("E", "explore pegs and bins with the arrows", {"e": lambda desk: desk.show(desk.panel, focus="board")}),
     Key("Ctrl C", "copy the text", {"ctrl+c": Desk.copy}),
     Key("X", "clear the page", {"x": lambda desk: desk.toy.player.clear()}),
@@ -120,9 +115,9 @@ KEYS = (
     Key("O", "options", {"o": lambda desk: desk.toggle(OptionsPanel)}),
     Key("Ctrl S", "save a poster or a film", {"ctrl+s": lambda desk: desk.toggle(SavePanel)}),
     Key("F12", "save a screenshot", {"f12": Desk.screenshot}),
-    Key("H", "the next theme", {"h": _next_theme}),
+    Key("H", "the next theme", {"h": lambda desk: desk.toy.set_theme(_after(desk.toy.theme.name, bundled_themes()))}),
     Key("S", "sound", {"s": lambda desk: desk.toy.set_sound(not desk.toy.speaker)}),
-    Key("C", "calm: less motion", {"c": lambda desk: desk.toy.toggle("calm")}),
+    Key("C", "calm: less motion", {"c": lambda desk: desk.toy.settings.toggle("calm")}),
     Key("F", "full screen", dict.fromkeys(("f", "f11"), Desk.toggle_full_screen)),
     Key("Tab", "the next control; Enter presses it", {}),
     Key("?", "this list", dict.fromkeys(("?", "/", "f1"), lambda desk: desk.pop(draw_key_list))),
@@ -132,8 +127,6 @@ _BY_NAME = {name: key for key in KEYS for name in key.deeds}
 
 
 def press(desk: Desk, event: Event, *, repeated: bool) -> None:
-    """A key is known by what it types, so that `?` works on every keyboard, and otherwise by its name."""
-    name, typed = pygame.key.name(event.key), event.dict.get("unicode", "")
-    name = f"ctrl+{name}" if commanded(event) else typed if typed in _BY_NAME else name
+    name = name_of(event)
     if (key := _BY_NAME.get(name)) and (key.repeats or not repeated):
         key.deeds[name](desk)

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from multiprocessing.connection import wait
 from typing import Any, Protocol
 
 
@@ -52,12 +53,14 @@ class Link:
         self._process.kill()
         self._process.join()
         self._listener.join()
-        self._sender.shutdown()
+        # On Windows, a process that dies as it starts leaves its end of the pipe open. A message may then be stuck
+        # until our end is closed, and only the process's sentinel tells that it is gone.
+        self._sender.shutdown(wait=sys.platform != "win32", cancel_futures=True)
         self._line.close()
 
     def _listen(self) -> None:
         with suppress(EOFError, OSError):
-            while True:
+            while self._line in wait([self._line, self._process.sentinel]) or self._line.poll():
                 self._inbox.append(self._line.recv())
 
 

@@ -31,7 +31,7 @@ def run(window: Window, seconds: float | None = None) -> Timings:
     while not window.desk.closing and (seconds is None or last - timings.first_frame < seconds):
         if window.hidden or last - stirred > SETTLING:
             event = pygame.event.wait(250)
-            if event.type == pygame.NOEVENT and not toy.training:
+            if event.type == pygame.NOEVENT and not window.desk.tutor.busy:
                 last = time.perf_counter()
                 continue
             window.events.append(event)

@@ -2,23 +2,38 @@
 
 import json
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from galton import shelf
 from galton.board.bins import KINDS
 from galton.draw.theme import USUAL_THEME
 from galton.scene.paces import FASTEST_RATE, SLOWEST_RATE, USUAL_RATE
 from galton.writing.options import Options
-from galton_model.files import write_atomically
+from galton_model import files
+from galton_model.card import read_card
 from galton_model.mistakes import Mistake
 
 FORMAT = 1
+
+
+class Slider(NamedTuple):
+    title: str
+    least: float
+    most: float
+    step: float  # of the keys. If it is 1, so is the mouse's
+
+    def nearest(self, value: float) -> float:
+        value = min(max(value, self.least), self.most)
+        return round(value) if self.step == 1 else round(float(value), 2)
+
+
 SLIDERS = {
-    "temperature": (0.0, 2.0),
-    "top_k": (0, 40),
-    "top_p": (0.0, 1.0),
-    "bias": (0.0, 1.0),
-    "rate": (SLOWEST_RATE, FASTEST_RATE),
+    "temperature": Slider("temperature", 0, 2, 0.05),
+    "top_k": Slider("top-k", 0, 40, 1),
+    "top_p": Slider("top-p", 0, 1, 0.05),
+    "bias": Slider("bias", 0, 1, 0.05),
+    "rate": Slider("flow speed", SLOWEST_RATE, FASTEST_RATE, 1),
 }
 WRITING = ("bins", "temperature", "top_k", "top_p")  # those that change the text, and so give way to --seed
 _CHOICES = {"bins": tuple(KINDS), "pace": ("step", "flow", "torrent")}
@@ -49,12 +64,21 @@ class Settings:
     def remember(self, **changes: object) -> None:
         self._changed |= {name: value for name, value in changes.items() if _sensible(name, value)}
 
+    def last_model(self) -> Path:
+        with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
+            read_card(path := shelf.find(self["model"]))
+            return path
+        return shelf.find(shelf.DEFAULT)
+
+    def toggle(self, name: str) -> None:
+        self.remember(**{name: not self[name]})
+
     def save(self) -> None:
         """Only what was changed here is written over, since another window may have saved in the meantime."""
         if self._changed:
             with suppress(Mistake):  # not worth holding up a closing window
                 text = json.dumps({"format": FORMAT} | _read() | self._changed, indent=2)
-                write_atomically(shelf.home() / "settings.json", text.encode())
+                files.save(shelf.home() / "settings.json", text.encode(), replace=True)
 
 
 def _read() -> dict[str, object]:
@@ -69,5 +93,5 @@ def _sensible(name: str, value: Any) -> bool:
     if name not in _USUAL or type(value) not in (kind, int if kind is float else kind):
         return False
     if name in SLIDERS:
-        return bool(SLIDERS[name][0] <= value <= SLIDERS[name][1])
+        return bool(SLIDERS[name].least <= value <= SLIDERS[name].most)
     return value in _CHOICES.get(name, (value,))

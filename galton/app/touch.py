@@ -10,12 +10,14 @@ from galton.app.desk import Desk
 from galton.app.widgets import ARROWS, ENTER
 from galton.board.pegs import lattice
 from galton.draw.canvas import SMALL, Canvas
-from galton.draw.corner import percent
 from galton.draw.fonts import sign
-from galton.draw.sentence import SentencePainter
+from galton.draw.lettering import percent
+from galton.draw.sentence import BlanksPainter
 from galton.draw.stage import Stage
 from galton.scene.scene import Scene
+from galton.writing.filler import with_blanks
 
+FIELD = 360.0  # the width of the one for a line to work on
 HINTS = {
     "next": (
         "Brighter underline: a less likely character.",
@@ -37,19 +39,18 @@ class Touch:
         click = partial(self._click, desk, stage)
         widgets.controls.all.append(Control("board", layout.stage, point=click, key=partial(self._key, desk)))
         x, y = layout.page.left, layout.page.bottom + 8
-        if toy.task != "next":
-            field = FRect(
-                x, y, min(360, layout.room_beside(y + 44) if layout.page.bottom > layout.apex[1] else 360), 32
-            )
+        if not toy.endless:
+            beside_board = layout.page.bottom > layout.apex[1]
+            field = FRect(x, y, min(FIELD, layout.room_beside(y + 44)) if beside_board else FIELD, 32)
             widgets.field(field, "line", player.options.prompt, toy.set_prompt, "Type a line, then Enter")
             y += 40
         elif player.scene.paused and player.page.reached:
             widgets.button(FRect(x, y, 104, 30), "Drop again", player.drop_again)
             if player.branches:
-                beside = layout.room_beside(y + 30) > 174
-                widgets.button(FRect(x + 110 * beside, y + 36 * (not beside), 64, 30), "Undo", player.undo, name="undo")
+                corner = (x + 110, y) if layout.room_beside(y + 30) > 174 else (x, y + 36)
+                widgets.button(FRect(corner, (64, 30)), "Undo", player.undo, name="undo")
             return
-        for number, hint in enumerate(HINTS[toy.task]):
+        for number, hint in enumerate(HINTS[toy.scene.task]):
             if widgets.canvas.measure(hint, SMALL) > layout.room_beside(y + 20 * number + 22):
                 break
             widgets.canvas.text(hint, x, y + 20 * number + 14, widgets.canvas.theme.muted, SMALL)
@@ -89,8 +90,8 @@ class Touch:
                 player.seek(index)
         elif (bin := stage.layout.bin_at(*at)) is not None:
             player.force(bin)
-        elif isinstance(stage.page, SentencePainter) and (slot := stage.page.slot_at(*at)) is not None:
-            desk.toy.blank_out(slot)
+        elif isinstance(stage.page, BlanksPainter) and (slot := stage.page.slot_at(*at)) is not None:
+            desk.toy.set_prompt(with_blanks(player.place.seen, [slot]))
 
     def _key(self, desk: Desk, event: Event) -> bool:
         bins, key = len(desk.toy.scene.bins), event.key if event.type == pygame.KEYDOWN else 0

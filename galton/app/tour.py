@@ -7,11 +7,11 @@ from functools import cache, partial
 from pygame import FRect
 
 from galton import shelf
+from galton.app.boxes import take, take_left
 from galton.app.controls import Control
 from galton.app.desk import Desk
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.train import TrainPanel
-from galton.app.widgets import GAP, take
 from galton.draw.canvas import BODY, CENTRE
 
 WIDEST, PADDING = 1400.0, 18.0
@@ -38,13 +38,16 @@ def go_to(desk: Desk, number: int | None) -> None:
     """Enter a step, or with None leave the tour."""
     toy = desk.toy
     step = steps()[number] if number is not None and 0 <= number < len(steps()) else None
-    if step and desk.tour is None and toy.task == "next":  # the tour begins on a clean page
+    if step and desk.tour is None and toy.endless:  # the tour begins on a clean page
         toy.player.begin(prompt="")
         toy.player.clear()
-    if step and step.model and step.model != toy.name:
-        toy.visit(shelf.find(step.model))
-    elif not (step and step.model):
+    if step and step.model:
+        if step.model != toy.name:
+            toy.visit(shelf.find(step.model))
+    elif toy.path not in (toy.home, None):
         toy.come_home()
+    if step and not step.model and not toy.endless:  # the other steps are about a GPT
+        toy.open(shelf.find(shelf.DEFAULT))
     desk.tour = number if step else None
     toy.settings.remember(toured=True)
     if step is None:
@@ -64,9 +67,8 @@ def toggle(desk: Desk) -> None:
 def card_for(desk: Desk, room: FRect) -> FRect:
     """At the foot of `room`, and as tall as the longest step needs, so that the board stays still."""
     width, canvas = min(WIDEST, room.width - 40), desk.widgets.canvas
-    lines = max(
-        sum(len(canvas.wrap(text, width - 2 * PADDING, BODY)) for text in (step.words, step.to_do)) for step in steps()
-    )
+    wrap = partial(canvas.wrap, room=width - 2 * PADDING, size=BODY)
+    lines = max(len(wrap(step.words)) + len(wrap(step.to_do)) for step in steps())
     return FRect(0, 0, width, 21 * lines + 104).move_to(bottomleft=(room.left + 20, room.bottom))
 
 
@@ -76,9 +78,8 @@ def draw(desk: Desk, number: int, card: FRect) -> None:
     canvas.card(card, 12)
     box = card.inflate(-2 * PADDING, -24)
     head = take(box, 26, 4)
-    canvas.text(
-        canvas.shorten(f"{number + 1}.  {step.title}", head.width - 34, 16), head.left, head.centery, theme.ink, 16
-    )
+    title = canvas.shorten(f"{number + 1}.  {step.title}", head.width - 34, 16)
+    canvas.text(title, head.left, head.centery, theme.ink, 16)
     for text, colour in ((step.words, theme.faded(theme.ink, 0.8)), (step.to_do, theme.surprise)):
         take(box, canvas.paragraph(text, box.left, box.top, box.width, colour, BODY), 3)
 
@@ -89,17 +90,12 @@ def draw(desk: Desk, number: int, card: FRect) -> None:
 def _draw_foot(desk: Desk, number: int, row: FRect) -> None:
     """Buttons from the left, where they stay put as the card changes width, and then a mark for each step."""
     widgets, canvas, theme, count = desk.widgets, desk.widgets.canvas, desk.widgets.canvas.theme, len(steps())
-
-    def place(width: float) -> FRect:
-        row.left, row.width = row.left + width + GAP, row.width - width - GAP
-        return FRect(row.left - width - GAP, row.top, width, row.height)
-
     onward = "Done" if number == count - 1 else "Next"
-    widgets.button(place(34), "‹", partial(go_to, desk, number - 1) if number else None, name="back")
-    widgets.button(place(64), onward, partial(go_to, desk, number + 1), on=True, name="next")
+    widgets.button(take_left(row, 34), "‹", partial(go_to, desk, number - 1) if number else None, name="back")
+    widgets.button(take_left(row, 64), onward, partial(go_to, desk, number + 1), on=True, name="next")
     if steps()[number].lesson:
-        train = partial(desk.toy.train, "lesson", (shelf.SAMPLE,), "lesson")
-        widgets.button(place(80), "Train it", None if desk.toy.training else train)
+        train = partial(desk.tutor.train, "lesson", (shelf.SAMPLE,), "lesson")
+        widgets.button(take_left(row, 80), "Train it", None if desk.tutor.busy else train)
     row.width = min(row.width, 24 * count)
     pitch = row.width / count
     for other in range(count):

@@ -8,29 +8,19 @@ from typing import TypeVar
 import pygame
 from pygame import Event, FRect
 
+from galton.app.boxes import split, take
 from galton.app.controls import Action, Control, Controls, Point
-from galton.app.entry import Entry, commanded
+from galton.app.entry import Entry
+from galton.app.keyboard import name_of
 from galton.draw.canvas import BODY, CENTRE, RIGHT, SMALL, Canvas
+from galton.draw.scripts import direction
 from galton.draw.theme import Colour, mix
 
-RADIUS, GAP = 8.0, 6.0
+RADIUS = 8.0
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 ARROWS = {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
 
 T = TypeVar("T")
-
-
-def split(box: FRect, count: int, gap: float = GAP) -> list[FRect]:
-    """So many equal boxes side by side."""
-    width = (box.width + gap) / count
-    return [FRect(box.left + number * width, box.top, width - gap, box.height) for number in range(count)]
-
-
-def take(box: FRect, height: float, gap: float = GAP) -> FRect:
-    """Cut a row from the top of `box`."""
-    row = FRect(box.left, box.top, box.width, height)
-    box.top, box.height = box.top + height + gap, box.height - height - gap
-    return row
 
 
 class Widgets:
@@ -104,40 +94,47 @@ class Widgets:
         knob = FRect(0, 0, 2 * radius, 2 * radius).move_to(center=(track.left + track.width * share, track.centery))
         canvas.box(knob, theme.ink, radius)
 
+    def meter(self, box: FRect, share: float) -> None:
+        self.canvas.box(box, self.canvas.theme.line, box.height / 2)
+        self.canvas.box(FRect(box.topleft, (box.width * share, box.height)), self.canvas.theme.focus, box.height / 2)
+
     def field(self, box: FRect, name: str, value: str, enter: Callable[[str], object], hint: str = "") -> Entry:
         """Shows `value` until someone types. Enter hands over the text; Escape takes the typing back."""
         canvas, theme, room = self.canvas, self.canvas.theme, box.inflate(-20, 0)
         if name not in self._entries or self._entries[name][0] != value:
             self._entries[name] = value, Entry(value)
         entry, focused = self._entries[name][1], self.controls.focus == name
-        caret = canvas.measure(entry.before + entry.composing)
+        shown = entry.before + entry.composing + entry.after
+        width = canvas.measure(shown)
+
+        def reach(start: str) -> float:
+            return width - canvas.measure(start) if direction(shown) < 0 else canvas.measure(start)
+
+        caret = reach(entry.before + entry.composing)
         left = room.left - max(0.0, caret - room.width) * (focused or os.sep in value)  # of a path, the end says most
 
         def point(at: Point) -> None:
             places = range(len(entry.text) + 1)
-            entry.move_to(min(places, key=lambda place: abs(left + canvas.measure(entry.text[:place]) - at[0])))
+            entry.move_to(min(places, key=lambda place: abs(left + reach(entry.text[:place]) - at[0])))
 
         def key(event: Event) -> bool:
-            code = event.key if event.type == pygame.KEYDOWN and not entry.composing else None
-            if code in ENTER and event.mod & pygame.KMOD_SHIFT:
+            pressed = name_of(event) if event.type == pygame.KEYDOWN and not entry.composing else ""
+            if pressed == "return" and event.mod & pygame.KMOD_SHIFT:
                 entry.insert("\n")
-            elif code in (*ENTER, pygame.K_ESCAPE):
-                if code in ENTER:
+            elif pressed in ("return", "escape"):
+                if pressed == "return":
                     enter(entry.text)
                 self._entries.pop(name, None)
                 self.controls.focus = ""
             else:
                 entry.edit(event)
-            return code not in (pygame.K_UP, pygame.K_DOWN) and not (code == pygame.K_q and commanded(event))
+            return pressed not in ("up", "down", "ctrl+q")
 
         self.add(Control(name, box, point=point, key=key, types=True), theme.line)
         canvas.box(box.inflate(-2, -2), theme.background, RADIUS - 1)
-        shown = entry.before + entry.composing + entry.after
         with canvas.clipped(room.inflate(6, 0)):
             if focused and entry.selected:
-                canvas.box(
-                    FRect(left, box.top + 6, canvas.measure(shown), box.height - 12), theme.faded(theme.focus, 0.5)
-                )
+                canvas.box(FRect(left, box.top + 6, width, box.height - 12), theme.faded(theme.focus, 0.5))
             canvas.text(shown or hint, left, box.centery, theme.ink if shown else theme.faded(theme.muted, 0.8))
             if focused:
                 canvas.rule(left + caret, box.top + 7, 1.4, box.height - 14, theme.ink)

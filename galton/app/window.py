@@ -1,41 +1,32 @@
 """The window itself: it turns events into actions and the toy into frames."""
 
-import os
-import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pygame
 from pygame import Event, FRect
 
 from galton.app import bars, keys, tour
+from galton.app.commissions import Pixels, save_screenshot
 from galton.app.desk import Desk
+from galton.app.display import open_window
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.save import SavePanel
 from galton.app.panels.train import learn, receive
-from galton.app.studio import ScreenshotJob
 from galton.app.touch import Touch
 from galton.app.toy import Toy
 from galton.app.widgets import Widgets
 from galton.draw.canvas import Canvas
 from galton.draw.stage import Stage
-from galton.draw.theme import Theme
 from galton_model.mistakes import Mistake
-
-USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
-NO_DISPLAY = "There is no display to open a window on. Without one, try: galton generate"
 
 
 class Window:
     def __init__(self, toy: Toy, size: tuple[int, int] | None = None) -> None:
-        _open_display()
-        self.native = pygame.Window("Galton", size or _first_size(), resizable=True, allow_high_dpi=True)
-        self.native.minimum_size = SMALLEST_SIZE
-        self.native.set_icon(_icon(toy.theme))
-        pygame.key.set_repeat(350, 45)
-        pygame.key.stop_text_input()
+        self.native = open_window(size, toy.theme)
         self.desk = Desk(toy, Widgets(Canvas.fitted(self.native.get_surface(), toy.theme)))
         self.stage: Stage | None = None
         self.hidden = False
@@ -51,7 +42,8 @@ class Window:
             event = self.events.popleft()
             with self.forgiving():
                 self._handle(event)
-            if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.DROPFILE):
+            clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT  # not the wheel
+            if clicked or event.type in (pygame.KEYDOWN, pygame.DROPFILE):
                 break  # it may have changed the controls, which the next event must meet as they are drawn
         with self.forgiving():
             self.desk.poll()
@@ -107,16 +99,14 @@ class Window:
     def _draw(self) -> None:
         desk, toy, widgets = self.desk, self.desk.toy, self.desk.widgets
         canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), toy.theme)
-        room = FRect(
-            0, bars.TOP, canvas.area.width - bars.panel_width(desk), canvas.area.height - bars.TOP - bars.BOTTOM
-        )
+        room = bars.board_room(desk)
         card = None if desk.tour is None else tour.card_for(desk, room)
         area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))
         if not (self.stage and self.stage.suits(canvas, area, toy.scene)):
             self.stage = Stage(canvas, area, toy.scene)
         canvas.surface.fill(canvas.theme.background)
         widgets.controls.begin_frame()
-        toy.slow, toy.scene.supposed = isinstance(desk.panel, InsidePanel), None
+        toy.slow, toy.scene.supposed = isinstance(desk.panel, InsidePanel) and not desk.tutor.busy, None
         bars.draw_top(desk)
         if desk.panel:
             with self.forgiving():
@@ -150,9 +140,7 @@ class Window:
         whole = FRect(board.topleft, (canvas.area.width, canvas.area.height - board.top))
         area, name = (whole, desk.panel.view) if isinstance(desk.panel, InsidePanel) else (board, "board")
         picture = canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect()))
-        desk.saving.order(
-            ScreenshotJob(pygame.image.tobytes(picture, "RGB"), picture.size, desk.free_place(f"{name}.png"))
-        )
+        desk.saving.commission(partial(save_screenshot, Pixels.of(picture), desk.in_gallery(f"{name}.png")))
         desk.wants_screenshot = False
 
     def _follow_desk(self) -> None:
@@ -170,36 +158,3 @@ class Window:
         elif self._full_screen and not self.desk.full_screen:
             self.native.set_windowed()
         self._typing, self._full_screen = typing, self.desk.full_screen
-
-
-def _open_display() -> None:
-    """Left to choose its own driver, SDL would fall back on an invisible window."""
-    desktop = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "x11")
-    os.environ.setdefault("SDL_VIDEODRIVER", f"{desktop},wayland" if os.environ.get("WAYLAND_DISPLAY") else desktop)
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-    try:
-        pygame.display.init()
-    except pygame.error as error:
-        raise Mistake(NO_DISPLAY) from error
-    if pygame.display.get_driver() == "x11":  # frames go straight to X: through OpenGL they took twice as long
-        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-
-
-def _first_size() -> tuple[int, int]:
-    """The usual size, but smaller if the screen is, and larger on a screen with very many pixels."""
-    if pygame.display.get_driver() == "dummy":
-        return USUAL_SIZE
-    width, height = pygame.display.get_desktop_sizes()[0]
-    fit = min(width / USUAL_SIZE[0], height / USUAL_SIZE[1])
-    scale = min(0.9 * fit, max(1.0, 0.7 * fit))
-    return round(USUAL_SIZE[0] * scale), round(USUAL_SIZE[1] * scale)
-
-
-def _icon(theme: Theme) -> pygame.Surface:
-    canvas = Canvas(pygame.Surface((128, 128), pygame.SRCALPHA), theme, 2)
-    canvas.box(canvas.area, canvas.theme.background, 14)
-    for row in range(3):
-        for column in range(row + 1):
-            colour = canvas.theme.of_bin(3 - row + 2 * column, 7) if row else canvas.theme.ball
-            canvas.disc(32 + 17 * column - 8.5 * row, 17 + 15 * row, 6, colour)
-    return canvas.surface

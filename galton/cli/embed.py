@@ -1,6 +1,5 @@
 """galton embed"""
 
-import math
 import re
 from pathlib import Path
 from typing import Annotated
@@ -9,11 +8,9 @@ from typer import Argument, Option
 
 from galton import shelf
 from galton.cli import output, shared
-from galton_model.card import read_card
-from galton_model.files import check_writable, unused, write_atomically
+from galton_model.files import check_writable, save, unused
 from galton_model.mistakes import Mistake, require_range
-from galton_model.tables import columns
-from galton_model.text import read_as_written
+from galton_model.tables import read_labelled
 
 MOST_LINES, MOST_WORDS = 100_000, 150
 ABOUT = "Each dot is a line. Those that the encoder finds alike lie close together."
@@ -33,21 +30,20 @@ def embed(
     """Draw a map of a file's lines by an encoder's vectors, and see whether they tell the labels apart."""
     from galton.draw.theme import USUAL_THEME, find_theme
 
-    path, colours = shelf.find(model), find_theme(theme or USUAL_THEME)
-    card = read_card(path)
-    card.require_task("blank", path.stem)
+    author, colours = shared.author(model, one_thread=False), find_theme(theme or USUAL_THEME)
+    author.require_task("blank")
+    card = author.card
     out = out or unused(Path(f"{file.stem}-map.png"))
     if out.suffix.lower() != ".png":
         raise Mistake(f"The map's name must end in .png, not {out.name}.")
-    lines, labels = _read(file)
+    lines, labels = read_labelled(file)
     require_range(f"The number of lines in {file}", len(lines), 1 if character else 3, MOST_LINES)
     check_writable(out, replace=force)
 
     from galton.export.map import draw_map
-    from galton_model.meaning import character_vectors, classify, line_vectors
-    from galton_model.model import Model, untrained
+    from galton_model.meaning import character_vectors, classify, line_vectors, untrained
 
-    encoder, facts = Model.load(path).transformer, {}
+    encoder, facts = author.model.transformer, {}
     if character:
         text = card.alphabet.known("\n".join(lines))
         lines, places = _occurrences(text, character, file)
@@ -57,29 +53,17 @@ def embed(
         vectors, title, notes = line_vectors(encoder, card.alphabet, lines), f"{len(lines):,} lines", [ABOUT]
     if len({*labels}) > 1:
         verdict = classify(vectors, labels)
-        chance = classify(line_vectors(untrained(card), card.alphabet, lines), labels)
+        chance = classify(line_vectors(untrained(encoder), card.alphabet, lines), labels)
         facts = {"accuracy": verdict.accuracy, "majority": verdict.majority, "untrained": chance.accuracy}
         notes = [
             f"A linear classifier labels {verdict.accuracy:.1%} of held-out lines rightly.",
             f"The commonest label gives {verdict.majority:.1%}, and an untrained encoder {chance.accuracy:.1%}.",
         ]
-    write_atomically(out, draw_map(vectors, lines, labels, title, " ".join(notes), colours))
+    out = save(out, draw_map(vectors, lines, labels, title, " ".join(notes), colours), replace=force)
     if json:
         output.record(map=str(out), lines=len(lines), **facts)
     else:
         output.result("\n".join([*notes, f"The map is in {out}"]))
-
-
-def _read(file: Path) -> tuple[list[str], list[str]]:
-    """A file is labelled if it is a .csv, or if most of its lines have a tab."""
-    text = read_as_written(file)
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if file.suffix.lower() != ".csv" and 2 * sum("\t" in line for line in lines) <= len(lines):
-        return lines, []
-    rows = columns(text, str(file), longest=math.inf)
-    if len({label for _, label in rows}) > 100:
-        raise Mistake(f"{file} has more than 100 different labels. The label belongs in the second column.")
-    return [line for line, _ in rows], [label for _, label in rows]
 
 
 def _occurrences(text: str, character: str, file: Path) -> tuple[list[str], list[int]]:

@@ -2,20 +2,24 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
 from galton import shelf
 from galton.cli import output, shared
+from galton.writing.author import Author
 from galton.writing.modes import MODES
 from galton.writing.options import Options
 from galton.writing.writer import Writer
-from galton_model.card import Card, read_card
+from galton_model.card import Card
 from galton_model.mistakes import Mistake
 from galton_model.pieces import Pieces
 from galton_model.tables import as_lines, columns
 from galton_model.text import read_as_written, read_text
+
+if TYPE_CHECKING:
+    from galton_model.model import Model
 
 
 def evaluate(
@@ -31,8 +35,8 @@ def evaluate(
 ) -> None:
     """Measure how surprised a model is by a text."""
     options = Options(**shared.writing_options(context.params))
-    path = shelf.find(model or shelf.DEFAULT)
-    card = read_card(path)
+    author = shared.author(model, one_thread=False)
+    card = author.card
     if window and card.config.task != "next":
         raise Mistake("--window applies only to a GPT.")
     pairs = card.config.task == "translate"
@@ -48,7 +52,7 @@ def evaluate(
         counts = pieces.counts(len(card.alphabet))
         facts = {"loss": loss_of_counts(Writer(card, options).known, counts), "characters": pieces.characters}
     else:
-        facts = _marks(path, text, pieces, window)
+        facts = _marks(author.model, text, pieces, window)
     facts |= {"bits": facts["loss"] / math.log(2), "unknown": len(text) + 1 - len(ids)}
     if json:
         output.record(**facts)
@@ -63,19 +67,17 @@ def _known_pairs(card: Card, file: Path) -> str:
     return as_lines(rows)
 
 
-def _marks(path: Path, text: str, pieces: Pieces, window: int | None) -> dict[str, float]:
+def _marks(model: "Model", text: str, pieces: Pieces, window: int | None) -> dict[str, float]:
     from galton_model.evaluation import mark_blanks, mark_translations
-    from galton_model.model import Model
     from galton_model.scoring import score
 
-    model = Model.load(path)
     match model.card.config.task:
         case "blank":
-            marks, guessed = mark_blanks(model, Model.load(shelf.find(shelf.BASE)), pieces)
+            marks, guessed = mark_blanks(model, Author(shelf.find(shelf.BASE)).model, pieces)
             more = {"accuracy": marks.accuracy, "gpt_accuracy": guessed}
         case "translate":
             marks = mark_translations(model, text, pieces)
-            more = {"accuracy": marks.accuracy}
+            more = {"accuracy": marks.exact}
         case _:
             marks, more = score(model.transformer, pieces.within(window or len(pieces.ids))), {}
     return {"loss": marks.loss, "characters": marks.targets, **more}

@@ -7,9 +7,9 @@ from typer import Argument, Context, Option
 
 from galton import shelf
 from galton.cli import output, shared
+from galton.writing.drop import Drop
 from galton.writing.options import Options
 from galton.writing.writer import Writer
-from galton.writing.writers import open_writer
 from galton_model.mistakes import Mistake
 
 Greedy = Annotated[float, Option("--temperature", help="0 always takes the likeliest character.")]
@@ -27,10 +27,10 @@ def fill(
     json: shared.Json = False,
 ) -> None:
     """Drop a ball for each blank in a line, surest first."""
-    writer = open_writer(shelf.find(model), Options(**shared.writing_options(context.params), prompt=line), "blank")
+    writer = _writer(context, "blank")
     if writer.over(writer.start()):
         raise Mistake('That line has no blanks. Mark each with _, as in "the qu_ck fox".')
-    _answer(writer, None, json)
+    _print(writer, list(writer.drops(writer.start())), json)
 
 
 def translate(
@@ -48,22 +48,27 @@ def translate(
     json: shared.Json = False,
 ) -> None:
     """Write a line's translation through the board."""
-    writer = open_writer(shelf.find(model), Options(**shared.writing_options(context.params), prompt=line), "translate")
+    writer = _writer(context, "translate")
     if len(writer.given) >= writer.card.config.context:
         raise Mistake(f"That is {len(writer.given)} characters, and this model reads {writer.card.config.context - 1}.")
+    if not line.strip():
+        raise Mistake("That line is empty.")
     if not writer.start().prompt.strip():
-        raise Mistake(
-            "This model knows none of the characters of that line." if line.strip() else "That line is empty."
-        )
-    _answer(writer, length, json)
-
-
-def _answer(writer: Writer, length: int | None, json: bool) -> None:
-    if writer.notice:
-        output.notice(writer.notice)
+        raise Mistake("This model knows none of the characters of that line.")
     drops = list(islice(writer.drops(writer.start()), length))
-    if writer.card.config.task == "translate" and drops[-1].character != "\n":
+    if drops[-1].character != "\n":
         output.notice(f"The translation was cut off at its limit of {len(drops)} characters.")
+    _print(writer, drops, json)
+
+
+def _writer(context: Context, task: str) -> Writer:
+    author = shared.author(context.params["model"])
+    author.require_task(task)
+    return author.writer(Options(**shared.writing_options(context.params), prompt=context.params["line"]))
+
+
+def _print(writer: Writer, drops: list[Drop], json: bool) -> None:
+    output.notice(writer.notice)
     if json:
         output.record(text=writer.text_of(drops), probabilities=[drop.probability for drop in drops])
     else:

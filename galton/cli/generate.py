@@ -4,11 +4,9 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from galton import shelf
 from galton.cli import output, shared
 from galton.writing.options import Options
 from galton.writing.texts import texts
-from galton.writing.writers import open_writer
 
 
 def generate(
@@ -30,10 +28,10 @@ def generate(
 ) -> None:
     """Write text through the board, without a window."""
     options = Options(**shared.writing_options(context.params))
-    writer = open_writer(shelf.find(model or shelf.DEFAULT), options, abreast=(count or 1) > 1)
-    card = writer.card
-    if writer.notice:
-        output.notice(writer.notice)
+    author = shared.author(model, one_thread=(count or 1) == 1)
+    author.require_task("next")
+    writer, card = author.writer(options), author.card
+    output.notice(writer.notice)
     for number, text in enumerate(texts(writer, length, count or (10 if card.lines else 1))):
         if json:
             output.record(text=str(text), probabilities=text.probabilities, seed=text.seed)

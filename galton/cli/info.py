@@ -8,7 +8,7 @@ from typer import Argument
 
 from galton import shelf
 from galton.cli import output, shared
-from galton.writing.modes import Knowledge, ladder
+from galton.writing.modes import ladder
 from galton.writing.writer import bins_for
 from galton_model.card import FORMAT, read_card
 from galton_model.mistakes import Mistake
@@ -64,16 +64,16 @@ def _facts(path: Path) -> dict[str, Any]:
         "alphabet": len(card.alphabet),
         "parameters": card.parameters,
         "steps": card.steps,
-        "losses": ladder(Knowledge(card, bins_for(card, "folded"))),
+        "losses": ladder(card, bins_for(card, "folded")),
     }
 
 
 def _poster_facts(path: Path) -> dict[str, Any]:
-    from galton.draw.theme import bundled_themes
+    from galton.draw.theme import theme_of
     from galton.export import artwork
 
     poster = artwork.read_artwork(path)
-    theme = next((name for name, theme in bundled_themes().items() if theme.entries == poster.theme), "its own")
+    theme = theme_of(poster.theme).name or "its own"
     facts = {"format": artwork.FORMAT, "style": poster.style, "size": poster.size, "length": poster.length}
     facts |= {"theme": theme, "model": poster.model_name, "fingerprint": poster.model, **vars(poster.options)}
     facts |= {"caption": poster.caption, "withheld": " and ".join(poster.withheld)}

@@ -6,8 +6,13 @@ import os
 import shlex
 import subprocess
 import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from galton_model.text import tidy
+
+LOG_SECONDS = 5.0
 
 
 def prepare() -> None:
@@ -26,7 +31,28 @@ def record(**fields: object) -> None:
 
 
 def notice(text: str) -> None:
-    print(tidy(text).replace("\n", " "), file=sys.stderr, flush=True)
+    if text:
+        print(tidy(text).replace("\n", " "), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[float], None]]:
+    """A bar in a terminal, and in a log a line every few seconds."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console, logged = Console(stderr=True), time.monotonic()
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(doing, total=1)
+
+        def report(share: float) -> None:
+            nonlocal logged
+            bar.update(task, completed=share)
+            if not console.is_terminal and time.monotonic() - logged > LOG_SECONDS:
+                logged = time.monotonic()
+                notice(f"{doing}: {share:.0%}")
+
+        yield report
 
 
 def command(*words: str) -> str:

@@ -1,8 +1,6 @@
 """galton play"""
 
-import io
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +11,7 @@ from galton import cli, shelf
 from galton.cli import output, shared
 from galton.scene.paces import pace_of
 from galton.writing.options import Options
-from galton_model.card import read_card
-from galton_model.files import check_writable, write_atomically
+from galton_model import files
 from galton_model.mistakes import Mistake, require_choice, require_range
 
 
@@ -42,16 +39,16 @@ def play(
     json: shared.Json = False,
 ) -> None:
     """Open the window."""
-    import pygame
-
     from galton.app import loop
+    from galton.app.display import SMALLEST_SIZE
     from galton.app.inside.views import VIEWS
     from galton.app.panels.inside import InsidePanel
     from galton.app.panels.train import receive
     from galton.app.settings import WRITING, Settings
     from galton.app.tour import go_to, steps
     from galton.app.toy import Toy
-    from galton.app.window import SMALLEST_SIZE, Window
+    from galton.app.window import Window
+    from galton.draw.canvas import as_png
     from galton.draw.theme import find_theme
 
     if file and not file.exists():
@@ -63,22 +60,17 @@ def play(
     if screenshot:
         if screenshot.suffix.lower() != ".png":
             raise Mistake(f"--screenshot must end in .png, not {screenshot.name}.")
-        check_writable(screenshot, replace=force)
+        files.check_writable(screenshot, replace=force)
 
-    settings, path = Settings(), shelf.find(model or shelf.DEFAULT)
+    settings = Settings()
     remembered = {name: settings[name] for name in WRITING if seed is None}
-    if seed is None and model is None:
-        with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
-            read_card(last_played := shelf.find(settings["model"]))
-            path = last_played
-    options = Options(
-        **remembered | shared.writing_options(context.params | {"mode": mode or ("gpt" if view else "random")})
-    )
-    toy = Toy(path, options, settings, opening=not (mode or view or file))
+    options = Options(**remembered | shared.writing_options(context.params))
+    path = settings.last_model() if seed is None and model is None else shelf.find(model or shelf.DEFAULT)
+    toy = Toy(path, options, settings, opening=not (mode or view))
     toy.pace, toy.beads = pace or toy.pace, beads
     toy.theme = find_theme(theme) if theme else toy.theme
-    if toy.player.writer.notice:
-        output.notice(toy.player.writer.notice)
+    toy.opening = None if file else toy.opening  # the gibberish goes on until the text's own model takes over
+    output.notice(toy.player.writer.notice)
 
     window = Window(toy, _size(size, SMALLEST_SIZE) if size else None)
     try:
@@ -93,14 +85,13 @@ def play(
                 toy.set_sound(True)
         timings = loop.run(window, seconds)
         if screenshot:
-            pygame.image.save(window.native.get_surface(), png := io.BytesIO(), "png")
-            write_atomically(screenshot, png.getvalue())
+            files.save(screenshot, as_png(window.native.get_surface()), replace=force)
     finally:
         window.close()
     if json:
         median, slowest = np.percentile(timings.work or [0], [50, 99]) * 1000
         output.record(
-            text=toy.player.text.removeprefix(toy.player.writer.start().prompt * (toy.task == "next")),
+            text=toy.player.text.removeprefix(toy.player.writer.start().prompt if toy.endless else ""),
             seed=options.seed,
             frames=timings.frames,
             first_frame_seconds=timings.first_frame - cli.LAUNCHED,

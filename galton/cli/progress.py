@@ -12,13 +12,13 @@ from galton.cli import output
 from galton.teaching import sample
 from galton_model.training import Progress, Training
 
-REDRAW_SECONDS, SAMPLE_SECONDS, LOG_SECONDS = 0.25, 2.0, 5.0
+REDRAW_SECONDS, SAMPLE_SECONDS = 0.25, 2.0
 
 
 def watch(training: Training, run: Iterator[Progress]) -> None:
     """Follow `run` to its end. A log file gets a plain line now and then instead of a bar."""
     console = Console(stderr=True)
-    pause = SAMPLE_SECONDS if console.is_terminal else LOG_SECONDS
+    pause = SAMPLE_SECONDS if console.is_terminal else output.LOG_SECONDS
     words, held_out, sampled_at, drawn_at = "", training.best.card.loss, 0.0, 0.0
     with Live(console=console, auto_refresh=False) as live:
         for progress in run:

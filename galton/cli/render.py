@@ -1,22 +1,22 @@
 """galton render"""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 from typer import Context, Option
 
-from galton import shelf
 from galton.cli import output, shared
+from galton.writing.author import Author
 from galton.writing.options import Options
 from galton.writing.writer import Writer
-from galton_model.card import read_card
-from galton_model.files import check_writable, write_atomically
+from galton_model import files
 from galton_model.mistakes import Mistake, require_choice, require_range
 from galton_model.text import read_text
+
+if TYPE_CHECKING:
+    from galton.draw.theme import Theme
+    from galton.export.artwork import Artwork
 
 _POSTER, _FILM = "Posters", "Films"
 _STYLES = (
@@ -27,6 +27,7 @@ _ONLY = {
     "poster": ("style", "length", "caption", "with_words", "source", "view"),
     "film": ("seconds", "pace", "beads", "sound", "opening"),
 }
+_LOOKS = ("size", "caption", "theme", "with_words")  # what --from can change
 _SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", "top_k", "top_p", "bias")
 
 
@@ -71,105 +72,104 @@ def render(
     _refuse(given, _ONLY["film" if kind == "poster" else "poster"], f"doesn't apply to a {kind}")
     if out.exists() and any(out.samefile(file) for file in (text, source) if file and file.exists()):
         raise Mistake(f"{out} is what the {kind} is drawn from. Choose another name.")
-    check_writable(out, replace=force)
+    files.check_writable(out, replace=force)
     words = read_text([text]).removesuffix("\n") if text else ""
     if text and not words:
         raise Mistake(f"{text} is empty.")
-    options = Options(**shared.writing_options(given), words=words)
-    (_view if view else _poster if kind == "poster" else _film)(out, options, given)
-    output.result(str(out))
 
-
-def _poster(out: Path, options: Options, given: dict[str, Any]) -> None:
     from galton.draw.theme import USUAL_THEME, find_theme
-    from galton.export.artwork import USUAL_SIZE, plan, read_artwork
+
+    options = Options(**shared.writing_options(given), words=words)
+    request = Request(out, options, shared.author(model, one_thread=not words), find_theme(theme or USUAL_THEME), given)
+    content = (_view if view else _poster if kind == "poster" else _film)(request)
+    output.result(str(files.save(out, content, replace=force)))
+
+
+@dataclass(frozen=True)
+class Request:
+    out: Path
+    options: Options
+    author: Author
+    theme: "Theme"
+    given: dict[str, Any]  # the options that were typed, by their names above
+
+
+def _poster(request: Request) -> files.Content:
+    from galton.export.artwork import USUAL_SIZE, plan
     from galton.export.poster import Poster
 
-    theme, model = find_theme(given.get("theme", USUAL_THEME)), shelf.find(given.get("model", shelf.DEFAULT))
+    author, options, given = request.author, request.options, request.given
     if "source" in given:
-        _refuse(given, _SETTLED_BY_SOURCE, "would make it another poster, so it can't go with --from")
-        artwork = read_artwork(Path(given["source"]))
-        if (found := model if "model" in given else artwork.find_model()) is None:
-            raise Mistake("The model that drew this poster isn't among yours. Give its file with -m.")
-        model = found
-        artwork = artwork.supplied(read_card(model).alphabet, options.prompt, options.words)
-        if artwork.withheld:
-            flags = " and ".join({"prompt": "--prompt", "words": "--text"}[name] for name in artwork.withheld)
-            raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")
-        changes = {name: given[name] for name in ("size", "caption") if name in given}
-        artwork = replace(artwork, **changes, with_words=artwork.with_words or "with_words" in given)
-        artwork = replace(artwork, theme=theme.entries) if "theme" in given else artwork
+        artwork, author = _earlier_poster(request)
     else:
-        looks = given.get("style", "threads"), theme, given.get("size", USUAL_SIZE)
-        artwork = plan(model, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
+        looks = given.get("style", "threads"), request.theme, given.get("size", USUAL_SIZE)
+        artwork = plan(author, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
     artwork.check()
-    _notices(writer := Writer(read_card(model), options))
+    output.notice((writer := Writer(author.card, options)).notice)
     if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
         output.notice(f"{artwork.style} holds {artwork.length:,} characters, so it shows the start of the text.")
-    with _progress() as report:
-        Poster.make(artwork, model, lambda share: report(0.7 * share)).save(out)
+    with output.progress("Drawing") as report:
+        return Poster.make(artwork, author, lambda share: report(0.7 * share)).file(request.out.suffix)
 
 
-def _view(out: Path, options: Options, given: dict[str, Any]) -> None:
+def _earlier_poster(request: Request) -> tuple["Artwork", Author]:
+    from galton.export.artwork import read_artwork
+
+    author, options, given = request.author, request.options, request.given
+    _refuse(given, _SETTLED_BY_SOURCE, "would make it another poster, so it can't go with --from")
+    artwork = read_artwork(Path(given["source"]))
+    if "model" not in given:
+        if (model := artwork.find_model()) is None:
+            raise Mistake("The model that drew this poster isn't among yours. Give its file with -m.")
+        author = Author(model, one_thread=not (options.words or artwork.options.words))
+    artwork = artwork.supplied(author.card.alphabet, options.prompt, options.words)
+    if artwork.withheld:
+        flags = " and ".join({"prompt": "--prompt", "words": "--text"}[name] for name in artwork.withheld)
+        raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")
+    changes: dict[str, Any] = given | {"theme": request.theme.entries}
+    return replace(artwork, **{name: changes[name] for name in _LOOKS if name in given}), author
+
+
+def _view(request: Request) -> files.Content:
     from galton.app.inside.picture import USUAL_SIZE, picture_of
     from galton.app.inside.views import VIEWS
-    from galton.draw.theme import USUAL_THEME, find_theme
     from galton.export.sizes import parse_size
 
+    given = request.given
     require_choice("--view", given["view"], VIEWS)
     _refuse(given, ("style", "caption", "with_words", "source"), "doesn't apply to a view")
-    if out.suffix.lower() != ".png":
+    if request.out.suffix.lower() != ".png":
         raise Mistake("A view is saved as a .png.")
     require_range("--length", given.get("length", 1), 1, 10_000)
-    theme, size = find_theme(given.get("theme", USUAL_THEME)), parse_size(given.get("size", USUAL_SIZE), "poster")
-    model = shelf.find(given.get("model", shelf.DEFAULT))
-    write_atomically(out, picture_of(given["view"], model, options, given.get("length"), theme, size.pixels))
+    pixels = parse_size(given.get("size", USUAL_SIZE), "poster").pixels
+    return picture_of(given["view"], request.author, request.options, given.get("length"), request.theme, pixels)
 
 
-def _film(out: Path, options: Options, given: dict[str, Any]) -> None:
-    from galton.draw.theme import USUAL_THEME, find_theme
+def _film(request: Request) -> files.Content:
     from galton.export.film import LONGEST_SECONDS, USUAL_SECONDS, USUAL_SIZES, Film
     from galton.export.sizes import parse_size
     from galton.scene.paces import pace_of
+    from galton.scene.takes import NewText
 
-    if "sound" in given and out.suffix.lower() == ".gif":
+    given, suffix = request.given, request.out.suffix.lower()
+    if "sound" in given and suffix == ".gif":
         raise Mistake("A GIF has no sound. Make an .mp4, or leave out --sound.")
     if "opening" in given:
         _refuse(given, ("mode", "text"), "can't go with --opening, which runs from random to the GPT")
     require_range("--seconds", seconds := given.get("seconds", USUAL_SECONDS), 0.1, LONGEST_SECONDS)
-    pixels = parse_size(given.get("size", USUAL_SIZES[out.suffix.lower()]), "film").pixels
-    film = Film(pixels, find_theme(given.get("theme", USUAL_THEME)), seconds, "sound" in given)
-    model, pace = shelf.find(given.get("model", shelf.DEFAULT)), pace_of(given.get("pace", "flow"), given.get("beads"))
-    _notices(Writer(read_card(model), options))
-    with _progress() as report:
-        film.of_new_text(out, model, options, pace, report, opening="opening" in given)
+    pixels = parse_size(given.get("size", USUAL_SIZES[suffix]), "film").pixels
+    pace = pace_of(given.get("pace", "flow"), given.get("beads"))
+    request.author.require_task("next")
+    output.notice((writer := request.author.writer(request.options)).notice)
+    film = Film(NewText(writer, pace, seconds, opening="opening" in given), pixels, request.theme, "sound" in given)
+
+    def record(file: BinaryIO) -> None:
+        with output.progress("Drawing") as report:
+            film.record(file, suffix, report)
+
+    return record
 
 
 def _refuse(given: dict[str, Any], names: tuple[str, ...], why: str) -> None:
     for name in given.keys() & names:
         raise Mistake(f"--{'from' if name == 'source' else name.replace('_', '-')} {why}.")
-
-
-def _notices(writer: Writer) -> None:
-    if writer.notice:
-        output.notice(writer.notice)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[float], None]]:
-    """A bar in a terminal, and in a log a line every few seconds."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console, logged = Console(stderr=True), time.monotonic()
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Drawing", total=1)
-
-        def report(share: float) -> None:
-            nonlocal logged
-            bar.update(task, completed=share)
-            if not console.is_terminal and time.monotonic() - logged > 5:
-                logged = time.monotonic()
-                output.notice(f"Drawing: {share:.0%}")
-
-        yield report

@@ -1,11 +1,13 @@
 """galton train"""
 
+import os
 import signal
 import threading
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from galton import shelf
 from galton.cli import output, shared
@@ -20,6 +22,7 @@ _SIZE = "Shape (chosen for you; any of these starts from scratch)"
 
 
 def train(
+    command: Context,
     files: Annotated[list[Path], Argument(help="Text files, or folders of them.", metavar="FILE...")],
     out: Annotated[
         Path | None, Option("--output", "-o", help="The model's file.", show_default="among your models")
@@ -42,7 +45,9 @@ def train(
     width: Annotated[int | None, Option(help="Numbers in a character's vector.", rich_help_panel=_SIZE)] = None,
     context: Annotated[int | None, Option(help="Characters seen at once.", rich_help_panel=_SIZE)] = None,
     positions: Annotated[str | None, Option(help="rotary, learned or sinusoidal.", rich_help_panel=_SIZE)] = None,
-    tied: Annotated[bool, Option("--tied", help="Reuse the embeddings as the output.", rich_help_panel=_SIZE)] = False,
+    tied: Annotated[
+        bool | None, Option("--tied", help="Reuse the embeddings as the output.", rich_help_panel=_SIZE)
+    ] = None,
     optimiser: Annotated[str | None, Option(help="muon, adamw or sgd.", show_default="chosen for you")] = None,
     seed: Annotated[int, Option(help="For the first weights and the order of the batches.")] = 0,
     device: Annotated[str, Option(help="auto, cpu, cuda or mps.")] = "auto",
@@ -50,14 +55,15 @@ def train(
     json: shared.Json = False,
 ) -> None:
     """Train a model on your own text."""
-    shape = layers, heads, width, context, preset, positions, tied or None
-    order = Order(seconds, steps, holdout, lines, seed, device, *shape, optimiser, task)
+    order = Order(**{field.name: command.params[field.name] for field in fields(Order)})
+    if os.name == "nt":  # its shells leave *.txt to the program
+        files = [match for file in files for match in _matches(file)]
     text = read_pairs(files) if task == "translate" else read_text(files)
     require_enough(text)
     path = out or shelf.place_for(files[0].resolve().stem)
     if out and out.exists() and any(out.samefile(file) for given in files for file in files_in(given)):
         raise Mistake(f"{out} is one of the texts to train on. Choose another name for the model.")
-    check_writable(path, replace=force)
+    check_writable(path, replace=force or out is None)
 
     from galton.cli.progress import watch
     from galton.teaching import ENDINGS, Keeper, begin
@@ -67,8 +73,7 @@ def train(
     origin = (start or shelf.BASE) if training.recipe.warm else shelf.SCRATCH
     card = training.card
     output.notice(f"Training {card.parameters:,} parameters on {training.characters:,} characters, from {origin}.")
-    if training.notice:
-        output.notice(training.notice)
+    output.notice(training.notice)
 
     interrupted = threading.Event()
     before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
@@ -79,8 +84,7 @@ def train(
     finally:
         signal.signal(signal.SIGINT, before)
 
-    if training.ending in ENDINGS:
-        output.notice(ENDINGS[training.ending])
+    output.notice(ENDINGS.get(training.ending, ""))
     loss = training.best.card.loss
     if json:
         sizes = {"characters": training.characters, "alphabet": len(card.alphabet), "steps": training.steps}
@@ -91,3 +95,7 @@ def train(
         output.result(output.command("galton", "-m", shelf.address(path)))
     if not training.finished:
         raise Exit(130 if interrupted.is_set() else 1)
+
+
+def _matches(pattern: Path) -> list[Path]:
+    return [pattern] if pattern.exists() else sorted(pattern.parent.glob(pattern.name)) or [pattern]

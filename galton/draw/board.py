@@ -16,8 +16,9 @@ from galton.scene.waves import EXIT
 TILTS, STEEPEST = 33, 0.62  # a peg that always sends balls one way leans by this many radians
 PEG_LIGHTS, ARC_LIGHTS = 12, 14
 MOST_ARC_ROWS = 64  # finer boards have no room between their pegs
-MOST_ROUND_BEADS = 24_000  # more are drawn as points
+MOST_LARGE_BEADS, MOST_ROUND_BEADS = 6000, 24_000  # more are drawn small, and then as points
 TRAIL = 0.2  # of a fall
+COMET_DOTS = 16  # sizes of the dots that make it
 
 
 class BoardPainter:
@@ -61,7 +62,7 @@ class BoardPainter:
             sprites.scatter(canvas.surface, self.arcs[side, light[lit], shades[lit]], x, y)
 
     def _beads(self, canvas: Canvas, scene: Scene) -> None:
-        beads = self.beads if scene.pace.beads < 6000 else self.small_beads
+        beads = self.beads if scene.pace.beads < MOST_LARGE_BEADS else self.small_beads
         floor, depth = self.layout.piles.bottom * canvas.scale, self.layout.piles.height * canvas.scale
         tops = floor - depth * scene.piles.heights
         for wave in scene.waves:
@@ -134,7 +135,7 @@ def _comet(canvas: Canvas, x: Singles, y: Singles) -> None:
     """A tail that thins to nothing, made of overlapping dots."""
     along = np.append(0, np.hypot(np.diff(x), np.diff(y)).cumsum())
     spots = np.arange(along[-1], 0, -0.9)[::-1]
-    dots = _comet_dots(canvas.scale, canvas.theme.ball)[_step(spots / max(along[-1], 1e-6), 16)]
+    dots = _comet_dots(canvas.scale, canvas.theme.ball)[_step(spots / max(along[-1], 1e-6), COMET_DOTS)]
     sprites.scatter(canvas.surface, dots, *(np.interp(spots, along, axis) * canvas.scale for axis in (x, y)))
 
 
@@ -142,9 +143,8 @@ def _comet(canvas: Canvas, x: Singles, y: Singles) -> None:
 def _comet_dots(scale: float, colour: Colour) -> sprites.Sheet:
     reach = int(3 * scale)
     distance = sprites.distance_to_path([(0, 0), (0, 0)], (reach, reach))
-    covers = [
-        np.exp(-((distance / (scale * (0.9 + 0.7 * share))) ** 2)) * 0.8 * share**1.5 for share in np.linspace(0, 1, 16)
-    ]
+    shares = np.linspace(0, 1, COMET_DOTS)
+    covers = [np.exp(-((distance / (scale * (0.9 + 0.7 * share))) ** 2)) * 0.8 * share**1.5 for share in shares]
     return sprites.sheet(np.stack(covers), [colour])[:, 0]
 
 

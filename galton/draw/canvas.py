@@ -1,5 +1,6 @@
 """A surface to draw on in points, which are pixels at 1280×800 and grow with the window."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -126,3 +127,8 @@ class Canvas:
         for number, line in enumerate(lines):
             self.text(line, x, y + (number + 0.5) * size * 1.5, colour, size)
         return len(lines) * size * 1.5
+
+
+def as_png(surface: pygame.Surface) -> bytes:
+    pygame.image.save(surface, png := io.BytesIO(), "png")
+    return png.getvalue()

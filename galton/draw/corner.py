@@ -6,6 +6,7 @@ from pygame import FRect
 from galton.draw.canvas import CENTRE, RIGHT, SMALL, Canvas
 from galton.draw.fonts import sign
 from galton.draw.layout import Layout
+from galton.draw.lettering import percent
 from galton.draw.theme import mix
 from galton.scene.piles import mean_and_spread
 from galton.scene.scene import Scene
@@ -15,27 +16,19 @@ from galton.writing.modes import MODES
 ROW = 25.0
 
 
-def percent(chance: float) -> str:
-    """Never 0% for what can happen, nor 100% for what may not."""
-    if 0 < chance < 0.001 or 0.999 < chance < 1 - 1e-12:
-        return "<0.1%" if chance < 0.5 else ">99.9%"
-    return f"{chance:.0%}" if 0.0995 <= chance < 0.995 or chance == 0 or chance > 0.999 else f"{chance:.1%}"
-
-
 def paint_corner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     """From the top: the likeliest characters, and then either figures that the moment calls for or the legend."""
     if (drop := scene.focus) is None:
         return
     box, theme, pouring = layout.corner, canvas.theme, not scene.pace.characters
-    figures = _pour_figures(scene) if pouring else _rivals_guess(scene)
+    figures = _pour_figures(scene, drop) if pouring else _rivals_guess(scene, drop)
     rows = 5 - len(figures)
     canvas.text(canvas.shorten(_heading(drop), box.width), box.left, box.top + 14, theme.muted)
     for rank, number in enumerate(np.argsort(-drop.chances, kind="stable")[:rows].tolist()):
         y, chance = box.top + 42 + rank * ROW, float(drop.chances[number])
         colour = theme.of_bin(int(scene.bins.of[number]), len(scene.bins)) if chance else theme.line
-        canvas.text(
-            sign(scene.bins.characters[number]), box.left + 7, y, mix(colour, theme.ink, 0.25), 17, "mono", CENTRE
-        )
+        character = sign(scene.bins.characters[number])
+        canvas.text(character, box.left + 7, y, mix(colour, theme.ink, 0.25), 17, "mono", CENTRE)
         length = scene.likely[rank] / max(scene.likely[0], 1e-9) * (0.55 + 0.45 * scene.likely[0] ** 0.5)
         canvas.box(FRect(box.left + 26, y - 4, max((box.width - 84) * length, 3), 8), colour, 4)
         canvas.text(percent(chance), box.right, y, theme.ink if chance else theme.muted, at=RIGHT)
@@ -54,7 +47,7 @@ def _heading(drop: Drop) -> str:
         return "whatever came before"
     if drop.place.slot >= 0:
         return "from both sides" if recalls > 1 else "from the left"
-    if drop.place.prompt.endswith("\t"):  # a translation
+    if drop.heeded is not None:  # a translation
         seen = "\n" + seen.removeprefix(drop.place.prompt)
     if seen == "\n":
         return "at the start"
@@ -82,21 +75,17 @@ def _paint_legend(canvas: Canvas, layout: Layout, scene: Scene, y: float) -> Non
     canvas.rule(right - 14, y, 14, 1.4, theme.ink)
 
 
-def _pour_figures(scene: Scene) -> list[str]:
-    piles = scene.piles
+def _pour_figures(scene: Scene, drop: Drop) -> list[str]:
+    piles, names = scene.piles, ("mean", "spread") if drop.place.mode == "bell" else ()
     if not piles.counts.any():
-        return ["pouring…", *[""] * (3 if scene.focus and scene.focus.place.mode == "bell" else 1)]
-    lines = [f"{piles.counts.sum():,.0f} beads", f"{piles.distance:.2%} off the marks"]
-    if scene.focus and scene.focus.place.mode == "bell":
-        found, theory = mean_and_spread(piles.counts), mean_and_spread(piles.odds)
-        lines += [
-            f"{name} {a:.2f}, in theory {b:.2f}" for name, a, b in zip(("mean", "spread"), found, theory, strict=True)
-        ]
-    return lines
+        return ["pouring…", "", *("" for _ in names)]
+    moments = zip(names, mean_and_spread(piles.counts), mean_and_spread(piles.odds), strict=False)
+    theory = [f"{name} {found:.2f}, in theory {expected:.2f}" for name, found, expected in moments]
+    return [f"{piles.counts.sum():,.0f} beads", f"{piles.distance:.2%} off the marks", *theory]
 
 
-def _rivals_guess(scene: Scene) -> list[str]:
-    if scene.task != "blank" or scene.focus is None or (guess := scene.focus.aside) is None:
+def _rivals_guess(scene: Scene, drop: Drop) -> list[str]:
+    if (guess := drop.guess) is None:
         return []
     likeliest = (f"{sign(scene.bins.characters[number])} {percent(guess[number])}" for number in np.argsort(-guess)[:3])
     return ["a GPT, from the left alone:", "     ".join(likeliest)]

@@ -8,9 +8,15 @@ from galton.draw.corner import paint_corner
 from galton.draw.layout import Layout
 from galton.draw.page import PagePainter
 from galton.draw.piles import PilePainter
-from galton.draw.sentence import SentencePainter
+from galton.draw.sentence import BlanksPainter, SentencePainter, TranslationPainter
 from galton.draw.theme import Colour
 from galton.scene.scene import Scene
+
+PAGES: dict[str, type[PagePainter | SentencePainter]] = {
+    "next": PagePainter,
+    "blank": BlanksPainter,
+    "translate": TranslationPainter,
+}
 
 
 class Stage:
@@ -21,7 +27,7 @@ class Stage:
         self.layout = Layout.of(area, len(scene.bins))
         self.board = BoardPainter(canvas, self.layout)
         self.piles = PilePainter(canvas, self.layout)
-        self.page = (PagePainter if scene.task == "next" else SentencePainter)(canvas, self.layout)
+        self.page = PAGES[scene.task](canvas, self.layout)
 
     def suits(self, canvas: Canvas, area: FRect, scene: Scene) -> bool:
         return self._made_for == (canvas.scale, canvas.theme, area, scene.bins)

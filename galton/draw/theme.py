@@ -17,7 +17,7 @@ Colour = tuple[int, int, int]
 
 USUAL_THEME = "night"
 SHADES = 48  # steps along the ramp
-MOST_STOPS = 64
+MOST_STOPS, MOST_BYTES = 64, 20_000
 # Björn Ottosson's Oklab, in which equal distances look equally large: linear sRGB to cones, and their cube roots to it.
 _TO_CONES = np.array(
     [[0.4122215, 0.5363325, 0.0514460], [0.2119035, 0.6806995, 0.1073970], [0.0883025, 0.2817188, 0.6299787]]
@@ -42,6 +42,11 @@ class Theme:
     focus: Colour
     ramp: tuple[Colour, ...]
     entries: dict[str, Any]  # as they are written in a file
+
+    @property
+    def name(self) -> str:
+        """That of the bundled theme with these colours, if there is one."""
+        return next((name for name, theme in bundled_themes().items() if theme.entries == self.entries), "")
 
     def of_bin(self, bin: int, bins: int) -> Colour:
         return self.ramp[round(bin / (bins - 1) * (SHADES - 1))]
@@ -73,6 +78,8 @@ def find_theme(theme: str) -> Theme:
         return bundled_themes()[theme]
     if not Path(theme).is_file():
         raise Mistake(f"There is no theme called {theme}. Give a file, or one of: {', '.join(bundled_themes())}.")
+    if Path(theme).stat().st_size > MOST_BYTES:
+        raise Mistake(f"{theme} is too large to be a theme. The limit is {MOST_BYTES // 1000} KB.")
     text = read_text([Path(theme)])
     try:
         return theme_of(bundled_themes()[USUAL_THEME].entries | tomllib.loads(text))

@@ -1,57 +1,38 @@
-"""Breaking the page into lines, a character at a time."""
+"""Breaking the page into lines, a character at a time, and finding each character's place on it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from pygame import FRect
+
+from galton.draw.canvas import Canvas
 from galton.draw.fonts import cells
-from galton.scene.page import Page
-from galton.writing.drop import Drop
+from galton.draw.layout import Layout
+from galton.draw.scripts import arranged, direction
 
 
 class Cell(NamedTuple):
-    number: int  # of its drop, counted from the very first; a prompt's cells take that of the drop after them
+    number: int  # these never go down, but a prompt's cells may share that of the character after them
     character: str
     column: int
     fell: bool  # rather than being part of a prompt
 
 
-class Lines:
+class Galley:
     """Setting only the newest characters keeps a long page cheap, and keeps old lines from breaking anew."""
 
-    def __init__(self, columns: int) -> None:
-        self.columns = columns
+    def __init__(self, canvas: Canvas, layout: Layout) -> None:
+        self.layout = layout
+        self.advance = canvas.measure("m", layout.type, "mono")
+        self.columns = max(4, int(layout.page.width / self.advance) - 1)
+        self.rows = round(layout.page.height / layout.line)
         self.lines: list[list[Cell]] = [[]]
-        self._set = 0
-        self._last: Drop | None = None
+        self.top = 0  # the first line that is shown
 
-    def follow(self, page: Page) -> None:
-        last = self._set - 1 - page.forgotten
-        if not (0 <= last < page.reached and page.drops[last] is self._last):
-            self.lines, self._set = [[]], page.forgotten
-            for character in page.older[-8 * self.columns :]:
-                self._add(self._set, character, fell=False)
-        for index in range(self._set - page.forgotten, page.reached):
-            for character in page.lead(index):
-                self._add(self._set, character, fell=False)
-            self._last = page.drops[index]
-            self._add(self._set, self._last.character, fell=True)
-            self._set += 1
-        while self.lines[0] and self.lines[0][-1].number < page.forgotten:
-            del self.lines[0]
+    def clear(self) -> None:
+        self.lines = [[]]
 
-    def find(self, number: int) -> tuple[int, int]:
-        """The line and column of a drop's character, or of the end of the text if it isn't there yet."""
-        for row in reversed(range(len(self.lines)) if number < self._set else ()):
-            if self.lines[row] and self.lines[row][0].number <= number:
-                cell = next((cell for cell in self.lines[row] if cell.fell and cell.number == number), None)
-                if cell:
-                    return row, cell.column
-        return len(self.lines) - 1, self._end()
-
-    def _end(self) -> int:
-        line = self.lines[-1]
-        return line[-1].column + cells(line[-1].character) if line else 0
-
-    def _add(self, number: int, character: str, *, fell: bool) -> None:
+    def add(self, number: int, character: str, *, fell: bool) -> None:
         if self._end() + cells(character) > self.columns + character.isspace():
             line = self.lines[-1]
             start = max((place + 1 for place, cell in enumerate(line) if cell.character == " "), default=0)
@@ -61,3 +42,49 @@ class Lines:
         self.lines[-1].append(Cell(number, character, self._end(), fell))
         if character == "\n":
             self.lines.append([])
+
+    def scroll_to(self, number: int) -> None:
+        row = self._row_of(number)
+        self.top = max(0, min(self.top, row, len(self.lines) - self.rows), row - self.rows + 1)
+
+    def box_of(self, number: int) -> FRect:
+        """Of a character that fell, or if it isn't there yet, of the end of the text. It is always in view."""
+        row = self._row_of(number)
+        boxes = (box for box, cell, _ in self._set(row) if cell.fell and cell.number == number)
+        box = next(boxes, None) or self._box(row, self.columns - self._end() if self._leftwards(row) else self._end())
+        return box.move_to(top=min(box.top, self.layout.page.bottom - box.height))
+
+    def shown(self) -> Iterator[tuple[FRect, Cell, str]]:
+        """Each cell in view, with its box and the form in which to draw it."""
+        for row in range(len(self.lines))[self.top : self.top + self.rows]:
+            yield from self._set(row)
+
+    def _set(self, row: int) -> Iterator[tuple[FRect, Cell, str]]:
+        line, leftwards = self.lines[row], self._leftwards(row)
+        column = self.columns + 1 - self._end(row) if leftwards else 0
+        for place, form in arranged("".join(cell.character for cell in line), leftwards):
+            width = cells(line[place].character)
+            yield self._box(row, column, width), line[place], form
+            column += width
+
+    def _leftwards(self, row: int) -> bool:
+        """A line without letters runs as the one above it does."""
+        lines = ("".join(cell.character for cell in line) for line in reversed(self.lines[max(0, row - 2) : row + 1]))
+        return next(filter(None, map(direction, lines)), 0) < 0
+
+    def _row_of(self, number: int) -> int:
+        for row in reversed(range(len(self.lines))):
+            if self.lines[row] and self.lines[row][0].number <= number:
+                if any(cell.fell and cell.number == number for cell in self.lines[row]):
+                    return row
+                if self.lines[row][0].number < number:
+                    break
+        return len(self.lines) - 1
+
+    def _end(self, row: int = -1) -> int:
+        line = self.lines[row]
+        return line[-1].column + cells(line[-1].character) if line else 0
+
+    def _box(self, row: int, column: int, width: int = 1) -> FRect:
+        (left, top), height = self.layout.page.topleft, self.layout.line
+        return FRect(left + column * self.advance, top + (row - self.top) * height, width * self.advance, height)

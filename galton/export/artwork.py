@@ -5,18 +5,21 @@ import io
 import json
 import struct
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 from xml.etree import ElementTree
 
 from galton import shelf
 from galton.draw.theme import Theme, theme_of
 from galton.export.sizes import DPI, parse_size
 from galton.export.styles import style_of
+from galton.writing.author import Author
 from galton.writing.options import Options
 from galton_model.alphabet import Alphabet
-from galton_model.card import read_card
-from galton_model.mistakes import Mistake, require_range
+from galton_model.card import fingerprint
+from galton_model.mistakes import DAMAGE, Mistake, require_range
 from galton_model.text import tidy
 
 FORMAT = 1
@@ -50,11 +53,10 @@ class Artwork:
 
     def supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
         """With the words that the file didn't carry, as far as they are given."""
-        given = {
-            name: text for name, text in (("prompt", prompt), ("words", alphabet.known(words)[: self.length])) if text
-        }
-        withheld = tuple(name for name in self.withheld if name not in given)
-        return replace(self, options=replace(self.options, **cast(Any, given)), withheld=withheld)
+        words = alphabet.known(words)[: self.length]
+        options = replace(self.options, prompt=prompt or self.options.prompt, words=words or self.options.words)
+        withheld = tuple(name for name in self.withheld if not getattr(options, name))
+        return replace(self, options=options, withheld=withheld)
 
     def to_json(self) -> str:
         """The owner's words are left out unless they are open."""
@@ -70,35 +72,42 @@ class Artwork:
         return hashlib.pbkdf2_hmac("sha256", words, f"{self.model} {self.options.seed}".encode(), 200_000, 8).hex()
 
     def find_model(self) -> Path | None:
-        return next(
-            (path for path in (*shelf.bundled().values(), *shelf.own().values()) if fingerprint(path) == self.model),
-            None,
-        )
+        known = chain(_bundled().items(), ((fingerprint(path.read_bytes()), path) for path in shelf.own().values()))
+        return next((path for mark, path in known if mark == self.model), None)
+
+    def require_model(self, author: Author) -> None:
+        if author.fingerprint != self.model:
+            raise Mistake(f"{author.name} isn't the model that drew this poster.")
 
 
 def plan(
-    model: Path, options: Options, style: str, theme: Theme, size: str = USUAL_SIZE, length: int | None = None,
+    author: Author, options: Options, style: str, theme: Theme, size: str = USUAL_SIZE, length: int | None = None,
     caption: str | None = None, with_words: bool = False,
 ) -> Artwork:  # fmt: skip
     """Describe a new poster. Given words, it draws as many of them as its style can hold."""
-    (card := read_card(model)).require_task("next", model.stem)
-    kind, words = style_of(style), card.alphabet.known(options.words)
+    author.require_task("next")
+    kind, words = style_of(style), author.card.alphabet.known(options.words)
     if options.words and not words:
         raise Mistake("This model knows none of the characters of that text. Train one on it: galton train FILE")
     length = min(length or kind.longest, len(words)) if words else length or kind.length
-    options = replace(options, words=words[:length])
-    mark = fingerprint(model)
-    public = next((name for name, path in shelf.bundled().items() if fingerprint(path) == mark), "")
-    nobodys = bool(public and not options.prompt and not words)
-    name = public or (tidy(model.stem) if with_words else "")
+    bundled = _bundled().get(author.fingerprint)
     return Artwork(
-        style, size, length, options, theme.entries, mark, name, caption and tidy(caption), nobodys, with_words
+        style,
+        size,
+        length,
+        replace(options, words=words[:length]),
+        theme.entries,
+        model=author.fingerprint,
+        model_name=bundled.stem if bundled else tidy(author.name) if with_words else "",
+        caption=caption and tidy(caption),
+        public=bool(bundled and not options.prompt and not words),
+        with_words=with_words,
     )
 
 
-def fingerprint(model: Path) -> str:
-    with model.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+@cache
+def _bundled() -> dict[str, Path]:
+    return {fingerprint(path.read_bytes()): path for path in shelf.bundled().values()}
 
 
 def tagged_png(png: bytes, metadata: str) -> bytes:
@@ -119,16 +128,7 @@ def read_artwork(path: Path) -> Artwork:
         if fields.pop("format") > FORMAT:
             raise Mistake(f"{path} is in a newer format. Upgrade Galton to open it.")
         return _checked(fields)
-    except (
-        OSError,
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RuntimeError,
-        SyntaxError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except (OSError, *DAMAGE) as error:
         reason = getattr(error, "strerror", None) or "it is damaged, or not a poster from Galton"
         raise Mistake(f"Can't read {path}: {reason}.") from error
 
@@ -153,10 +153,7 @@ def _checked(fields: dict[str, Any]) -> Artwork:
     options = artwork.options
     texts = artwork.style, artwork.size, artwork.model, artwork.model_name, artwork.caption or "", artwork.seal
     whole = all(type(number) is int for number in (artwork.length, options.seed, options.top_k))
-    if not (
-        whole
-        and all(tidy(text) == text for text in (*texts, options.words, tidy(options.prompt)))
-        and {*artwork.withheld} <= {"prompt", "words"}
-    ):
+    tidied = all(tidy(text) == text for text in (*texts, options.words))
+    if not (whole and tidied and isinstance(options.prompt, str) and {*artwork.withheld} <= {"prompt", "words"}):
         raise ValueError("not an artwork")
     return artwork

@@ -1,5 +1,6 @@
 """Frames into MP4 or GIF, one at a time, so that memory stays flat however long the film is."""
 
+from contextlib import suppress
 from typing import BinaryIO, Self
 
 import av
@@ -27,7 +28,11 @@ class Encoder:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *trouble: object) -> None:
+    def __exit__(self, trouble: object, *details: object) -> None:
+        if trouble:  # the file will be thrown away, and a second error would hide the first
+            with suppress(OSError, av.FFmpegError):
+                self.container.close()
+            return
         with self.container:
             self.container.mux(self.video.encode(None))
             if self.audio:
@@ -37,7 +42,7 @@ class Encoder:
 class Mp4(Encoder):
     rate = 30
 
-    def __init__(self, file: BinaryIO, pixels: tuple[int, int], theme: Theme, sound: bool) -> None:
+    def __init__(self, file: BinaryIO, pixels: tuple[int, int], sound: bool) -> None:
         self.container = av.open(file, "w", format="mp4")
         self.video = self.container.add_stream("libx264", self.rate, {"preset": "superfast", "crf": "21"})
         self.video.width, self.video.height = pixels
@@ -67,15 +72,13 @@ class Gif(Encoder):
 
     rate = 25
 
-    def __init__(self, file: BinaryIO, pixels: tuple[int, int], theme: Theme, sound: bool) -> None:
+    def __init__(self, file: BinaryIO, pixels: tuple[int, int], theme: Theme) -> None:
         self.container = av.open(file, "w", format="gif", options={"loop": "0"})
         self.video = self.container.add_stream("gif", self.rate)
         self.video.width, self.video.height = pixels
         self.video.pix_fmt = "pal8"
         tints = [theme.faded(colour, strength) for colour in theme.ramp[1::3] for strength in (0.18, 0.38, 0.66, 1)]
-        greys = [
-            theme.faded(colour, step / 8) for colour in (theme.ball, theme.peg, theme.surprise) for step in range(9)
-        ]
+        greys = [theme.faded(ink, step / 8) for ink in (theme.ball, theme.peg, theme.surprise) for step in range(9)]
         colours = np.array([*dict.fromkeys([*greys, theme.ink, theme.muted, theme.line, theme.panel, *tints])])
         self._palette = np.zeros((256, 4), np.uint8)  # the entries left clear let FFmpeg skip unchanged pixels
         self._palette[: len(colours)] = np.insert(colours, 0, 255, axis=1)
@@ -98,7 +101,3 @@ class Gif(Encoder):
         indices = self._shown = np.where(self._alike[self._shown, indices], self._shown, indices)
         frame = av.VideoFrame.from_ndarray((indices, self._palette), "pal8")  # type: ignore[arg-type]
         self.container.mux(self.video.encode(frame))
-
-
-def encoder_for(suffix: str) -> type[Mp4 | Gif]:
-    return Gif if suffix == ".gif" else Mp4

@@ -35,10 +35,8 @@ def draw_map(vectors: Singles, names: list[str], labels: list[str], title: str, 
         name, point = shorten(names[place], 230, 13, "sans"), points[place]
         room = FRect(point.real + radius + 4, point.imag - 8, measure(name, 13), 16)
         room.right = room.right if room.right < sheet.width - 30 else point.real - radius - 4
-        clear = not (
-            (np.abs(points.real - room.centerx) < room.width / 2) & (np.abs(points.imag - room.centery) < 9)
-        ).any()
-        if clear and room.left > 20 and room.inflate(6, 2).collidelist(taken) < 0:
+        covered = (np.abs(points.real - room.centerx) < room.width / 2) & (np.abs(points.imag - room.centery) < 9)
+        if not covered.any() and room.left > 20 and room.inflate(6, 2).collidelist(taken) < 0:
             sheet.text(name, room.left, room.bottom - 3.5, 13, theme.faded(theme.ink, 0.8))
             taken.append(room)
 

@@ -1,7 +1,7 @@
 """From an artwork's description to its picture."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,22 +10,22 @@ from pygame import FRect
 
 from galton.draw.theme import theme_of
 from galton.export import Report
-from galton.export.artwork import Artwork, fingerprint, tagged_png
+from galton.export.artwork import SUFFIXES, Artwork, tagged_png
 from galton.export.falls import Falls
 from galton.export.sheet import Sheet, shorten
 from galton.export.sizes import parse_size
 from galton.export.styles import style_of, threads
+from galton.writing.author import Author
 from galton.writing.drop import Drop
 from galton.writing.modes import MODES
 from galton.writing.options import Options
-from galton.writing.writers import open_writer
-from galton_model.files import write_atomically
-from galton_model.mistakes import Mistake
+from galton_model import files
+from galton_model.mistakes import Mistake, require_choice
 
 MARGIN = 72.0
 
 
-def let_fall(model: Path, options: Options, length: int, modes: tuple[str, ...], report: Report) -> list[Falls]:
+def _let_fall(author: Author, options: Options, length: int, modes: tuple[str, ...], report: Report) -> list[Falls]:
     def counted(drops: Iterator[Drop], before: int) -> Iterator[Drop]:
         for number, drop in enumerate(islice(drops, length)):
             report((before + number / length) / len(modes))
@@ -33,7 +33,7 @@ def let_fall(model: Path, options: Options, length: int, modes: tuple[str, ...],
 
     falls = []
     for number, mode in enumerate(modes):
-        writer = open_writer(model, replace(options, mode=mode))
+        writer = author.writer(replace(options, mode=mode))
         falls.append(Falls.of(counted(writer.drops(writer.start()), number), writer.bins, mode))
     return falls
 
@@ -41,16 +41,16 @@ def let_fall(model: Path, options: Options, length: int, modes: tuple[str, ...],
 @dataclass(frozen=True)
 class Poster:
     artwork: Artwork
-    falls: list[Falls]
+    falls: list[Falls] = field(repr=False)
 
     @classmethod
-    def make(cls, artwork: Artwork, model: Path, report: Report = lambda share: None) -> "Poster":
+    def make(cls, artwork: Artwork, author: Author, report: Report = lambda share: None) -> "Poster":
         """Let the balls fall. An artwork that was drawn before comes out the same, or not at all."""
         style, options = style_of(artwork.style), artwork.options
         artwork.check()
-        if fingerprint(model) != artwork.model:
-            raise Mistake(f"{model.stem} isn't the model that drew this poster.")
-        falls = let_fall(model, options, artwork.length, tuple(MODES) if style.every_mode else (options.mode,), report)
+        artwork.require_model(author)
+        modes = tuple(MODES) if style.every_mode else (options.mode,)
+        falls = _let_fall(author, options, artwork.length, modes, report)
         seal = artwork.sealed(falls[-1].text)
         if artwork.seal not in ("", seal):
             raise Mistake("These aren't the words that this poster was drawn from, so it would come out differently.")
@@ -78,8 +78,18 @@ class Poster:
         svg = self.svg((round(width * scale), round(height * scale)))
         return tagged_png(resvg_py.svg_to_bytes(svg, skip_system_fonts=True), self.artwork.to_json())
 
-    def save(self, path: Path) -> None:
-        write_atomically(path, self.svg().encode() if path.suffix.lower() == ".svg" else self.png())
+    def file(self, suffix: str) -> bytes:
+        require_choice("The end of a poster's name", suffix.lower(), SUFFIXES)
+        return self.svg().encode() if suffix.lower() == ".svg" else self.png()
+
+    def save(self, path: Path | str, *, replace: bool = False) -> Path:
+        if not replace:
+            files.require_free(Path(path))
+        return files.save(Path(path), self.file(Path(path).suffix), replace=replace)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        return self.png(within=(900, 900))
 
     def _caption(self) -> tuple[str, str]:
         artwork, options = self.artwork, self.artwork.options

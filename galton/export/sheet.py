@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from galton.draw.fonts import Face, choose_glyph, font_file
+from galton.draw.scripts import as_shown
 from galton.draw.theme import Colour, Theme, code
 from galton.export.sizes import Size
 
@@ -33,16 +34,11 @@ class Sheet:
         return self.theme.of_bin(round(min(1.0, max(0.0, share)) * (PENS - 1)), PENS)
 
     def stroke(self, path: str, colour: Colour, width: float, opacity: float = 1, *, level: int = 0) -> None:
-        if not path:
-            return
-        self._layers[level, colour].append(
-            f'<path d="{path}" stroke-width="{width:.3g}"{_opacity("stroke", opacity)}/>'
-        )
+        if path:
+            self._add(level, colour, f'd="{path}" stroke-width="{width:.3g}"{_opacity("stroke", opacity)}')
 
     def fill(self, path: str, colour: Colour, opacity: float = 1, *, level: int = 0) -> None:
-        self._layers[level, colour].append(
-            f'<path d="{path}" stroke="none" fill="{code(colour)}"{_opacity("fill", opacity)}/>'
-        )
+        self._add(level, colour, f'd="{path}" stroke="none" fill="{code(colour)}"{_opacity("fill", opacity)}')
 
     def text(
         self, text: str, x: float, y: float, size: float, colour: Colour, face: Face = "sans", at: float = 0
@@ -53,7 +49,7 @@ class Sheet:
 
         pen = SVGPathPen(None, ntos=lambda number: f"{number:.2f}")
         x -= at * measure(text, size, face)
-        for character in text:
+        for character in as_shown(text):
             glyph, glyphs, em = _outline(character, face)
             pen.glyphSet = glyphs
             glyph.draw(TransformPen(pen, (size / em, 0, 0, -size / em, x, y)))
@@ -78,9 +74,13 @@ class Sheet:
             lines += [f'<g {_LAYER}="{pens[colour]} pen" stroke="{code(colour)}">', *marks, "</g>"]
         return "\n".join([*lines, "</svg>\n"])
 
+    def _add(self, level: int, colour: Colour, attributes: str) -> None:
+        self._layers[level, colour].append(f"<path {attributes}/>")
+
 
 def measure(text: str, size: float, face: Face = "sans") -> float:
-    return size * sum(float(glyph.width / em) for glyph, _, em in (_outline(character, face) for character in text))
+    outlines = (_outline(character, face) for character in as_shown(text))
+    return size * sum(float(glyph.width / em) for glyph, _, em in outlines)
 
 
 def shorten(text: str, room: float, size: float, face: Face) -> str:

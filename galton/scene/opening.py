@@ -1,8 +1,6 @@
 """The first seconds: gibberish, and then a GPT takes over."""
 
-from dataclasses import replace
-
-from galton.scene.paces import PACES, USUAL_RATE, Pace
+from galton.scene.paces import USUAL_RATE, Pace
 from galton.scene.player import Player
 
 GIBBERISH_SECONDS = 4.5
@@ -19,7 +17,7 @@ class Opening:
 
     def paced(self, pace: Pace) -> Pace:
         """`flow` is brisk for the gibberish, and then slow for the first words."""
-        return replace(pace, interval=pace.interval / self.speed) if pace.title == PACES["flow"].title else pace
+        return pace.at_rate(self.speed * pace.characters / pace.interval)
 
     def advance(self, player: Player, ready: bool) -> None:
         """`ready` says whether the GPT has loaded."""

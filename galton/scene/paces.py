@@ -18,6 +18,7 @@ class Pace:
     beads: int  # in the air at once
     live: bool  # beads pile up one by one; otherwise the piles ease to each wave's result
     memory: float = 0.0  # the share of the piles that outlasts a wave
+    adjustable: bool = False  # its rate follows the slider and the opening
 
     @property
     def shower(self) -> float:
@@ -29,12 +30,12 @@ class Pace:
         return round(self.beads * min(1.0, self.interval / self.fall / (ENTRY + 1 + EXIT)))
 
     def at_rate(self, characters_per_second: float) -> "Pace":
-        return replace(self, interval=self.characters / characters_per_second)
+        return replace(self, interval=self.characters / characters_per_second) if self.adjustable else self
 
 
 PACES = {
     "step": Pace("Step", "one character at a time", fall=1.25, interval=2.4, characters=1, beads=1300, live=True),
-    "flow": Pace("Flow", "a few every second", fall=1.3, interval=0.2, characters=1, beads=1900, live=False),
+    "flow": Pace("Flow", "a few every second", 1.3, 0.2, characters=1, beads=1900, live=False, adjustable=True),
     "torrent": Pace("Torrent", "hundreds a second", 1.3, 0.1, characters=30, beads=0, live=False, memory=0.96),
     "pour": Pace("Pour", "beads only, until the piles settle", 1.8, 0.1, characters=0, beads=2400, live=True),
 }

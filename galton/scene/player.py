@@ -3,7 +3,6 @@
 from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -11,21 +10,24 @@ from galton.scene.page import Page
 from galton.scene.scene import Scene
 from galton.writing.drop import Drop, Place
 from galton.writing.options import Options
-from galton.writing.writers import writer_for
+from galton.writing.writer import Writer
 from galton_model.card import Card
 
 Supply = Callable[[Options, Place, int], Future[list[Drop]]]  # the GPT's next so many drops, whenever they are ready
 
 AHEAD_SECONDS = 0.4
+MOST_AT_ONCE = 64  # drops
+OWN_RATE = 600  # drops a second that are made between frames, at most
 UNDO_DEPTH = 20
 
 
 class Player:
-    def __init__(self, card: Card, options: Options, supply: Supply) -> None:
-        self.writer, self.supply = writer_for(card, options), supply
-        self.scene = Scene(self.writer.bins, Page(self.writer.start()), card.config.task)
+    def __init__(self, writer: Writer, supply: Supply | None = None) -> None:
+        """With a `supply`, the GPT's drops come from there, and the writer needs no weights."""
+        self.writer, self.supply = writer, supply
+        self.scene = Scene(writer.bins, Page(writer.start()), writer.card.config.task)
         self.branches: deque[tuple[Page, Options]] = deque(maxlen=UNDO_DEPTH)  # what undo brings back
-        self._passages = Counter([options.mode])
+        self._passages = Counter([writer.options.mode])
         self._asked: Future[list[Drop]] | None = None
         self._stale = False
 
@@ -38,6 +40,11 @@ class Player:
         return self.scene.page
 
     @property
+    def place(self) -> Place:
+        """At the cursor."""
+        return self.page.place_at(self.page.written)
+
+    @property
     def upcoming(self) -> Drop | None:
         """The drop that writes the page's next character, whether it is waiting or in the air."""
         return self.page.drops[self.page.written] if self.page.written < len(self.page.drops) else None
@@ -45,12 +52,12 @@ class Player:
     @property
     def mode(self) -> str:
         """The mode at the cursor, which after a rewind may be an earlier passage's."""
-        return self.page.place_at(self.page.written).mode
+        return self.place.mode
 
     @property
     def text(self) -> str:
         """What is on the page."""
-        return self.page.text if self.scene.task == "next" else self.writer.line(self.page.place_at(self.page.written))
+        return self.page.text if self.writer.endless else self.writer.line(self.place)
 
     def advance(self, dt: float) -> None:
         self._restock(dt)
@@ -58,19 +65,19 @@ class Player:
 
     def begin(self, **changes: Any) -> None:
         """Start a new passage at the cursor, with another mode, prompt or seed."""
-        options = replace(replace(self.options, mode=self.mode, words=""), **changes)
+        writer = self.writer.but(mode=self.mode, words="").but(**changes)
         self.scene.focus = None
         if "seed" in changes:
             self._passages.clear()
         self.scene.seek(self.page.written)
         self._cut(self.page.written)
-        self._use(options)
-        self.page.place = self.writer.start(self._passages[self.options.mode])
+        self.writer = writer
+        self.page.place = writer.start(self._passages[self.options.mode])
         self._passages[self.options.mode] += 1
 
     def tune(self, **changes: Any) -> None:
         """Move a slider. Balls in the air keep their odds; the waiting one is solved again with the same coins."""
-        self._set(**changes)
+        self.writer = self.writer.but(**changes)
         if self.scene.paused:
             self.scene.seek(self.page.written)
         if waiting := self.page.waiting:
@@ -79,7 +86,7 @@ class Player:
 
     def refresh(self, card: Card) -> None:
         """The weights have moved on, so the drops that nobody has seen yet are asked for again."""
-        self.writer = writer_for(card, self.options, bins=self.writer.bins)
+        self.writer = self.writer.but(card)
         self._cut(max(self.page.launched, self.page.reached))
 
     def seek(self, index: int) -> None:
@@ -116,15 +123,9 @@ class Player:
         """Bring back the text as it was before the last fork."""
         if self.branches:
             self.scene.page, then = self.branches.pop()
-            self._set(seed=then.seed, prompt=then.prompt, words=then.words)
+            self.writer = self.writer.but(seed=then.seed, prompt=then.prompt, words=then.words)
             self._stale = True
             self.seek(self.page.reached)
-
-    def _set(self, **changes: Any) -> None:
-        self._use(replace(self.options, **changes))
-
-    def _use(self, options: Options) -> None:
-        self.writer = writer_for(self.writer.card, options, bins=self.writer.bins)
 
     def _overwrite(self, index: int, drop: Drop) -> None:
         self.scene.seek(index)
@@ -149,12 +150,12 @@ class Player:
     def _restock(self, dt: float) -> None:
         pace = self.scene.pace
         ahead = 2 + self.scene.owed + round(pace.characters * (1 + (AHEAD_SECONDS + dt) / pace.interval))
-        wanted = min(ahead - (len(self.page.drops) - self.page.launched), 64)
-        wanted *= not self.writer.over(self.page.place)
-        if wanted > 0 and self.page.place.mode != "gpt":
-            self._extend(list(islice(self.writer.drops(self.page.place), min(wanted, 2 + round(600 * dt)))))
-        elif wanted > 0 and not self._asked:
-            self._asked, self._stale = self.supply(self.options, self.page.place, wanted), False
+        wanted = min(ahead - (len(self.page.drops) - self.page.launched), MOST_AT_ONCE)
+        if wanted > 0 and not self.writer.over(place := self.page.place):
+            if self.supply is None or place.mode != "gpt":
+                self._extend(list(islice(self.writer.drops(place), min(wanted, 2 + round(OWN_RATE * dt)))))
+            elif not self._asked:
+                self._asked, self._stale = self.supply(self.options, place, wanted), False
         if self._asked and self._asked.done():
             asked, self._asked = self._asked, None
             if not self._stale:

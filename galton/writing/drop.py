@@ -23,6 +23,9 @@ class Place(NamedTuple):
     attempt: int = 0  # how often the ball has been dropped again
     slot: int = -1  # in a line with blanks, the one that is being filled
 
+    def onward(self, seen: str) -> "Place":
+        return Place(self.mode, self.seed, self.passage, self.prompt, seen, self.position + 1)
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Drop:
@@ -36,7 +39,8 @@ class Drop:
     number: int
     character: str
     forced: bool = False  # a person chose the bin, and the path was drawn to fit
-    aside: Floats | None = None  # a translator's attention to its source, or a GPT's guess at a filler's blank
+    heeded: Floats | None = None  # a translator's attention to each character of its source
+    guess: Floats | None = None  # at a filler's blank, a GPT's chances from the left side alone
 
     def __repr__(self) -> str:
         return f"<Drop {self.character!r} in bin {self.bin}, with a chance of {self.probability:.3f}>"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -87,9 +88,10 @@ MODES = {
 }
 
 
-def ladder(known: Knowledge) -> dict[str, float]:
+@lru_cache(maxsize=2)
+def ladder(card: Card, bins: Bins) -> dict[str, float]:
     """Each mode's loss on the model's held-out text, or nothing if none was held out."""
-    card = known.card
+    known = Knowledge(card, bins)
     if card.loss is None:
         return {}
     return {name: mode.loss(known, card.held_out) if mode.loss else card.loss for name, mode in MODES.items()}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from galton.board.bins import KINDS
 from galton.writing.modes import MODES
 from galton_model.mistakes import require_choice, require_range
+from galton_model.order import LARGEST_SEED
 
 LONGEST_PROMPT = 10_000
-LARGEST_SEED = 2**63 - 1
 
 
 def fresh_seed() -> int:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from galton.writing.drop import Drop
-from galton.writing.options import LARGEST_SEED
 from galton.writing.writer import Writer
+from galton_model.order import LARGEST_SEED
 
 ABREAST = 32
 

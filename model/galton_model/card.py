@@ -1,6 +1,8 @@
 """Everything in a model file except the weights. It loads without torch."""
 
+import hashlib
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -12,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 
 from galton_model.alphabet import Alphabet
 from galton_model.counts import Counts
-from galton_model.mistakes import Mistake, require_choice, require_range
+from galton_model.mistakes import DAMAGE, Mistake, require_choice, require_range
 from galton_model.tasks import TASKS
 
 FORMAT = 1
@@ -62,6 +64,10 @@ class Card:
     steps: int  # of training, over its whole life
     parameters: int
 
+    def __post_init__(self) -> None:
+        if not (0 <= (self.loss or 0) < math.inf and 0 <= self.steps < 2**63):
+            raise ValueError("not a card")
+
     def in_view(self, text: str) -> str:
         """The end of `text` that the model looks at.
 
@@ -107,9 +113,14 @@ def read_card(path: Path) -> Card:
             held_out=Counts(len(alphabet), file.get_tensor("counts.held_out")),
             loss=None if header["loss"] is None else float(header["loss"]),
             lines=bool(header["lines"]),
-            steps=abs(int(header["steps"])),
+            steps=int(header["steps"]),
             parameters=int(header["parameters"]),
         )
+
+
+def fingerprint(data: bytes) -> str:
+    """Of a model's file. A poster knows its model by this."""
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 @contextmanager
@@ -123,13 +134,5 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Mistake(f"Can't read {path}: {error.strerror or error}.") from error
-    except (
-        SafetensorError,
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except (SafetensorError, *DAMAGE) as error:
         raise Mistake(f"{path} is cut short or damaged. Copy it or train it again.") from error

@@ -45,10 +45,10 @@ class Corpus:
     @property
     def padding(self) -> float:
         """About how many places a batch has for each of its characters: it is as wide as its longest line."""
+        if not self.lines:
+            return 1.0
         lengths = self.training.lengths[:: 1 + len(self.training) // 10_000].clip(max=256)
-        return (
-            float(np.percentile(lengths, 99) / (self.training.characters / len(self.training))) if self.lines else 1.0
-        )
+        return float(np.percentile(lengths, 99) / (self.training.characters / len(self.training)))
 
     def batches(self, context: int, characters: int, random: np.random.Generator) -> Iterator[Pieces]:
         """Batches of about so many characters, without end. Each pass over the text is cut anew and shuffled."""

@@ -1,10 +1,12 @@
 """A model's marks on a whole text, as suits its task."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from galton_model.model import Model
 from galton_model.pieces import Pieces, Places
-from galton_model.scoring import Marks, score, score_single
+from galton_model.scoring import Marks, score, score_blanks, score_guesses
 
 MOST_BLANKS = 5000  # each takes a pass of its own
 
@@ -14,7 +16,7 @@ def mark_translations(model: Model, pairs: str, pieces: Pieces) -> Marks:
     targets = (line.partition("\t")[2] for line in pairs.split("\n")[:-1])
     writable = np.array([not model.card.alphabet.unknown(target) for target in targets])
     marks = score(model.transformer, pieces[writable] if writable.any() else pieces)
-    return Marks(marks.loss, marks.targets, marks.accuracy * float(writable.mean()))
+    return replace(marks, exact=marks.exact * float(writable.mean()))
 
 
 def mark_blanks(filler: Model, gpt: Model, pieces: Pieces) -> tuple[Marks, float]:
@@ -24,5 +26,5 @@ def mark_blanks(filler: Model, gpt: Model, pieces: Pieces) -> tuple[Marks, float
     places.sort()
     theirs = np.array([gpt.card.alphabet.numbers.get(c, -1) for c in filler.card.alphabet.characters], np.int16)[ids]
     guessable = places[theirs[places] >= 0]
-    guessed = score_single(gpt.transformer, theirs.clip(min=0), guessable).accuracy if len(guessable) else 0
-    return score_single(filler.transformer, ids, places), guessed * len(guessable) / len(places)
+    guessed = score_guesses(gpt.transformer, theirs.clip(min=0), guessable).accuracy if len(guessable) else 0
+    return score_blanks(filler.transformer, ids, places), guessed * len(guessable) / len(places)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from galton_model.counts import Floats
 from galton_model.insight import Head, Insight, Question, Singles, Step, Table, flatten
@@ -102,10 +101,6 @@ def _step(model: Model, rows: tuple[str, ...]) -> Step:
     torch.autograd.backward(-before[torch.from_numpy(batch.targets) != NO_TARGET].log().mean())
     Optimiser(copy, one_step(card.config)).step(1)
     signs = dict(enumerate(card.alphabet.characters)) | {BLANK: BLANK_SIGN, PADDING: "", NO_TARGET: ""}
-
-    def numbers(chances: Tensor) -> Singles:
-        return chances.detach().numpy()
-
     inputs = ["".join(signs[number] for number in row) for row in batch.inputs.tolist()]
     targets = [[signs[number] for number in row] for row in batch.targets.tolist()]
-    return Step(inputs, targets, numbers(before), numbers(chances_of_targets(copy, batch)))
+    return Step(inputs, targets, before.detach().numpy(), chances_of_targets(copy, batch).detach().numpy())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 
 from galton_model.mistakes import Mistake
-from galton_model.recipe import YARDSTICK, work_per_character
+from galton_model.recipe import LARGEST_BATCH, YARDSTICK, work_per_character
 from galton_model.transformer import Transformer
 
 
@@ -27,7 +27,8 @@ class Machine:
     def speed(self) -> float:
         """Work per second, in the unit of `work_per_character`, from a few passes through a small transformer."""
         transformer = Transformer(YARDSTICK, 64).to(self.device, self.precision)
-        pieces = 16 if self.device.type == "cpu" else 512
+        # A GPU spends most of a step on starting its kernels, so it is timed on as large a batch as it will get.
+        pieces = 16 if self.device.type == "cpu" else LARGEST_BATCH // YARDSTICK.context
         ids = torch.zeros(pieces, YARDSTICK.context, dtype=torch.int64, device=self.device)
         seconds = []
         for _ in range(5):

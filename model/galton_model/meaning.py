@@ -26,9 +26,8 @@ def line_vectors(transformer: Transformer, alphabet: Alphabet, lines: list[str])
     for start in range(0, len(pieces), AT_ONCE):
         part = pieces[start : start + AT_ONCE]
         ids = torch.from_numpy(part.rows(part.firsts, part.ends, PADDING))
-        sums.index_add_(
-            0, owners[start : start + AT_ONCE], (transformer.vectors(ids) * (ids != PADDING)[..., None]).sum(1)
-        )
+        vectors = transformer.vectors(ids) * (ids != PADDING)[..., None]
+        sums.index_add_(0, owners[start : start + AT_ONCE], vectors.sum(1))
     return (sums / torch.from_numpy(whole.lengths)[:, None]).numpy()
 
 
@@ -40,6 +39,13 @@ def character_vectors(transformer: Transformer, alphabet: Alphabet, text: str, p
     starts, ends = (at - half).clip(min=0), (at + half).clip(max=len(ids))
     rows = torch.from_numpy(Pieces(ids, starts, at, ends).rows(starts, ends, PADDING))
     return F.normalize(transformer.vectors(rows)[range(len(at)), (at - starts).tolist()]).numpy()
+
+
+def untrained(trained: Transformer) -> Transformer:
+    """A transformer of the same shape that has learned nothing."""
+    transformer = Transformer(trained.config, len(trained.bias))
+    transformer.scramble(torch.Generator().manual_seed(0), thoroughly=True)
+    return transformer
 
 
 @dataclass(frozen=True)
@@ -57,8 +63,7 @@ def classify(vectors: Singles, labels: list[str]) -> Verdict:
         known, held = folds != fold, folds == fold
         x = (vectors - vectors[known].mean(0)) / (vectors[known].std(0) + 1e-6)
         shares = goals[known].mean(0)
-        weights = np.linalg.solve(
-            x[known].T @ x[known] + STIFFNESS * known.sum() * np.eye(x.shape[1]), x[known].T @ (goals[known] - shares)
-        )
+        penalty = STIFFNESS * known.sum() * np.eye(x.shape[1])
+        weights = np.linalg.solve(x[known].T @ x[known] + penalty, x[known].T @ (goals[known] - shares))
         right += int(((x[held] @ weights + shares).argmax(1) == classes[held]).sum())
     return Verdict(right / len(labels), float(goals.mean(0).max()))

@@ -16,3 +16,7 @@ def require_range(name: str, value: float, least: float, most: float) -> None:
 def require_choice(name: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise Mistake(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+# What a parser, or a constructor that is handed its result, raises on a damaged file.
+DAMAGE = (ArithmeticError, AttributeError, LookupError, RuntimeError, SyntaxError, TypeError, ValueError)

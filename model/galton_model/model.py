@@ -8,9 +8,8 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from galton_model.card import Card, read_card, reading
-from galton_model.files import write_atomically
-from galton_model.mistakes import Mistake
+from galton_model import files
+from galton_model.card import Card, fingerprint, read_card, reading
 from galton_model.reader import Reader
 from galton_model.text import tidy
 from galton_model.transformer import Transformer
@@ -20,26 +19,33 @@ from galton_model.transformer import Transformer
 class Model:
     card: Card
     weights: dict[str, Tensor] = field(repr=False)  # at half precision, exactly as they are saved
+    loaded_as: str = field(default="", repr=False)  # the fingerprint of its file, if it came from one
 
     @classmethod
     def load(cls, path: Path) -> "Model":
         card = read_card(path)
         with reading(path):
             # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.
-            weights = safetensors.torch.load(path.read_bytes())
-            model = cls(card, {name: weights[name] for name in weights.keys() - card.tensors().keys()})
-            blocks = 12 * card.config.layers * card.config.width**2
-            if blocks > sum(tensor.numel() for tensor in weights.values()):  # found before the memory is taken
+            weights = safetensors.torch.load(data := path.read_bytes())
+            model = cls(
+                card, {name: weights[name] for name in weights.keys() - card.tensors().keys()}, fingerprint(data)
+            )
+            config = card.config
+            least = config.width * (12 * config.layers * config.width + config.grams // 2 + len(card.alphabet))
+            if least > sum(tensor.numel() for tensor in weights.values()):  # found before the memory is taken
                 raise ValueError("too few weights for its size")
             if not all(weights.half().isfinite().all() for weights in model.transformer.parameters()):
                 raise ValueError("weights out of range")
         return model
 
-    def save(self, path: Path | str, *, replace: bool = False) -> None:
-        if not replace and Path(path).exists():
-            raise Mistake(f"{path} already exists. Choose another name, or pass replace=True.")
+    def __bytes__(self) -> bytes:
         counts = {name: torch.from_numpy(pairs) for name, pairs in self.card.tensors().items()}
-        write_atomically(Path(path), safetensors.torch.save(self.weights | counts, self.card.metadata()))
+        return safetensors.torch.save(self.weights | counts, self.card.metadata())
+
+    def save(self, path: Path | str, *, replace: bool = False) -> Path:
+        if not replace:
+            files.require_free(Path(path))
+        return files.save(Path(path), bytes(self), replace=replace)
 
     @cached_property
     def transformer(self) -> Transformer:
@@ -58,12 +64,3 @@ class Model:
         alphabet = self.card.alphabet
         (chances,) = self.reader()([self.card.in_view("\n" + alphabet.known(tidy(text)))])
         return dict(sorted(zip(alphabet.characters, chances.tolist(), strict=True), key=lambda pair: -pair[1]))
-
-
-def untrained(card: Card) -> Transformer:
-    """A transformer of the same shape that has learned nothing."""
-    transformer = Transformer(card.config, len(card.alphabet))
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        transformer.scramble(thoroughly=True)
-    return transformer

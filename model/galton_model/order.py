@@ -8,7 +8,9 @@ from galton_model.mistakes import Mistake, require_choice, require_range
 from galton_model.tasks import TASKS
 
 USUAL_SECONDS = 25.0  # with starting up and saving, half a minute
-PRESETS, OPTIMISERS = ("lesson",), ("muon", "adamw", "sgd")
+LARGEST_SEED = 2**63 - 1
+LIMITS = {"seconds": (0.1, 10**6), "steps": (1, 10**9), "holdout": (0, 0.9), "seed": (0, LARGEST_SEED), **SIZE_LIMITS}
+CHOICES = {"preset": ["lesson"], "positions": [*POSITIONS], "optimiser": ["muon", "adamw", "sgd"], "task": [*TASKS]}
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,10 @@ class Order:
     def __post_init__(self) -> None:
         if self.seconds is not None and self.steps is not None:
             raise Mistake("Give --seconds or --steps, not both.")
-        limits = {"seconds": (0.1, 10**6), "steps": (1, 10**9), "holdout": (0, 0.9), "seed": (0, 2**63 - 1)}
-        for name, (least, most) in (limits | SIZE_LIMITS).items():
+        for name, (least, most) in LIMITS.items():
             if (value := getattr(self, name, None)) is not None:
                 require_range(f"--{name}", value, least, most)
-        for name, choices in (
-            ("preset", PRESETS),
-            ("positions", POSITIONS),
-            ("optimiser", OPTIMISERS),
-            ("task", TASKS),
-        ):
+        for name, choices in CHOICES.items():
             if (value := getattr(self, name)) is not None:
                 require_choice(f"--{name}", value, choices)
         if self.preset and self.task != "next":

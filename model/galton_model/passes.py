@@ -27,13 +27,31 @@ class Trace:
             self.seen[name].append(tensor)
 
 
+@dataclass(frozen=True)
+class Dropout:
+    """In training, a share of the channels is zeroed at random, so that the model can't lean on any one."""
+
+    share: float = 0.0
+    generator: torch.Generator | None = None
+
+    def __call__(self, x: Tensor) -> Tensor:
+        """Random numbers are dear on a CPU, so the pieces of a batch share theirs."""
+        if not self.share:
+            return x
+        kept = 1 - self.share
+        return x * x.new_empty(x.shape[1:]).bernoulli_(kept, generator=self.generator).div_(kept)
+
+
+NO_DROPOUT = Dropout()
+
+
 @dataclass(slots=True)
 class Pass:
     mask: Tensor  # added to the attention scores: -inf where a character may not look
     turn: tuple[Tensor, Tensor] | None  # for rotary positions
     cache: Cache | None
     trace: Trace | None
-    dropout: float
+    dropout: Dropout
     present: Tensor | None = None  # in an unmasked pass, false where a row is only padding
     source: tuple[Tensor, Tensor] | None = None  # the encoder's vectors and their mask, for cross-attention
 

@@ -26,9 +26,11 @@ class Reader:
         with torch.inference_mode():
             return _chances(self._abreast(texts) if len({*map(len, texts)}) == 1 else self._along(texts))
 
-    def everywhere(self, text: str) -> Floats:
-        """A filler's chances for each place of a text with blanks."""
-        return _chances(self.transformer.forward(_ids(self.card, [text]))[0])
+    def filling(self, views: Sequence[tuple[str, int]]) -> Floats:
+        """A filler's chances at one place in each of some texts of one length. Equal texts are read once."""
+        rows = {text: row for row, text in enumerate(dict.fromkeys(text for text, _ in views))}
+        logits = self.transformer.forward(_ids(self.card, list(rows)))
+        return _chances(logits[[rows[text] for text, _ in views], [place for _, place in views]])
 
     def translating(self, text: str) -> tuple[Floats, Floats]:
         """For a source, a tab and the translation so far: what comes next, and where in the source it looks."""

@@ -32,6 +32,7 @@ TRANSLATOR_SIZES = {
 }
 LESSON = Config(layers=2, heads=4, width=32, context=8, grams=0, positions="learned", plain=True)
 LESSON_BATCH, LESSON_PASSES = 4, 8
+SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # characters
 YARDSTICK = Config(layers=2, heads=2, width=96, context=64, grams=16)  # a machine's speed is measured on this
 FULL_RATE_WIDTH = 134  # wider models learn more slowly, in proportion
 STRANGEST = 0.8  # see `warmth.strangeness`
@@ -43,16 +44,18 @@ class Recipe:
     warm: bool  # whether it starts from trained weights
     batch: int  # characters in a step
     passes: float  # over the text, at most
-    rate: float  # of learning, as a multiple of the optimiser's own
-    decay: float  # the share of the way that each step pulls the matrices to zero, or to their warm start
-    gram_decay: float
-    dropout: float
+    rate: float = 1.0  # of learning, as a multiple of the optimiser's own
+    decay: float = 0.0  # the share of the way that each step pulls the matrices to zero, or to their warm start
+    gram_decay: float = 0.0
+    dropout: float = 0.0
     optimiser: str = "muon"
 
     def context_at(self, progress: float) -> int:
         """Short pieces are cheap, and at first there is nothing to learn from long ones."""
-        share = 1 if self.warm or self.config.task != "next" else 4 if progress < 0.4 else 2 if progress < 0.75 else 1
-        return max(self.config.context // share, min(self.config.context, 32))
+        context = self.config.context
+        if self.warm or self.config.task != "next" or progress >= 0.75:
+            return context
+        return max(context // (4 if progress < 0.4 else 2), min(context, 32))
 
 
 def rate_at(progress: float) -> float:
@@ -79,7 +82,7 @@ class Budget:
 
     @property
     def batch(self) -> int:
-        return int(2 ** round(math.log2(np.clip(2.5 * math.sqrt(self.characters), 128, 4096))))
+        return int(2 ** round(math.log2(np.clip(2.5 * math.sqrt(self.characters), SMALLEST_BATCH, LARGEST_BATCH))))
 
     @property
     def passes(self) -> float:
@@ -130,13 +133,14 @@ def from_scratch(budget: Budget) -> Recipe:
 def lesson(budget: Budget, start: Config | None = None) -> Recipe:
     """The textbook's way, with nothing chosen to suit the text."""
     config = start or replace(LESSON, **budget.order.shape)
-    batch = LESSON_BATCH * config.context
-    return Recipe(config, bool(start), batch, LESSON_PASSES, 1, 0, 0, 0, budget.order.optimiser or "adamw")
+    optimiser = budget.order.optimiser or "adamw"
+    return Recipe(config, bool(start), LESSON_BATCH * config.context, LESSON_PASSES, optimiser=optimiser)
 
 
 def one_step(config: Config) -> Recipe:
     """For showing what a single step does."""
-    return Recipe(config, True, 0, 1, 1 if config.plain else 0.1, 0, 0, 0, "adamw" if config.plain else "muon")
+    rate, optimiser = (1.0, "adamw") if config.plain else (0.1, "muon")
+    return Recipe(config, warm=True, batch=0, passes=1, rate=rate, optimiser=optimiser)
 
 
 def warm_start(budget: Budget, config: Config, strangeness: float) -> Recipe:
@@ -147,10 +151,17 @@ def warm_start(budget: Budget, config: Config, strangeness: float) -> Recipe:
     passes = max(3.5, budget.passes * min(1, strangeness) ** 1.5 * 0.7)
     forgetting = min(batch / budget.characters, 0.05)
     boldness = np.clip(0.4 * strangeness**1.7 * max(1, budget.characters / 20_000) ** 0.15, 0.08, 0.7)
-    rate = float(boldness) * min(1.3, FULL_RATE_WIDTH / config.width) / 0.7
-    dropout = _dropout(2 * budget.reads(config, passes) / budget.characters)
-    optimiser = budget.order.optimiser or "muon"
-    return Recipe(budget.roomy(config), True, batch, passes, rate, forgetting / 2, forgetting, dropout, optimiser)
+    return Recipe(
+        budget.roomy(config),
+        warm=True,
+        batch=batch,
+        passes=passes,
+        rate=float(boldness) * min(1.3, FULL_RATE_WIDTH / config.width) / 0.7,
+        decay=forgetting / 2,
+        gram_decay=forgetting,
+        dropout=_dropout(2 * budget.reads(config, passes) / budget.characters),
+        optimiser=budget.order.optimiser or "muon",
+    )
 
 
 def worth_a_warm_start(budget: Budget, base: Config, strangeness: float) -> bool:

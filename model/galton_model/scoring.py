@@ -1,7 +1,7 @@
 """How surprised a transformer is by a text, and how often it is right."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -9,6 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from galton_model.alphabet import Ids
+from galton_model.passes import NO_DROPOUT, Dropout
 from galton_model.pieces import BLANK, NO_TARGET, PADDING, Pieces, Places
 from galton_model.tasks import TASKS, Batch
 from galton_model.transformer import Transformer
@@ -20,10 +21,11 @@ CHARACTERS_AT_ONCE = 4096
 class Marks:
     loss: float  # mean nats for each target
     targets: int
-    accuracy: float  # the share of rows in which every target was the likeliest character
+    accuracy: float  # the share of targets that were the likeliest character
+    exact: float  # the share of rows in which all of them were
 
 
-def batch_loss(transformer: Transformer, batch: Batch, dropout: float = 0.0) -> Tensor:
+def batch_loss(transformer: Transformer, batch: Batch, dropout: Dropout = NO_DROPOUT) -> Tensor:
     """The mean of -log(the chance given to each target), in nats."""
     logits, targets = _run(transformer, batch, dropout)
     return F.cross_entropy(logits.flatten(0, 1), targets.flatten(), ignore_index=NO_TARGET)
@@ -43,44 +45,54 @@ def score(transformer: Transformer, pieces: Pieces) -> Marks:
     return _marks(transformer, (task.batch(part, random) for part in _parts(pieces)))
 
 
-def score_single(transformer: Transformer, ids: Ids, places: Places) -> Marks:
-    """One character at a time is to be guessed: by a filler from both sides, and by a GPT from the left."""
-    context = transformer.config.context
+def score_blanks(filler: Transformer, ids: Ids, places: Places) -> Marks:
+    """Each of `places` is hidden on its own, in the middle of the context."""
 
     def batch(part: Pieces) -> Batch:
-        if transformer.config.masked:
-            return TASKS["next"].batch(part, np.random.default_rng(0))
         text = part.rows(part.starts, part.ends, PADDING)
         hidden = part.starts[:, None] + np.arange(text.shape[1]) == part.firsts[:, None]
         return Batch(np.where(hidden, BLANK, text), np.where(hidden, text, NO_TARGET))
 
-    right = 0 if transformer.config.masked else context // 2
-    reach = min(context, 64) if transformer.config.masked else context - right - 1
-    windows = Pieces(ids, (places - reach).clip(min=0), places, (places + 1 + right).clip(max=len(ids)))
-    return _marks(transformer, map(batch, _parts(windows)))
+    context = filler.config.context
+    ends = places + 1 + context // 2
+    return _marks(filler, map(batch, _parts(Pieces(ids, (ends - context).clip(0), places, ends.clip(max=len(ids))))))
+
+
+def score_guesses(gpt: Transformer, ids: Ids, places: Places) -> Marks:
+    """Each of the sorted `places` is guessed from at least a quarter of a context. Neighbours share a pass."""
+    wanted, lead = np.full_like(ids, NO_TARGET), 1 + gpt.config.context // 4
+    wanted[places] = ids[places]
+
+    def batch(part: Pieces) -> Batch:
+        return Batch(part.rows(part.starts, part.ends - 1, 0), replace(part, ids=wanted).targets())
+
+    groups = np.unique_all(places // (gpt.config.context + 1 - lead))
+    firsts, lasts = places[groups.indices], places[groups.indices + groups.counts - 1]
+    return _marks(gpt, map(batch, _parts(Pieces(ids, (firsts - lead).clip(0), firsts, lasts + 1))))
 
 
 def _parts(pieces: Pieces) -> Iterator[Pieces]:
     start = 0
     while start < len(pieces):
-        yield (
-            part := pieces[start : start + max(1, CHARACTERS_AT_ONCE // int(pieces[start : start + 99].lengths.max()))]
-        )
+        part = pieces[start : start + max(1, CHARACTERS_AT_ONCE // int(pieces[start : start + 99].lengths.max()))]
+        yield part
         start += len(part)
 
 
 @torch.no_grad()
 def _marks(transformer: Transformer, batches: Iterator[Batch]) -> Marks:
-    nats, count, right, rows = 0.0, 0, 0, 0
+    nats, count, wrong, rows, spoiled = 0.0, 0, 0, 0, 0
     for batch in batches:
         logits, targets = _run(transformer, batch)
         nats += F.cross_entropy(logits.flatten(0, 1), targets.flatten(), ignore_index=NO_TARGET, reduction="sum").item()
-        right += int(((logits.argmax(-1) == targets) | (targets == NO_TARGET)).all(1).sum())
-        count, rows = count + int((targets != NO_TARGET).sum()), rows + len(targets)
-    return Marks(nats / count, count, right / rows)
+        scored = targets != NO_TARGET
+        misses = scored & (logits.argmax(-1) != targets)
+        count, wrong = count + int(scored.sum()), wrong + int(misses.sum())
+        rows, spoiled = rows + len(targets), spoiled + int(misses.any(1).sum())
+    return Marks(nats / count, count, (count - wrong) / count, (rows - spoiled) / rows)
 
 
-def _run(transformer: Transformer, batch: Batch, dropout: float = 0.0) -> tuple[Tensor, Tensor]:
+def _run(transformer: Transformer, batch: Batch, dropout: Dropout = NO_DROPOUT) -> tuple[Tensor, Tensor]:
     device = transformer.bias.device
     source = None if batch.source is None else torch.from_numpy(batch.source).to(device)
     logits = transformer.forward(torch.from_numpy(batch.inputs).to(device), dropout=dropout, source=source)

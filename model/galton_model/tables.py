@@ -12,6 +12,7 @@ from galton_model.mistakes import Mistake
 from galton_model.text import files_in, read_as_written
 
 LONGEST_PAIR = 800  # characters
+MOST_LABELS = 100
 _HEADING = re.compile(
     r"(?i)(source|target|src|tgt|input|output|text|line|sentence|label|class|author|question|answer|original|translation"
     r"|english|spanish|french|german|date|iso|column ?\d)s?"
@@ -19,32 +20,50 @@ _HEADING = re.compile(
 
 
 def read_pairs(paths: list[Path]) -> str:
-    return as_lines(
-        [row for path in paths for file in files_in(path) for row in columns(read_as_written(file), str(file))]
-    )
+    files = (file for path in paths for file in files_in(path))
+    return as_lines([row for file in files for row in columns(read_as_written(file), str(file))])
+
+
+def read_labelled(file: Path) -> tuple[list[str], list[str]]:
+    """A file's lines, and their labels. It has them if it is a .csv, or if most of its lines have a tab."""
+    text = read_as_written(file)
+    if file.suffix.lower() != ".csv" and not _tabbed(text):
+        return [line.strip() for line in text.split("\n") if line.strip()], []
+    rows = columns(text, str(file), longest=csv.field_size_limit())
+    if len({label for _, label in rows}) > MOST_LABELS:
+        raise Mistake(f"{file} has more than {MOST_LABELS} different labels. The label belongs in the second column.")
+    return [line for line, _ in rows], [label for _, label in rows]
 
 
 def as_lines(pairs: list[tuple[str, str]]) -> str:
     return "".join(f"{source}\t{target}\n" for source, target in pairs)
 
 
-def columns(text: str, name: str = "the text", longest: float = LONGEST_PAIR) -> list[tuple[str, str]]:
+def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> list[tuple[str, str]]:
     """The rows, without blank ones or a heading. The dialect is whichever best gives two columns."""
     text = re.sub(r"\Asep=.\n", "\n", text)
-    tabbed = 2 * len(re.findall(r"(?m)^[^\t\n]*\t", text)) > len(re.findall(r"(?m)^[^\S\n]*\S", text))
-    dialects = [("\t", True), ("\t", False)] if tabbed else [(";", True), (",", True)]
-    best = max(
-        dialects, key=lambda dialect: sum((len(cells) > 1) + (len(cells) == 2) for _, cells in _rows(text, *dialect))
-    )
+    dialects = [("\t", True), ("\t", False)] if _tabbed(text) else [(";", True), (",", True)]
+    best = max(dialects, key=lambda dialect: sum(_fit(cells) for _, cells in _rows(text, *dialect)))
     pairs = []
     for line, cells in _rows(text, *best):
         if len(cells) != 2:
-            found = f"has {len(cells)} column{'s' * (len(cells) != 1)}" if cells else "has a stray quotation mark"
-            raise Mistake(f"Line {line} of {name} {found}. Each row needs two, split by a tab, comma or semicolon.")
+            found = {0: "a stray quotation mark, or no end", 1: "1 column"}.get(len(cells), f"{len(cells)} columns")
+            raise Mistake(f"Line {line} of {name} has {found}. Each row needs two, split by a tab, comma or semicolon.")
         if len(cells[0]) + len(cells[1]) > longest:
             raise Mistake(f"Line {line} of {name} is longer than the limit of {longest} characters.")
         pairs.append((cells[0], cells[1]))
     return pairs[1:] if pairs and all(map(_HEADING.fullmatch, pairs[0])) else pairs
+
+
+def _tabbed(text: str) -> bool:
+    """Whether most of the lines that aren't blank have a tab between two things."""
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    return 2 * sum("\t" in line for line in lines) > len(lines)
+
+
+def _fit(cells: list[str]) -> int:
+    """Too many columns are a better sign of the right delimiter than one."""
+    return 2 if len(cells) == 2 else int(len(cells) > 2)
 
 
 def _rows(text: str, delimiter: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:

@@ -41,12 +41,15 @@ def read_as_written(file: Path) -> str:
 def _read_all(paths: Iterable[Path], finish: Callable[[io.TextIOBase], str]) -> str:
     try:
         files = [(file, file == path) for path in paths for file in files_in(path)]
-        size = sum(file.stat().st_size for file, _ in files)
-        if size > MOST_BYTES:
-            raise Mistake(f"That is {size >> 20:,} MB of text, and the limit is {MOST_BYTES >> 20} MB. Use a part.")
+        _require_size(sum(file.stat().st_size for file, _ in files))
         return "".join(_read(file, named, finish) for file, named in files)
     except OSError as error:
         raise Mistake(f"Can't read {error.filename}: {error.strerror}.") from error
+
+
+def _require_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Mistake(f"That is too much text: the limit is {MOST_BYTES >> 20} MB. Use a part.")
 
 
 def files_in(path: Path) -> Iterator[Path]:
@@ -54,8 +57,9 @@ def files_in(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for entry in sorted(path.iterdir()):
-        if not entry.name.startswith(".") and (entry.is_file() or (entry.is_dir() and not entry.is_symlink())):
+    for entry in sorted(path.iterdir(), key=lambda entry: entry.name):  # paths themselves sort otherwise on Windows
+        hidden = entry.name.startswith(".") or entry.name.lower() == "desktop.ini"
+        if not hidden and (entry.is_file() or (entry.is_dir() and not entry.is_symlink())):
             yield from files_in(entry)
 
 
@@ -64,7 +68,8 @@ def _read(file: Path, named: bool, finish: Callable[[io.TextIOBase], str]) -> st
     import chardet  # slow to import, and most commands read no text
 
     with file.open("rb") as stream:
-        data = stream.read(MOST_BYTES)
+        data = stream.read(-1 if file.is_file() else MOST_BYTES + 1)  # a pipe may never end
+    _require_size(len(data))
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is not None and not data.startswith(rb"{\rtf"):
         try:

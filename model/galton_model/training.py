@@ -16,6 +16,7 @@ from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.optimiser import Optimiser
 from galton_model.order import Order
+from galton_model.passes import Dropout
 from galton_model.recipe import Budget, Recipe, from_scratch, lesson, rate_at, warm_start, worth_a_warm_start
 from galton_model.scoring import batch_loss, score
 from galton_model.tasks import TASKS
@@ -49,21 +50,21 @@ class Training:
         corpus, alphabet = self.corpus, self.corpus.alphabet
         counts, held_out = corpus.training.counts(len(alphabet)), corpus.held_out.counts(len(alphabet))
 
-        self.transformer = Transformer(self.recipe.config, len(alphabet))
+        self.transformer = Transformer(self.recipe.config, len(alphabet)).to(machine.device)
         earlier_steps = start.card.steps if start else 0
         self.random = np.random.default_rng([order.seed, earlier_steps])  # so that carrying on gets fresh batches
-        torch.manual_seed(self.random.integers(2**63))
+        generator = torch.Generator(machine.device).manual_seed(int(self.random.integers(2**63)))
         if start:
             self.transformer.load_state_dict(grown_weights(start, alphabet, counts.letters))
         else:
-            self.transformer.scramble()
-        self.optimiser = Optimiser(self.transformer.to(machine.device), self.recipe)
+            self.transformer.scramble(generator)
+        self.optimiser, self.dropout = Optimiser(self.transformer, self.recipe), Dropout(self.recipe.dropout, generator)
         self.transformer.to(torch.float32 if self.recipe.config.plain else machine.precision)
 
         parameters = sum(weights.numel() for weights in self.transformer.parameters())
         self.card = Card(self.recipe.config, alphabet, counts, held_out, None, corpus.lines, earlier_steps, parameters)
         self.checked = corpus.held_out[:: 1 + corpus.held_out.characters // MOST_CHECKED]
-        self.dropped = "" if len(corpus.held_out.ids) > len(text) else alphabet.unknown(text)
+        self.notice = _about_dropped(text, corpus, order)
         self.pieces = corpus.training[:0]  # of the latest step
         self.steps, self.seconds = 0, 0.0
         self.ending = "done"  # or "memorising", "stopped" or "diverged"
@@ -74,17 +75,6 @@ class Training:
     def finished(self) -> bool:
         """Whether the run came to its own end."""
         return self.ending in ("done", "memorising")
-
-    @property
-    def notice(self) -> str:
-        """A sentence about the characters that did not fit in the alphabet, if there are any."""
-        if not self.dropped:
-            return ""
-        full = f"An alphabet holds {MOST_CHARACTERS:,} characters"
-        why = "The lesson knows only ASCII" if self.order.preset else full
-        named = " ".join(self.dropped[:12]) + f" and {len(self.dropped) - 12:,} more" * (len(self.dropped) > 12)
-        places = self.characters + 1 - len(self.corpus.held_out.ids)
-        return f"{why}, so these were dropped, in {places:,} places: {named}"
 
     def latest(self) -> Model:
         """The model as it is now, good or not."""
@@ -100,7 +90,7 @@ class Training:
         while self.ending == "done" and share < 1:
             self.pieces = pieces = next(batches).within(recipe.context_at(share))
             batch = TASKS[recipe.config.task].batch(pieces, self.random)
-            surprise = batch_loss(self.transformer, batch, recipe.dropout)
+            surprise = batch_loss(self.transformer, batch, self.dropout)
             surprise.backward()  # type: ignore[no-untyped-call]
             self.optimiser.step(rate_at(share))
             self.steps, self.seconds, read = self.steps + 1, time.perf_counter() - began, read + pieces.characters
@@ -132,7 +122,7 @@ class Training:
         """Score the held-out text, if there is any, and keep these weights unless better ones are known."""
         model = self.latest()
         loss = score(self.transformer, self.checked).loss if len(self.checked) else None
-        sound = all(weights.isfinite().all() for weights in model.weights.values())
+        sound = math.isfinite(loss or 0) and all(weights.isfinite().all() for weights in model.weights.values())
         if sound and (loss is None or self.best.card.loss is None or loss < self.best.card.loss):
             self.best = replace(model, card=replace(model.card, loss=loss))
         return loss
@@ -164,3 +154,14 @@ def _prepare(
     if pairs and corpus.longest > recipe.config.context:
         raise Mistake(f"The longest pair has {corpus.longest} characters, so --context must be at least that.")
     return corpus, recipe, start
+
+
+def _about_dropped(text: str, corpus: Corpus, order: Order) -> str:
+    """A sentence about the characters that did not fit in the alphabet, if there are any."""
+    places = len(text) + 1 - len(corpus.held_out.ids)
+    if not places:
+        return ""
+    dropped = corpus.alphabet.unknown(text)
+    why = "The lesson knows only ASCII" if order.preset else f"An alphabet holds {MOST_CHARACTERS:,} characters"
+    named = " ".join(dropped[:12]) + (f" and {len(dropped) - 12:,} more" if len(dropped) > 12 else "")
+    return f"{why}, so these were dropped, in {places:,} places: {named}"

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from galton_model.card import Config
 from galton_model.embedding import Embedding, Positions, rotate
-from galton_model.passes import Cache, Pass, Trace, matrix
+from galton_model.passes import NO_DROPOUT, Cache, Dropout, Pass, Trace, matrix
 from galton_model.pieces import PADDING
 
 WIDENING = 4  # the feed-forward layer is this many times as wide as the rest
@@ -49,7 +49,7 @@ class ShiftingNorm(nn.Module):
 
     def forward(self, x: Tensor, run: Pass) -> Tensor:  # (b, t, w)
         x, cache = norm(x), run.cache
-        neighbour = cache.memory[self] if cache and cache.length else F.pad(x, (0, 0, 1, -1))
+        neighbour = cache.memory[self] if cache and cache.length else F.pad(x, (0, 0, 1, -1))  # a step later in time
         if cache:
             cache.memory[self] = x if cache.length else x[:, -1:]
         if run.present is not None:
@@ -147,20 +147,14 @@ class Block(nn.Module):
         attended = self.attention.forward(normed, run)
         if run.source and self.cross_attention:
             attended = attended + self.cross_attention.across(norm(x + attended), *run.source, run.trace)
-        middle = x + drop(attended, run.dropout)
+        middle = x + run.dropout(attended)
         renormed = self.before_feed_forward.forward(middle, run)
         thought = self.feed_forward.forward(renormed, run)
-        out = middle + drop(thought, run.dropout)
+        out = middle + run.dropout(thought)
         if run.trace:
-            run.trace.note(
-                x=x, normed=normed, attended=attended, middle=middle, renormed=renormed, thought=thought, out=out
-            )
+            run.trace.note(x=x, normed=normed, attended=attended, middle=middle)
+            run.trace.note(renormed=renormed, thought=thought, out=out)
         return out
-
-
-def drop(x: Tensor, share: float) -> Tensor:
-    """Dropout. Random numbers are dear on a CPU, so the pieces of a batch share theirs."""
-    return x * F.dropout(x.new_ones(x.shape[1:]), share) if share else x
 
 
 class Stack(nn.Module):
@@ -176,7 +170,7 @@ class Stack(nn.Module):
         self.register_buffer("future", torch.full((config.context,) * 2, -torch.inf).triu(1), persistent=False)
 
     def vectors(
-        self, ids: Tensor, cache: Cache | None = None, dropout: float = 0.0, trace: Trace | None = None,
+        self, ids: Tensor, cache: Cache | None = None, dropout: Dropout = NO_DROPOUT, trace: Trace | None = None,
         source: tuple[Tensor, Tensor] | None = None,
     ) -> Tensor:  # fmt: skip
         start, count = cache.length if cache else 0, ids.size(1)
@@ -204,7 +198,7 @@ class Transformer(Stack):
         self.bias = nn.Parameter(torch.zeros(characters))
 
     def forward(
-        self, ids: Tensor, cache: Cache | None = None, dropout: float = 0.0, trace: Trace | None = None,
+        self, ids: Tensor, cache: Cache | None = None, dropout: Dropout = NO_DROPOUT, trace: Trace | None = None,
         source: Tensor | None = None,
     ) -> Tensor:  # fmt: skip
         """(b, t) character numbers to (b, t, characters) logits. After its first use, a cache takes one at a time."""
@@ -222,11 +216,11 @@ class Transformer(Stack):
         return F.linear(vectors, self.output_rows, self.bias)
 
     @torch.no_grad()
-    def scramble(self, *, thoroughly: bool = False) -> None:
+    def scramble(self, generator: torch.Generator, *, thoroughly: bool = False) -> None:
         """The random start of a new model. In the fast ones, what adds to the vectors starts at zero."""
         adding = ("merge", "narrow", "output") if thoroughly or self.config.plain else ()
         for name, weights in self.named_parameters():
             if name.endswith(("table", "blank", "places")):
-                weights.normal_()
+                weights.normal_(generator=generator)
             elif name.endswith(("project", "widen", *adding)):
-                weights.uniform_(-1, 1).mul_(weights.size(1) ** -0.5)
+                weights.uniform_(-1, 1, generator=generator).mul_(weights.size(1) ** -0.5)

@@ -40,8 +40,9 @@ def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str
     weights, known = model.weights, len(model.card.alphabet)
     kin = np.append(np.arange(known), _kin(model, alphabet, letters)).astype(int)
     grown = {name: rows.float()[kin] for name, rows in weights.items() if name.endswith(("table", "output", "bias"))}
+    generator = torch.Generator().manual_seed(0)
     for table in (rows for name, rows in grown.items() if name.endswith("table")):
-        table[known:].lerp_(torch.randn_like(table[known:]) * table.std(), 0.3)
+        table[known:].lerp_(torch.randn(table[known:].shape, generator=generator) * table.std(), 0.3)
     claims = (letters + 0.5) ** 2  # squared, so that the rarer one is written only where training asks for it
     shares = claims / np.bincount(kin, claims)[kin]
     respelled = {_plain(character) for character in alphabet.characters[known:]}

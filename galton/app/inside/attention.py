@@ -3,11 +3,11 @@
 import numpy as np
 from pygame import FRect
 
+from galton.app.boxes import split, stack, take
 from galton.app.inside.look import Look, around
-from galton.app.widgets import split, take
 from galton.draw.canvas import CENTRE, RIGHT
-from galton.draw.corner import percent
 from galton.draw.fonts import sign
+from galton.draw.lettering import percent
 
 TABLE, CELL = 15, 14.0  # places shown closely, and the size of each
 ADVANCE = 16.0  # of the text under the arcs
@@ -67,20 +67,18 @@ def _table(look: Look, box: FRect, query: int, key: int) -> None:
         middle = (offset + 0.5) * cell
         look.letter(text[row], area.left + 7, cells.top + middle, theme.ink if row == query else theme.muted, 12)
         look.letter(text[column], cells.left + middle, area.top + 7, theme.ink if column == key else theme.muted, 12)
-        if look.writer.card.config.masked and (future := min(len(columns), columns[-1] - row)) > 0:
-            canvas.box(
-                FRect(cells.right - future * cell, cells.top + offset * cell, future * cell, cell), theme.control
-            )
-    if look.writer.card.config.masked and rows == columns and len(rows) > 6:
+        if look.config.masked and (future := min(len(columns), columns[-1] - row)) > 0:
+            hidden = FRect(cells.right - future * cell, cells.top + offset * cell, future * cell, cell)
+            canvas.box(hidden, theme.control)
+    if look.config.masked and rows == columns and len(rows) > 6:
         canvas.text("the future,", cells.right - 8, cells.top + 16, theme.muted, 11.5, at=RIGHT)
         canvas.text("masked", cells.right - 8, cells.top + 32, theme.muted, 11.5, at=RIGHT)
 
     def choose(row: int, column: int) -> None:
         _choose(look, rows.start + row, columns.start + column)
 
-    look.widgets.grid(
-        cells, "table", (len(rows), len(columns)), (query - rows.start, key - columns.start), choose, bounded=False
-    )
+    at = query - rows.start, key - columns.start
+    look.widgets.grid(cells, "table", (len(rows), len(columns)), at, choose, bounded=False)
 
 
 def _heads(look: Look, box: FRect) -> None:
@@ -97,12 +95,7 @@ def _heads(look: Look, box: FRect) -> None:
     canvas.text("layers ↓  heads →", grid.left, box.top + 9, look.theme.muted, 11.5)
     recent = around(insight.slot, length, 8)
     for layer, head in np.ndindex(layers, heads):
-        cell = FRect(
-            grid.left + head * grid.width / heads,
-            grid.top + layer * grid.height / layers,
-            grid.width / heads,
-            grid.height / layers,
-        )
+        cell = split(stack(grid, layers)[layer], heads, gap=0)[head]
         cell.inflate_ip(-min(3, cell.width / 4), -min(3, cell.height / 4))
         look.heat(cell, np.sqrt(insight.gazes[layer, head, recent][None]) * ((layer, head) not in picks.silenced), 1)
         if (layer, head) in picks.silenced:
@@ -111,9 +104,8 @@ def _heads(look: Look, box: FRect) -> None:
     def choose(layer: int, head: int) -> None:
         picks.layer, picks.head = layer, head
 
-    look.widgets.grid(
-        grid, "heads", (layers, heads), (min(picks.layer, layers - 1), min(picks.head, heads - 1)), choose
-    )
+    at = min(picks.layer, layers - 1), min(picks.head, heads - 1)
+    look.widgets.grid(grid, "heads", (layers, heads), at, choose)
 
 
 def _arithmetic(look: Look, box: FRect, query: int, key: int) -> None:
@@ -125,17 +117,15 @@ def _arithmetic(look: Look, box: FRect, query: int, key: int) -> None:
         look.hold()
 
     on = this not in picks.silenced
-    state = "is on" if on else "is off"
-    look.widgets.switch(
-        take(box, 26, 6), f"Layer {asked.layer + 1}, head {asked.head + 1} {state}", on, switch, name="head"
-    )
+    title = f"Layer {asked.layer + 1}, head {asked.head + 1} is {'on' if on else 'off'}"
+    look.widgets.switch(take(box, 26, 6), title, on, switch, name="head")
     q, k, tall = head.queries[query], head.keys[key], min(30, (box.height - 70) / 5 - 27)
     look.strip(box, f"The query of “{sign(text[query])}”: what it looks for", q, "terms", tall)
     look.strip(box, f"The key of “{sign(text[key])}”: what it offers", k, height=tall)
     look.strip(box, "Multiplied, term by term", q * k, height=tall)
     look.note(box, "Added up: the more alike, the larger", f"{q @ k:+.2f}")
     look.note(box, f"Scaled by {head.scale:.3f}", f"{q @ k * head.scale:+.2f}")
-    if look.writer.card.config.masked and key > query:
+    if look.config.masked and key > query:
         look.note(box, "Masked: it lies in the future", "0%", strong=True)
     else:
         look.note(box, "Softmaxed with the rest of its row", percent(float(head.weights[query, key])), strong=True)
@@ -146,7 +136,6 @@ def _arithmetic(look: Look, box: FRect, query: int, key: int) -> None:
             look.note(half, name, strong=True)
             look.bars(half, chances, count=4, height=20)
         return
-    look.strip(
-        box, f"That share of the value of “{sign(text[key])}”", head.weights[query, key] * head.values[key], height=tall
-    )
+    share = head.weights[query, key] * head.values[key]
+    look.strip(box, f"That share of the value of “{sign(text[key])}”", share, height=tall)
     look.strip(box, "With all the other shares: the head's output", head.heard[query], height=tall)

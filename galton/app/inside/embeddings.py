@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
+from galton.app.boxes import split, take
 from galton.app.controls import Control
 from galton.app.inside.look import Look, around
-from galton.app.widgets import split, take
 from galton.draw.canvas import RIGHT, SMALL
 
 KINDS = ("vowels", "consonants", "capitals", "digits", "marks")
@@ -21,14 +21,9 @@ NUDGES = sorted(((5 * dx, 7 * dy) for dx in range(-5, 6) for dy in range(-3, 4))
 def draw(look: Look, box: FRect) -> None:
     table = look.insight.table
     number = table.numbers[table.chosen]
-    look.strip(
-        box,
-        f"“{look.name(number)}”  →  number {number}  →  row {number} of the table",
-        table.rows[table.chosen],
-        "row",
-        22,
-    )
-    if look.writer.card.config.grams:
+    way = f"“{look.name(number)}”  →  number {number}  →  row {number} of the table"
+    look.strip(box, way, table.rows[table.chosen], "row", 22)
+    if look.config.grams:
         look.note(box, "This model also has rows for short runs of characters, and adds those on.")
     left, right = split(box, 2, gap=26)
     _table(look, left)

@@ -1,31 +1,33 @@
 """The three transformers side by side. They differ in who may look at whom."""
 
+from typing import NamedTuple
+
 import numpy as np
 from pygame import FRect
 
+from galton.app.boxes import split, take
 from galton.app.inside.look import Look
-from galton.app.widgets import split, take
 from galton.draw.fonts import sign
 from galton_model.insight import Singles
 from galton_model.text import BLANK_SIGN
 
-MEMBERS = (  # title, kind, what is read, what is written, about
-    ("A GPT", "decoder only", "", "the qui", "Each character sees only those before it, so it can write the next."),
-    (
-        "A filler",
-        "encoder only",
-        f"the q{BLANK_SIGN}i",
-        "",
-        "There is no mask. A blank sees both sides, but nothing new can be added.",
-    ),
-    (
-        "A translator",
-        "encoder and decoder",
-        "two",
-        "\tdos",
-        "The source sees all of itself. The translation sees the source, and its own past.",
-    ),
-)
+
+class Member(NamedTuple):
+    title: str
+    kind: str
+    read: str  # by an encoder
+    written: str  # by a decoder
+    about: str
+
+
+MEMBERS = (
+    Member("A GPT", "decoder only", read="", written="the qui",
+           about="Each character sees only those before it, so it can write the next."),
+    Member("A filler", "encoder only", read=f"the q{BLANK_SIGN}i", written="",
+           about="There is no mask. A blank sees both sides, but nothing new can be added."),
+    Member("A translator", "encoder and decoder", read="two", written="\tdos",
+           about="The source sees all of itself. The translation sees the source, and its own past."),
+)  # fmt: skip
 
 
 def draw(look: Look, box: FRect) -> None:
@@ -39,9 +41,8 @@ def draw(look: Look, box: FRect) -> None:
             look.letter(character, area.left + 20 + (place + 0.5) * cell, area.top + 14, look.theme.ink)
         for (row, other), sees in np.ndenumerate(_sight(len(read), len(text))):
             colour = look.theme.of_bin(1 if other < len(read) else 6, 8) if sees else look.theme.control
-            look.canvas.box(
-                FRect(area.left + 20 + other * cell, area.top + 26 + row * cell, cell - 3, cell - 3), colour, 3
-            )
+            square = FRect(area.left + 20 + other * cell, area.top + 26 + row * cell, cell - 3, cell - 3)
+            look.canvas.box(square, colour, 3)
         look.widgets.words(column, about)
 
 

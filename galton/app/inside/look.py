@@ -7,14 +7,18 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from galton.app.widgets import Widgets, take
+from galton.app.boxes import take
+from galton.app.widgets import Widgets
 from galton.board.pegs import Floats
 from galton.draw.canvas import CENTRE, RIGHT, SMALL, Canvas
-from galton.draw.corner import percent
 from galton.draw.fonts import sign
+from galton.draw.lettering import percent
 from galton.draw.theme import Colour, Theme
 from galton.writing.writer import Writer
+from galton_model.card import Config
 from galton_model.insight import Insight, Singles
+
+FULL_HEAT = 2.2  # standard deviations
 
 
 @dataclass
@@ -47,6 +51,10 @@ class Look:
     def theme(self) -> Theme:
         return self.widgets.canvas.theme
 
+    @property
+    def config(self) -> Config:
+        return self.writer.card.config
+
     def name(self, number: int) -> str:
         return sign(self.writer.bins.characters[number])
 
@@ -63,13 +71,12 @@ class Look:
     def heat(self, box: FRect, values: Singles, limit: float | None = None) -> None:
         """Warm above zero and cool below, at full strength from `limit` on."""
         rect, theme = self.canvas.pixels(box), self.theme
-        strength = (values / (limit or 2.2 * float(values.std()) + 1e-9)).clip(-1, 1).T[..., None]
+        strength = (values / (limit or FULL_HEAT * float(values.std()) + 1e-9)).clip(-1, 1).T[..., None]
         goal = np.where(strength > 0, theme.of_bin(6, 8), theme.of_bin(1, 8)) - np.array(theme.background)
         small = pygame.surfarray.make_surface((theme.background + np.abs(strength) * goal).astype(np.uint8))
         shrinks = small.width > rect.width or small.height > rect.height
-        self.canvas.surface.blit(
-            (pygame.transform.smoothscale if shrinks else pygame.transform.scale)(small, rect.size), rect
-        )
+        resize = pygame.transform.smoothscale if shrinks else pygame.transform.scale
+        self.canvas.surface.blit(resize(small, rect.size), rect)
 
     def vector(self, box: FRect, values: Singles, name: str = "", limit: float | None = None) -> None:
         """A strip in which any channel can be picked."""
@@ -87,11 +94,8 @@ class Look:
         for number in np.argsort(-chances, kind="stable")[:count].tolist():
             row = take(box, height, 0)
             self.letter(self.name(number), row.left + 7, row.centery, self.theme.ink)
-            self.canvas.box(
-                FRect(row.left + 22, row.centery - 3, max(3, (row.width - 84) * chances[number]), 6),
-                self.colour(number),
-                3,
-            )
+            bar = FRect(row.left + 22, row.centery - 3, max(3, (row.width - 84) * chances[number]), 6)
+            self.canvas.box(bar, self.colour(number), 3)
             self.canvas.text(percent(chances[number]), row.right, row.centery, self.theme.ink, SMALL, at=RIGHT)
 
     def letter(self, character: str, x: float, y: float, colour: Colour, size: float = 15) -> None:

@@ -1,13 +1,15 @@
 """A batch, its loss, and what one step of the optimiser does to it."""
 
+from functools import partial
+
 import numpy as np
 from pygame import FRect
 
+from galton.app.boxes import take
 from galton.app.inside.look import Look
-from galton.app.widgets import take
 from galton.draw.canvas import SMALL
-from galton.draw.corner import percent
 from galton.draw.fonts import sign
+from galton.draw.lettering import percent
 
 LABELS = 58.0
 
@@ -21,9 +23,8 @@ def draw(look: Look, box: FRect) -> None:
     before, after = (-np.log(chances[scored].clip(1e-12)).mean() for chances in (step.before, step.after))
     head = take(box, 32, 8)
     canvas.text(f"Loss {before:.3f}, and after one step {after:.3f}", head.left, head.centery, theme.ink)
-    look.widgets.button(
-        FRect(head.right - 130, head.top, 130, 32), "Another batch", lambda: setattr(picks, "batch", picks.batch + 1)
-    )
+    another = partial(setattr, picks, "batch", picks.batch + 1)
+    look.widgets.button(FRect(head.right - 130, head.top, 130, 32), "Another batch", another)
 
     rows, columns = len(scored), min(scored.shape[1], int((box.width - LABELS) / 20))
     area = take(box, min(box.height - 46, 104 * rows), 6)
@@ -41,18 +42,13 @@ def draw(look: Look, box: FRect) -> None:
                 height = max(1.5, (tall - 56) * float(chances[row, column])) * bool(scored[row, column])
                 canvas.box(FRect(x + side * 7 + 0.5, top + tall - 10 - height, 6, height), colour, 1)
 
-    row, column = divmod(picks.place % (rows * columns), columns)
-    look.widgets.grid(
-        cells,
-        "batch",
-        (rows, columns),
-        (row, column),
-        lambda row, column: setattr(picks, "place", row * columns + column),
-    )
-    if scored[row, column]:
-        change = f"{percent(float(step.before[row, column]))} → {percent(float(step.after[row, column]))}"
-        look.note(
-            box, f"The chance of the right character, “{sign(step.targets[row][column])}”:  {change}", strong=True
-        )
+    def choose(row: int, column: int) -> None:
+        picks.place = row * columns + column
+
+    at = row, column = divmod(picks.place % (rows * columns), columns)
+    look.widgets.grid(cells, "batch", (rows, columns), at, choose)
+    if scored[at]:
+        target, change = sign(step.targets[row][column]), f"{percent(step.before[at])} → {percent(step.after[at])}"
+        look.note(box, f"The chance of the right character, “{target}”:  {change}", strong=True)
     x = box.left + canvas.text("■ before the step     ", box.left, box.top + 9, theme.muted, SMALL)
     canvas.text("■ after it", x, box.top + 9, theme.focus, SMALL)

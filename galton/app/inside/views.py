@@ -11,6 +11,7 @@ from galton import number_words, shelf
 from galton.app.inside import attention, blocks, embeddings, family, output, positions, training
 from galton.app.inside.look import Look, Picks
 from galton.writing.drop import Place
+from galton.writing.translator import Translator
 from galton.writing.writer import Writer
 from galton_model.insight import Question
 
@@ -61,7 +62,9 @@ def question_for(view: str, writer: Writer, place: Place, picks: Picks, batch: t
     """`batch` is the latest of the text in training, if there is one."""
     seen, slot = writer.in_view(place)
     config = writer.card.config
-    rows = (_batch(writer, place, picks.batch) if picks.batch or not batch else batch) if view == "training" else ()
+    rows: tuple[str, ...] = ()
+    if view == "training":
+        rows = batch if batch and not picks.batch else _batch(writer, place, picks.batch)
     layer, head = min(picks.layer, config.layers - 1), min(picks.head, config.heads - 1)
     return Question(seen, slot, layer, head, picks.silenced, picks.character, view == "positions", rows)
 
@@ -69,7 +72,7 @@ def question_for(view: str, writer: Writer, place: Place, picks: Picks, batch: t
 def _batch(writer: Writer, place: Place, number: int) -> tuple[str, ...]:
     """From the sample text, or for a translator the number words; if the model can't read those, from its own text."""
     card = writer.card
-    if card.config.task == "translate":
+    if isinstance(writer, Translator):
         pairs = ["\t".join(pair) for pair in number_words.pairs(ROWS * (number % 50 + 1), held_out=False)][-ROWS:]
         return tuple(pair for pair in pairs if not card.alphabet.unknown(pair) and len(pair) < card.config.context)
     text = card.alphabet.known(_sample())

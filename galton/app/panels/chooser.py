@@ -10,8 +10,8 @@ from pathlib import Path
 import platformdirs
 from pygame import FRect
 
+from galton.app.boxes import take
 from galton.app.desk import Desk, Panel
-from galton.app.widgets import take
 from galton_model.mistakes import Mistake
 from galton_model.text import tidy
 
@@ -25,37 +25,27 @@ class Chooser:
             self._enter(desk, desk.folder)
 
     def draw(self, desk: Desk, box: FRect) -> None:
-        widgets = desk.widgets
-        places = {"↑ Up": desk.folder.parent, "Home": Path.home(), "Documents": platformdirs.user_documents_path()}
-        widgets.buttons(
-            take(box, 30),
-            {name: partial(self._enter, desk, path) if path.is_dir() else None for name, path in places.items()},
-        )
-        widgets.field(
-            take(box, 32, 8),
-            "folder",
-            str(desk.folder),
-            lambda typed: self._pick(desk, desk.folder / _at_home(typed)),
-        )
+        widgets, folder = desk.widgets, desk.folder
+        places = {"↑ Up": folder.parent, "Home": Path.home(), "Documents": platformdirs.user_documents_path()}
+        ways = {name: partial(self._enter, desk, path) if path.is_dir() else None for name, path in places.items()}
+        widgets.buttons(take(box, 30), ways)
+        widgets.field(take(box, 32, 8), "folder", str(folder), lambda typed: self._pick(desk, folder / _path(typed)))
         listing = take(box, box.height - (78 if self.save_as else 40), 8)
-        for number, row in widgets.rows(listing, f"in {desk.folder}", len(self.entries), 29):
+        for number, row in widgets.rows(listing, f"in {folder}", len(self.entries), 29):
             name, is_folder = self.entries[number]
-            widgets.row(
-                row,
-                f"in {desk.folder}:{number}",
-                name,
-                "folder ›" * is_folder,
-                partial(self._pick, desk, desk.folder / name),
-            )
+            pick = partial(self._pick, desk, folder / name)
+            widgets.row(row, f"in {folder}:{number}", name, "folder ›" if is_folder else "", pick)
         if not self.entries:
             widgets.words(listing, "Nothing here.")
+
+        def finish(name: str) -> None:
+            self._finish(desk, folder / name)
+
         if self.save_as:
-            entry = widgets.field(
-                take(box, 32), "file name", self.save_as, lambda name: self._finish(desk, desk.folder / name)
-            )
-            action = {"Save here": lambda: self._finish(desk, desk.folder / entry.text)}
+            entry = widgets.field(take(box, 32), "file name", self.save_as, finish)
+            action = {"Save here": lambda: finish(entry.text)}
         else:
-            action = {"Use this folder": lambda: self._finish(desk, desk.folder)}
+            action = {"Use this folder": lambda: finish("")}
         widgets.buttons(take(box, 32), {"Cancel": partial(desk.show, self.back), **action})
 
     def _pick(self, desk: Desk, path: Path) -> None:
@@ -85,8 +75,9 @@ class Chooser:
             desk.widgets.controls.focus = f"in {desk.folder}:0"
 
 
-def _at_home(typed: str) -> str:
-    return os.path.expanduser(tidy(typed))  # noqa: PTH111 (pathlib raises on an unknown ~name)
+def _path(typed: str) -> str:
+    """Windows copies a path with quotation marks around it."""
+    return os.path.expanduser(tidy(typed).strip('"'))  # noqa: PTH111 (pathlib raises on an unknown ~name)
 
 
 def _uninteresting(name: str) -> bool:

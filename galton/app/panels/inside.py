@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 
 from pygame import FRect
 
+from galton.app.boxes import take
 from galton.app.desk import Desk
 from galton.app.inside.look import Look, Picks
 from galton.app.inside.views import VIEWS, question_for
-from galton.app.widgets import take
 from galton.draw.canvas import CENTRE, SMALL
 from galton.writing.drop import Drop
 from galton.writing.writer import Writer
@@ -39,15 +39,14 @@ class InsidePanel:
             return
         self._follow(desk)
         if self.insight:
-            VIEWS[self.view].draw(
-                Look(widgets, toy.player.writer, self.insight, self.picks, partial(self._hold, desk)), box
-            )
+            look = Look(widgets, toy.player.writer, self.insight, self.picks, partial(self._hold, desk))
+            VIEWS[self.view].draw(look, box)
         else:
             widgets.words(box, "Waiting for the first ball…")
 
     def _diagram(self, desk: Desk, box: FRect) -> None:
         """Text goes in on the left and pegs come out on the right; training runs back along the bottom."""
-        canvas, theme, config = desk.widgets.canvas, desk.widgets.canvas.theme, desk.toy.player.writer.card.config
+        canvas, theme, config = desk.widgets.canvas, desk.widgets.canvas.theme, desk.toy.card.config
         canvas.text("text", box.left, box.top + 15, theme.muted, SMALL)
         canvas.text("pegs", box.right - 31, box.top + 15, theme.muted, SMALL)
         pitch = (box.width - 82) / len(CHAIN)
@@ -88,12 +87,11 @@ class InsidePanel:
         waiting = scene.page.waiting if scene.resting else None
         if (drop := waiting or scene.focus) is None:
             return
-        glimpses = toy.trainer.glimpses if toy.trainer and toy.path is None else []
-        question = question_for(
-            self.view, toy.player.writer, drop.place, self.picks, glimpses[-1].batch if glimpses else ()
-        )
-        if not self._answer and self._asked != (toy.worker.weights, question):
-            self._asked, self._answer = (toy.worker.weights, question), toy.worker.look(question)
+        trainer = desk.tutor.trainer
+        batch = trainer.glimpses[-1].batch if trainer and trainer.glimpses and toy.path is None else ()
+        question = question_for(self.view, toy.player.writer, drop.place, self.picks, batch)
+        if not self._answer and self._asked != (toy.worker.version, question):
+            self._asked, self._answer = (toy.worker.version, question), toy.worker.look(question)
         if waiting and self.insight and self.insight.question.silenced and self.insight.question.seen == question.seen:
             scene.supposed = _supposed(toy.player.writer, waiting, self.insight)
 

@@ -6,65 +6,58 @@ from pathlib import Path
 from pygame import FRect
 
 from galton import shelf
+from galton.app.boxes import take
 from galton.app.desk import Desk
 from galton.app.panels.chooser import Chooser
-from galton.app.widgets import take
+from galton_model import files
 from galton_model.card import SUFFIX
-from galton_model.files import write_atomically
+
+BUNDLED, OWN = "bundled", "yours"
 
 
 class ModelsPanel:
     title = "Models"
 
     def __init__(self) -> None:
-        self.models: list[tuple[Path, bool]] = []  # each file, and whether it is the user's own
+        self.models: dict[Path, str] = {}  # each file, and whose it is
         self.listed_for: object = None
         self.asking = ""  # "rename" or "delete"
 
     def draw(self, desk: Desk, box: FRect) -> None:
         toy, widgets, path = desk.toy, desk.widgets, desk.toy.path
-        if self.listed_for != (path, toy.training):
-            self.listed_for, self.asking = (path, toy.training), ""
-            self.models = [(file, False) for file in shelf.bundled().values()] + [
-                (file, True) for file in shelf.own().values()
-            ]
-        listing = take(box, min(box.height - 200, 34 * max(3, len(self.models))), 14)
-        for number, row in widgets.rows(listing, "model", len(self.models), 34):
-            file, own = self.models[number]
-            widgets.row(
-                row,
-                f"model:{number}",
-                file.stem,
-                "yours" if own else "bundled",
-                partial(toy.open, file),
-                on=file == path,
-            )
+        if self.listed_for != (path, desk.tutor.busy):
+            self.listed_for, self.asking = (path, desk.tutor.busy), ""
+            self.models = dict.fromkeys(shelf.bundled().values(), BUNDLED) | dict.fromkeys(shelf.own().values(), OWN)
+        listing, models = take(box, min(box.height - 200, 34 * max(3, len(self.models))), 14), list(self.models)
+        for number, row in widgets.rows(listing, "model", len(models), 34):
+            file = models[number]
+            widgets.row(row, f"model:{number}", file.stem, self.models[file], partial(toy.open, file), on=file == path)
 
-        card = toy.player.writer.card
+        card = toy.card
         size = f"{card.parameters:,} parameters in {card.config.layers} layers"
         known = f"{len(card.alphabet):,} characters, and sees {card.config.context} at once"
         widgets.words(box, f"{toy.name} has {size}. It knows {known}.")
+        self._draw_actions(desk, box, path)
+
+    def _draw_actions(self, desk: Desk, box: FRect, path: Path | None) -> None:
+        widgets, ask = desk.widgets, partial(self._ask, desk)
         if path and self.asking == "rename":
-            entry = widgets.field(take(box, 32), "new name", path.stem, partial(self._rename, desk, path))
-            widgets.buttons(
-                take(box, 32),
-                {"Cancel": partial(self._ask, desk, ""), "Rename": lambda: self._rename(desk, path, entry.text)},
-            )
+            rename = partial(self._rename, desk, path)
+            entry = widgets.field(take(box, 32), "new name", path.stem, rename)
+            widgets.buttons(take(box, 32), {"Cancel": partial(ask, ""), "Rename": lambda: rename(entry.text)})
         elif path and self.asking == "delete":
             widgets.words(box, f"Delete {path.stem} for good?", widgets.canvas.theme.warning)
-            widgets.buttons(
-                take(box, 32),
-                {"Keep it": partial(self._ask, desk, ""), "Yes, delete": partial(self._delete, desk, path)},
-            )
+            delete = partial(self._delete, desk, path)
+            widgets.buttons(take(box, 32), {"Keep it": partial(ask, ""), "Yes, delete": delete})
         else:
-            own = (path, True) in self.models and not toy.training
-            changes = {"Rename…": partial(self._ask, desk, "rename"), "Delete…": partial(self._ask, desk, "delete")}
+            own = path and self.models.get(path) == OWN and not desk.tutor.busy
+            changes = {"Rename…": partial(ask, "rename"), "Delete…": partial(ask, "delete")}
             widgets.buttons(take(box, 32), changes if own else dict.fromkeys(changes))
             save = partial(self._save_a_copy, desk, path) if path else None
-            widgets.buttons(
-                take(box, 32),
-                {"Save a copy…": save, "Open a file…": lambda: desk.show(Chooser(desk, "Open a model", toy.open))},
-            )
+            widgets.buttons(take(box, 32), {"Save a copy…": save, "Open a file…": partial(self._choose, desk)})
+
+    def _choose(self, desk: Desk) -> None:
+        desk.show(Chooser(desk, "Open a model", desk.toy.open))
 
     def _ask(self, desk: Desk, question: str) -> None:
         self.asking = question
@@ -82,7 +75,6 @@ class ModelsPanel:
 
     def _save_a_copy(self, desk: Desk, path: Path) -> None:
         def save(copy: Path) -> None:
-            write_atomically(copy, path.read_bytes())
-            desk.toy.say(f"Saved {copy}")
+            desk.toy.say(f"Saved {files.save(copy, path.read_bytes())}")
 
         desk.show(Chooser(desk, "Save a copy", save, save_as=path.stem + SUFFIX))

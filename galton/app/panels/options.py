@@ -5,43 +5,44 @@ from functools import partial
 
 from pygame import FRect
 
+from galton.app.boxes import split, take, take_left
 from galton.app.controls import Control
 from galton.app.desk import Desk
 from galton.app.settings import SLIDERS
-from galton.app.widgets import split, take
 from galton.draw.canvas import RIGHT
 from galton.draw.theme import mix
-from galton.writing.modes import MODES
+from galton.scene.paces import PACES
+from galton.writing.modes import MODES, ladder
 from galton.writing.options import fresh_seed
 from galton_model.mistakes import Mistake
 
-STEPS = {"temperature": 0.05, "top_k": 1, "top_p": 0.05, "bias": 0.05, "rate": 1}
-TITLES = {"temperature": "temperature", "top_k": "top-k", "top_p": "top-p", "bias": "bias", "rate": "flow speed"}
+SLIDER_NAME = 88.0  # the room for it
 
 
 def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False, named: bool = True) -> None:
     """A slider with its name on the left and its value on the right."""
-    toy, canvas = desk.toy, desk.widgets.canvas
-    (least, most), value = SLIDERS[name], toy.slider(name)
+    toy, canvas, theme = desk.toy, desk.widgets.canvas, desk.widgets.canvas.theme
+    (title, least, most, step), value = SLIDERS[name], toy.slider(name)
     tempered = MODES[toy.player.mode].tempered
-    applies = {"bias": toy.player.mode == "bell", "rate": toy.pace == "flow"}.get(name, tempered)
+    applies = {"bias": toy.player.mode == "bell", "rate": PACES[toy.pace].adjustable}.get(name, tempered)
     shown = {"top_k": f"{value:.0f}" if value else "all", "rate": f"{value:.0f} / s"}.get(name, f"{value:.2f}")
-    muted = canvas.theme.muted
-    canvas.text(TITLES[name] * named, box.left + 88 * in_bar, box.centery, muted, at=RIGHT * in_bar)
-    canvas.text(shown, box.right, box.centery, canvas.theme.ink if applies else muted, at=RIGHT)
+    if named and in_bar:
+        canvas.text(title, box.left + SLIDER_NAME, box.centery, theme.muted, at=RIGHT)
+    elif named:
+        canvas.text(title, box.left, box.centery, theme.muted)
+    canvas.text(shown, box.right, box.centery, theme.ink if applies else theme.muted, at=RIGHT)
 
     if name == "top_k":  # 0 means all, and so belongs at the far end
         least, most, value = 1, most + 1, value or most + 1
 
     def move(share: float) -> None:
         value = least + share * (most - least)
-        toy.slide(name, round(value) % (SLIDERS[name][1] + 1) if STEPS[name] == 1 else value)
+        toy.slide(name, round(value) % most if name == "top_k" else value)
 
-    track = FRect(box.left + 94, box.top + 3, box.width - 94 - (34 if in_bar else 44), box.height - 6)
-    span = most - least
-    desk.widgets.slider(
-        track, f"{name} in the bar" if in_bar else name, (value - least) / span, move, STEPS[name] / span
-    )
+    track, span = box.inflate(0, -6), most - least
+    take_left(track, SLIDER_NAME)
+    track.width -= 34 if in_bar else 44
+    desk.widgets.slider(track, f"{name} in the bar" if in_bar else name, (value - least) / span, move, step / span)
 
 
 class OptionsPanel:
@@ -60,35 +61,36 @@ class OptionsPanel:
         widgets.choice(take(box, 32), {"folded": "Folded bins", "all": "A bin each"}, player.options.bins, toy.set_bins)
         field, button = split(take(box, 32), 2)
         widgets.canvas.text("seed", field.left, field.centery, widgets.canvas.theme.muted)
-        field.left, field.width = field.left + 42, field.width - 42
+        take_left(field, 36)
         widgets.field(field, "seed", str(player.options.seed), partial(self._set_seed, desk))
-        widgets.button(button, "New seed", lambda: toy.set_seed(fresh_seed()))
+        widgets.button(button, "New seed", lambda: player.begin(seed=fresh_seed()))
         undo = player.undo if player.branches else None
         widgets.buttons(take(box, 32, 10), {"Copy text": desk.copy, "Clear page": player.clear, "Undo": undo})
         desk.theme_choice(take(box, 32, 10))
         sound = toy.speaker is not None
         widgets.switch(take(box, 26, 2), "Sound", sound, partial(toy.set_sound, not sound))
-        widgets.switch(take(box, 26, 2), "Calm: less motion", toy.settings["calm"], partial(toy.toggle, "calm"))
+        widgets.switch(
+            take(box, 26, 2), "Calm: less motion", toy.settings["calm"], partial(toy.settings.toggle, "calm")
+        )
         widgets.switch(take(box, 26, 2), "Full screen", desk.full_screen, desk.toggle_full_screen)
 
     def _set_seed(self, desk: Desk, text: str) -> None:
         if not text.strip().isdecimal():
             raise Mistake("A seed is a whole number, such as 42.")
-        desk.toy.set_seed(int(text))
+        desk.toy.player.begin(seed=int(text))
 
     def _ladder(self, desk: Desk, box: FRect) -> None:
         """The five modes, each with a bar as long as its loss."""
         toy, canvas, theme = desk.toy, desk.widgets.canvas, desk.widgets.canvas.theme
+        losses = ladder(toy.card, toy.scene.bins)
         for number, (name, mode) in enumerate(MODES.items()):
-            row, chosen = take(box, 25, 2).inflate(12, 0), name == toy.player.mode
-            desk.widgets.add(
-                Control(f"ladder {name}", row, partial(toy.set_mode, name)), theme.control if chosen else theme.panel
-            )
+            row, chosen, loss = take(box, 25, 2).inflate(12, 0), name == toy.player.mode, losses.get(name)
+            control = Control(f"ladder {name}", row, partial(toy.set_mode, name))
+            desk.widgets.add(control, theme.control if chosen else theme.panel)
             ink = theme.ink if chosen else mix(theme.muted, theme.ink, 0.4)
             canvas.text(mode.title, row.left + 6, row.centery, ink)
-            if loss := toy.ladder.get(name):
-                length = (row.width - 130) * min(1, loss / (1.4 * toy.ladder["random"]))
+            if loss:
+                length = (row.width - 130) * min(1, loss / (1.4 * losses["random"]))
                 canvas.box(FRect(row.left + 78, row.centery - 3, max(6, length), 6), theme.of_bin(number + 1, 7), 3)
-            canvas.text(
-                f"{loss / math.log(2):.2f}" if loss is not None else "–", row.right - 6, row.centery, ink, at=RIGHT
-            )
+            bits = "–" if loss is None else f"{loss / math.log(2):.2f}"
+            canvas.text(bits, row.right - 6, row.centery, ink, at=RIGHT)

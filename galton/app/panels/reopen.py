@@ -5,14 +5,14 @@ from pathlib import Path
 
 from pygame import FRect
 
+from galton.app.boxes import take
 from galton.app.desk import Desk
 from galton.app.panels.chooser import Chooser
 from galton.app.panels.save import SavePanel
-from galton.app.widgets import take
 from galton.draw.theme import theme_of
-from galton.export.artwork import fingerprint, read_artwork
+from galton.export.artwork import read_artwork
+from galton.writing.author import Author
 from galton_model.card import read_card
-from galton_model.mistakes import Mistake
 from galton_model.text import read_text
 
 
@@ -33,9 +33,8 @@ class ReopenPanel:
             return
         widgets.words(box, "This poster was drawn from someone's own words, and doesn't carry them. Give them again.")
         if "prompt" in self.artwork.withheld:
-            widgets.field(
-                take(box, 34), "its prompt", self.prompt, partial(self._set_prompt, desk), "Type its prompt, then Enter"
-            )
+            enter = partial(self._set_prompt, desk)
+            widgets.field(take(box, 34), "its prompt", self.prompt, enter, "Type its prompt, then Enter")
         if "words" in self.artwork.withheld:
             widgets.button(take(box, 32), "Choose its text, or drop it here", choose, on=bool(self.words))
 
@@ -43,10 +42,9 @@ class ReopenPanel:
         """A file that was asked for."""
         if self.model:
             self.words = read_text([file]).removesuffix("\n")
-        elif fingerprint(file) == self.artwork.model:
-            self.model = file
         else:
-            raise Mistake(f"{file.stem} isn't the model that drew this poster.")
+            self.artwork.require_model(Author(file))
+            self.model = file
         self.go_on(desk)
 
     def go_on(self, desk: Desk) -> None:

@@ -7,22 +7,26 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
+from galton.app.boxes import take
+from galton.app.commissions import Pixels, Preview, save_film, save_poster
 from galton.app.desk import Desk
 from galton.app.panels.chooser import Chooser
-from galton.app.studio import FilmJob, PosterJob
-from galton.app.widgets import take
 from galton.draw.canvas import CENTRE
 from galton.export.artwork import USUAL_SIZE, Artwork, plan
+from galton.export.film import USUAL_SECONDS, Film
 from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
-from galton_model.files import unused, write_atomically
+from galton.scene.takes import Replay
+from galton.writing.author import Author
 from galton_model.mistakes import Mistake
 from galton_model.text import clean, read_text
 
+KINDS = {"poster": "A poster", "film": "A film"}
 PAPERS = {size: size for size in ("A4", "A3", "A2", "A1")}
 SOURCES = {"seed": "This seed", "page": "The page", "file": "A text…"}
 SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
 GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
+ABOUT_FILMS = "The last twelve seconds of the page, falling again. With sound on, an MP4 has the sound too."
 
 
 class SavePanel:
@@ -37,21 +41,17 @@ class SavePanel:
         self.picture: pygame.Surface | Mistake | None = None
         self._planned: tuple[tuple[object, ...], Artwork] | None = None
         self._words = reopened.options.words if reopened else ""
-        self._previewed: PosterJob | None = None
+        self._previewed: Preview | None = None
 
     def draw(self, desk: Desk, box: FRect) -> None:
         widgets = desk.widgets
-        widgets.choice(
-            take(box, 32, 16), {"poster": "A poster", "film": "A film"}, self.kind, partial(setattr, self, "kind")
-        )
+        widgets.choice(take(box, 32, 16), KINDS, self.kind, partial(setattr, self, "kind"))
         (self._draw_poster if self.kind == "poster" else self._draw_film)(desk, box)
         row = take(box, 30)
         where = f"Folder: {desk.gallery.name or desk.gallery}"
         widgets.row(row.inflate(12, 0), "gallery", where, "change…", partial(self._choose_gallery, desk))
         if desk.saving.waiting:
-            bar = take(box, 5)
-            widgets.canvas.box(bar, widgets.canvas.theme.line, 2.5)
-            widgets.canvas.box(FRect(bar.topleft, (bar.width * desk.saving.share, 5)), widgets.canvas.theme.focus, 2.5)
+            widgets.meter(take(box, 5), desk.saving.share)
 
     def cover(self, desk: Desk, area: FRect) -> bool:
         """Show the preview in the board's place, and say whether it did."""
@@ -59,12 +59,12 @@ class SavePanel:
             return False
         canvas, room = desk.widgets.canvas, desk.widgets.canvas.pixels(area.inflate(-60, -16))
         if result := desk.previews.poll():
-            self.picture = pygame.image.frombytes(*result, "RGB") if isinstance(result, tuple) else Mistake(result)
+            self.picture = result.surface() if isinstance(result, Pixels) else result
         try:
-            job = replace(self._job(desk), goal=room.size)
-            if job != self._previewed and not desk.previews.waiting:
-                desk.previews.order(job)
-                self._previewed = job
+            preview = Preview(*self._poster(desk), room.size)
+            if preview != self._previewed and not desk.previews.waiting:
+                desk.previews.commission(preview)
+                self._previewed = preview
         except Mistake as mistake:
             self.picture, self._previewed = mistake, None
         if isinstance(self.picture, pygame.Surface):
@@ -94,20 +94,16 @@ class SavePanel:
         widgets.switch(take(box, 26, 2), "Landscape", bool(turned), partial(setattr, self, "size", other_way))
         carry = partial(setattr, self, "with_words", not self.with_words)
         widgets.switch(take(box, 26, 12), "Let the file carry my own words", self.with_words, carry)
-        widgets.buttons(
-            take(box, 34), {f"Save {kind.upper()}": partial(self._save_poster, desk, kind) for kind in ("png", "svg")}
-        )
+        saves = {f"Save {kind.upper()}": partial(self._save_poster, desk, kind) for kind in ("png", "svg")}
+        widgets.buttons(take(box, 34), saves)
 
     def _draw_film(self, desk: Desk, box: FRect) -> None:
         widgets = desk.widgets
-        widgets.words(
-            box, "The last twelve seconds of the page, falling again. With sound on, an MP4 has the sound too."
-        )
+        widgets.words(box, ABOUT_FILMS)
         widgets.choice(take(box, 32), SHAPES, self.shape, partial(setattr, self, "shape"))
         desk.theme_choice(take(box, 32, 16))
-        widgets.buttons(
-            take(box, 34), {f"Save {kind.upper()}": partial(self._save_film, desk, kind) for kind in ("mp4", "gif")}
-        )
+        saves = {f"Save {kind.upper()}": partial(self._save_film, desk, kind) for kind in ("mp4", "gif")}
+        widgets.buttons(take(box, 34), saves)
         widgets.button(take(box, 34), "Save a screenshot of the board", desk.screenshot)
 
     def _set_style(self, style: str) -> None:
@@ -128,7 +124,8 @@ class SavePanel:
     def _choose_gallery(self, desk: Desk) -> None:
         desk.show(Chooser(desk, "Where to save", desk.set_gallery))
 
-    def _job(self, desk: Desk) -> PosterJob:
+    def _poster(self, desk: Desk) -> tuple[Artwork, Path]:
+        """As it is set now, and its model."""
         toy = desk.toy
         if toy.path is None:
             raise Mistake("A poster needs a saved model. It will appear here when the training has ended.")
@@ -136,31 +133,25 @@ class SavePanel:
             raise Mistake("There are no words to draw there yet.")
         options = replace(toy.player.options, mode=toy.player.mode)
         options = replace(options, words=self._words, prompt="" if self._words else options.prompt)
-        asked = toy.worker.weights, options, self.style, self.with_words
+        asked = toy.worker.version, options, self.style, self.with_words
         if self._planned is None or self._planned[0] != asked:
             if self._planned and self._planned[0][:2] != asked[:2]:
                 self.reopened = None
-            self._planned = asked, plan(toy.path, options, self.style, toy.theme, with_words=self.with_words)
+            self._planned = asked, plan(Author(toy.path), options, self.style, toy.theme, with_words=self.with_words)
         artwork = self.reopened or self._planned[1]
         artwork = replace(artwork, size=self.size, caption=self.caption, theme=toy.theme.entries)
-        return PosterJob(
-            replace(artwork, with_words=self.with_words, model_name=self._planned[1].model_name), toy.path, (0, 0)
-        )
+        return replace(artwork, with_words=self.with_words, model_name=self._planned[1].model_name), toy.path
 
     def _save_poster(self, desk: Desk, kind: str) -> None:
-        job = self._job(desk)
-        goal = desk.free_place(f"{self.style}-{job.artwork.options.seed}.{kind}")
-        if self.source == "page" and not self.with_words:  # they exist nowhere else, and drawing it again needs them
-            write_atomically(words := unused(goal.with_suffix(".txt")), self._words.encode())
-            desk.toy.say(f"The poster doesn't carry its words, so they are beside it, in {words.name}.")
-        desk.saving.order(replace(job, goal=goal))
+        artwork, model = self._poster(desk)
+        path = desk.in_gallery(f"{self.style}-{artwork.options.seed}.{kind}")
+        beside = self.source == "page" and not self.with_words  # they exist nowhere else, and a redrawing needs them
+        desk.saving.commission(partial(save_poster, artwork, model, path, beside))
 
     def _save_film(self, desk: Desk, kind: str) -> None:
-        toy, scene = desk.toy, desk.toy.scene
-        if not scene.page.drops:
+        toy = desk.toy
+        if not toy.scene.page.drops:
             raise Mistake("The page is empty. Let the board write something first.")
         pixels = parse_size(GIF_SIZES[self.shape] if kind == "gif" else self.shape, "film").pixels
-        goal: Path = desk.free_place(f"film-{toy.player.options.seed}.{kind}")
-        desk.saving.order(
-            FilmJob(scene.page.copy(), scene.bins, scene.task, scene.pace, toy.theme, pixels, bool(toy.speaker), goal)
-        )
+        film = Film(Replay(toy.scene, USUAL_SECONDS), pixels, toy.theme, sound=bool(toy.speaker))
+        desk.saving.commission(partial(save_film, film, desk.in_gallery(f"film-{toy.player.options.seed}.{kind}")))

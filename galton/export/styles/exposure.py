@@ -31,23 +31,16 @@ def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
         label_bins(sheet, FRect(box.left, box.top + height, box.width, 30), falls)
         _expose(sheet, _odds(falls, slice(None)), BEADS, lambda x, y: top + x * width / 2 + 1j * y * height, random, 1)
         return
-    turns = [2 * np.pi * np.array([part.start, part.stop]) / len(falls) - np.pi / 2 for part in stretches]
-    petals = [
-        _petal(turn[0], turn[1], 0.7 + 0.3 * up) for turn, up in zip(turns, falls.standing(stretches), strict=True)
-    ]
+    spans = [2 * np.pi * np.array([part.start, part.stop]) / len(falls) - np.pi / 2 for part in stretches]
+    reaches = 0.7 + 0.3 * falls.standing(stretches)
+    petals = [_petal(first, last, reach) for (first, last), reach in zip(spans, reaches, strict=True)]
     rim = np.concatenate([petal(np.linspace(-1, 1, 15), np.ones(15)) for petal in petals])
     middle = complex(rim.real.min() + rim.real.max(), rim.imag.min() + rim.imag.max()) / 2
     scale = float(min(box.width / np.ptp(rim.real), box.height / np.ptp(rim.imag)))
     for stretch, petal in zip(stretches, petals, strict=True):
         beads = round(BEADS * (stretch.stop - stretch.start) / len(falls))
-        _expose(
-            sheet,
-            _odds(falls, stretch),
-            beads,
-            _placed(petal, middle, scale, complex(*box.center)),
-            random,
-            len(petals),
-        )
+        bend = _placed(petal, middle, scale, complex(*box.center))
+        _expose(sheet, _odds(falls, stretch), beads, bend, random, len(petals))
 
 
 def _odds(falls: Falls, stretch: slice) -> Floats:
@@ -94,9 +87,8 @@ def _expose(sheet: Sheet, odds: Floats, beads: int, bend: Bend, random: np.rando
     for pen, level in np.unique(np.column_stack([pens, light]), axis=0).tolist():
         chosen, colour, glow = (pens == pen) & (light == level), sheet.pen(pen / (PENS - 1)), level / LIGHTS
         if glow > 0.2 and boards > 1:
-            sheet.stroke(
-                "".join(lines[chosen & (strand == strands // 2)]), colour, 14 * thickness, 0.2 * glow**2, level=-1
-            )
+            halo = "".join(lines[chosen & (strand == strands // 2)])
+            sheet.stroke(halo, colour, 14 * thickness, 0.2 * glow**2, level=-1)
         sheet.stroke("".join(lines[chosen]), colour, thickness * (0.45 + 0.8 * glow), 0.1 + 0.9 * glow)
     for heat in (0.36, 0.44, 0.52):  # where the light is strongest, it burns out
         sheet.stroke("".join(lines[exposure > heat]), sheet.theme.ball, 0.7 * thickness, 0.22, level=1)

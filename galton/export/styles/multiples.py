@@ -5,8 +5,9 @@ from pygame import FRect
 
 from galton.board.flight import across
 from galton.board.pegs import Floats, Paths, lattice, outlook, solve
-from galton.draw.corner import percent
 from galton.draw.fonts import sign
+from galton.draw.lettering import percent
+from galton.draw.scripts import direction
 from galton.export.falls import Falls
 from galton.export.sheet import PENS, Sheet, curves, dots, measure, shorten
 from galton.writing.modes import MODES
@@ -23,9 +24,9 @@ def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
     grid = FRect(0, 0, columns * width, rows * height).move_to(center=box.center)
     for number, character in enumerate(falls.text):
         row, column = divmod(number, columns)
-        cell = FRect(grid.left + column * width, grid.top + row * height, width, height).inflate(
-            -0.08 * width, -0.1 * height
-        )
+        column = columns - 1 - column if direction(falls.text) < 0 else column
+        cell = FRect(grid.left + column * width, grid.top + row * height, width, height)
+        cell.inflate_ip(-0.08 * width, -0.1 * height)
         size = 0.17 * min(cell.width, cell.height)
         cell.height -= 1.25 * size
         _board(sheet, cell, falls.odds[number], falls.paths[:, number])

@@ -40,10 +40,8 @@ def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
     thinning = min(1.6, (900 * every(len(falls)) / len(falls)) ** 0.4)
     # Sorted by their looks, so that their order in the file says nothing of the text.
     drawn = slice(None, None, every(len(falls)))
-    threads = sorted(
-        zip(boldness[drawn].tolist(), curves(_rounded(points[drawn])), falls.landed[drawn].tolist(), strict=True)
-    )
-    for bold, path, bin in threads:
+    threads = zip(boldness[drawn].tolist(), curves(_rounded(points[drawn])), falls.landed[drawn].tolist(), strict=True)
+    for bold, path, bin in sorted(threads):
         width, opacity = (0.42, 0.55, 0.9, 1.5)[bold] * thinning, (0.4, 0.55, 0.8, 1.0)[bold] * min(1.5, thinning)
         sheet.stroke(path, sheet.pen(bin / (bins - 1)), width, opacity)
     sheet.fill(dots(np.unique(nails), 3.4), sheet.theme.ball, level=1)

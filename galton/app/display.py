@@ -1,0 +1,56 @@
+"""Opening a window on whatever screen there is."""
+
+import os
+import sys
+
+import pygame
+
+from galton.draw.canvas import Canvas
+from galton.draw.theme import Theme
+from galton_model.mistakes import Mistake
+
+USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
+NO_DISPLAY = "There is no display to open a window on. Without one, try: galton generate"
+
+
+def open_window(size: tuple[int, int] | None, theme: Theme) -> pygame.Window:
+    _open_display()
+    native = pygame.Window("Galton", size or _first_size(), resizable=True, allow_high_dpi=True)
+    native.minimum_size = SMALLEST_SIZE
+    native.set_icon(_icon(theme))
+    pygame.key.set_repeat(350, 45)
+    pygame.key.stop_text_input()
+    return native
+
+
+def _open_display() -> None:
+    """Left to choose its own driver, SDL would fall back on an invisible window."""
+    desktop = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "x11")
+    os.environ.setdefault("SDL_VIDEODRIVER", f"{desktop},wayland" if os.environ.get("WAYLAND_DISPLAY") else desktop)
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise Mistake(NO_DISPLAY) from error
+    if pygame.display.get_driver() == "x11":  # frames go straight to X: through OpenGL they took twice as long
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+
+
+def _first_size() -> tuple[int, int]:
+    """The usual size, but smaller if the screen is, and larger on a screen with very many pixels."""
+    if pygame.display.get_driver() == "dummy":
+        return USUAL_SIZE
+    width, height = pygame.display.get_desktop_sizes()[0]
+    fit = min(width / USUAL_SIZE[0], height / USUAL_SIZE[1])
+    scale = min(0.9 * fit, max(1.0, 0.7 * fit))
+    return round(USUAL_SIZE[0] * scale), round(USUAL_SIZE[1] * scale)
+
+
+def _icon(theme: Theme) -> pygame.Surface:
+    canvas = Canvas(pygame.Surface((128, 128), pygame.SRCALPHA), theme, 2)
+    canvas.box(canvas.area, canvas.theme.background, 14)
+    for row in range(3):
+        for column in range(row + 1):
+            colour = canvas.theme.of_bin(3 - row + 2 * column, 7) if row else canvas.theme.ball
+            canvas.disc(32 + 17 * column - 8.5 * row, 17 + 15 * row, 6, colour)
+    return canvas.surface

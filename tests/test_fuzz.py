@@ -1,0 +1,134 @@
+"""Whatever is in a file, it is read or gets one line, in little memory. GALTON_CASES asks for more cases."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import safetensors
+import safetensors.torch
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from galton import shelf
+from galton.app.settings import Settings
+
+SAVED = Path(__file__).with_name("saved")
+MODEL = SAVED / "model-1.safetensors"
+SPARE_BYTES = 300 * 2**20
+
+fuzzing = settings(
+    max_examples=int(os.environ.get("GALTON_CASES", 70)), suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.sampled_from([24, 1024, 2**17]) | st.floats() | st.text(max_size=5),
+    lambda values: st.lists(values, max_size=3) | st.dictionaries(st.text(max_size=3), values, max_size=3),
+    max_leaves=4,
+)
+
+
+@pytest.fixture(autouse=True)
+def little_memory(cli):
+    """Only Linux holds a process to such a limit."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    cli("render -o warm.svg --length 1")  # so that the libraries are loaded
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text(encoding="utf-8").splitlines())
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (int(status["VmData"].split()[0]) * 1024 + SPARE_BYTES, before[1]))
+    yield
+    resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
+@pytest.fixture
+def copes(cli):
+    def check(*commands):
+        for command in commands:
+            result = cli(command)
+            assert result.status == 0 or len(result.err.splitlines()) == 1
+            assert "enough memory" not in result.err
+            assert "\x1b" not in result.out + result.err
+
+    return check
+
+
+def mangled(data, fields):
+    """The same JSON with one value, at any depth, replaced."""
+    key = data.draw(st.sampled_from(sorted(fields)))
+    deeper = isinstance(fields[key], dict) and data.draw(st.integers(0, 5))
+    return fields | {key: mangled(data, fields[key]) if deeper else data.draw(anything)}
+
+
+def damaged(data, whole, within=None):
+    """The same bytes with a stretch replaced, repeated or cut off."""
+    start = data.draw(st.integers(0, min(within or len(whole), len(whole))))
+    patch = data.draw(st.binary(max_size=8) | st.text('"\t,;\n[]{}9.-e\\', max_size=8).map(str.encode))
+    times, skipped = data.draw(st.sampled_from([(1, len(patch)), (1, 0), (1, len(whole)), (2000, 0)]))
+    return whole[:start] + patch * times + whole[start + skipped :]
+
+
+@fuzzing
+@given(st.data())
+def test_a_model_with_any_metadata(copes, data):
+    with safetensors.safe_open(MODEL, "pt") as file:
+        metadata = {"galton": json.dumps(mangled(data, json.loads(file.metadata()["galton"])))}
+    Path("m").write_bytes(safetensors.torch.save(safetensors.torch.load(MODEL.read_bytes()), metadata))
+    copes("info m", "generate -m m --length 3")
+
+
+@fuzzing
+@given(st.data())
+def test_a_model_with_any_damage(copes, data):
+    Path("m").write_bytes(damaged(data, MODEL.read_bytes(), within=data.draw(st.sampled_from([None, 3000]))))
+    copes("info m", "generate -m m --length 3", "generate -m m --length 3 --mode pairs")
+
+
+@fuzzing
+@given(st.data())
+def test_a_poster_with_any_metadata(copes, data):
+    start, rest = (SAVED / "poster-1.svg").read_text(encoding="utf-8").split('<metadata id="galton">')
+    fields = mangled(data, json.loads(rest.partition("</metadata>")[0]))
+    text = json.dumps(fields).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    Path("a.svg").write_text(f'{start}<metadata id="galton">{text}</metadata></svg>', encoding="utf-8")
+    shutil.copy(MODEL, "m")
+    copes("info a.svg", "render --from a.svg -m m -o b.svg --force")
+
+
+@fuzzing
+@given(st.data(), st.sampled_from(["poster-1.png", "poster-1.svg"]))
+def test_a_poster_with_any_damage(copes, data, name):
+    Path(name).write_bytes(damaged(data, (SAVED / name).read_bytes(), within=1200))
+    copes(f"info {name}")
+
+
+@fuzzing
+@given(st.data())
+def test_a_theme_with_any_damage(copes, data):
+    Path("theme.toml").write_bytes(damaged(data, (shelf.ASSETS / "themes" / "paper.toml").read_bytes()))
+    copes("render --theme theme.toml --mode bell --length 1 -o a.svg --force")
+
+
+@fuzzing
+@given(st.data())
+def test_pairs_with_any_damage(copes, data):
+    whole = data.draw(st.sampled_from([b"two\tdos\nten\tdiez\n", b'"two",dos\r\nten,"diez"\r\n'])) * 3
+    Path("pairs.csv").write_bytes(damaged(data, whole))
+    copes("eval pairs.csv -m numbers", "eval pairs.csv -m numbers --mode pairs")
+
+
+@fuzzing
+@given(st.data())
+def test_any_settings_give_usable_values(home, data):
+    home.mkdir(exist_ok=True)
+    usual = json.loads(whole := (SAVED / "settings-1.json").read_bytes())
+    stored = json.dumps(mangled(data, usual)).encode() if data.draw(st.booleans()) else damaged(data, whole)
+    (home / "settings.json").write_bytes(stored)
+    found = Settings()
+    assert all(isinstance(found[name], type(value) | int) for name, value in usual.items() if name != "format")
+    assert 0 <= found["temperature"] <= 2
+    assert found.last_model().is_file()

@@ -1,0 +1,36 @@
+"""`saved/` holds a small file of each format, as it was released. Every later release must open them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import galton
+from galton.app.settings import Settings
+
+SAVED = Path(__file__).with_name("saved")
+
+
+def test_a_model_of_format_1_writes_what_it_wrote():
+    model = galton.load(SAVED / "model-1.safetensors")
+    assert galton.write(model, 40, seed=1) == "Aver fishe wens harn the nine a shorth o"
+    assert model.card.loss == pytest.approx(1.8061, abs=1e-3)
+
+
+@pytest.mark.parametrize("poster", ["poster-1.svg", "poster-1.png"])
+def test_a_poster_of_format_1_is_drawn_again(cli, poster):
+    assert cli(f"render -o {poster} --from", SAVED / poster, "-m", SAVED / "model-1.safetensors").status == 0
+    assert cli("info --json", poster).records == cli("info --json", SAVED / poster).records
+
+
+def test_settings_of_format_1_are_all_kept(home):
+    home.mkdir()
+    shutil.copy(SAVED / "settings-1.json", home / "settings.json")
+    stored = json.loads((SAVED / "settings-1.json").read_bytes())
+    assert {"format": 1} | {name: Settings()[name] for name in stored.keys() - {"format"}} == stored
+
+
+def test_the_bundled_gpts_are_the_files_by_which_earlier_posters_know_them():
+    known = {name: galton.load(name).loaded_as for name in ("english", "names", "shakespeare")}
+    assert known == {"english": "7af5df85bc0c6867", "names": "5bc70191c55dc229", "shakespeare": "9add69741c006464"}
