@@ -14,7 +14,6 @@ LAUNCHED = time.perf_counter()
 def main() -> None:
     # The board's matrices are tiny, and numpy's threads would only fight the model's for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # stop as tidily as on Ctrl-C
     from galton.cli.commands import run
 
