@@ -46,16 +46,16 @@ def run(arguments: list[str]) -> int:
     try:
         return int(app(arguments, prog_name="galton", standalone_mode=False) or 0)
     except Mistake as mistake:
-        output.notice(f"galton: {mistake}")
+        output.trouble(f"{mistake}")
         return 1
     except typer.TyperException as error:
-        output.notice(f"galton: {error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")
+        output.trouble(f"{error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")
         return 2
     except (MemoryError, RuntimeError) as error:
         if isinstance(error, RuntimeError) and not re.search("out of memory|allocate", str(error)):  # torch's words
             raise
-        output.notice("galton: There isn't enough memory for that. Try a smaller model, text or size.")
+        output.trouble("There isn't enough memory for that. Try a smaller model, text or size.")
         return 1
     except OSError as error:
-        output.notice(f"galton: {error}")
+        output.trouble(f"{error}")
         return 1

@@ -35,6 +35,16 @@ def notice(text: str) -> None:
         print(tidy(text).replace("\n", " "), file=sys.stderr, flush=True)
 
 
+def trouble(text: str) -> None:
+    """Started from a shortcut on Windows, a program has no console to say it in."""
+    if sys.stderr is None:
+        import pygame
+
+        pygame.display.message_box("Galton", tidy(text), "error")
+    else:
+        notice(f"galton: {text}")
+
+
 @contextmanager
 def progress(doing: str) -> Iterator[Callable[[float], None]]:
     """A bar in a terminal, and in a log a line every few seconds."""
