@@ -13,7 +13,7 @@ from galton.app.controls import Action, Control, Controls, Point
 from galton.app.entry import Entry
 from galton.app.keyboard import name_of
 from galton.draw.canvas import BODY, CENTRE, RIGHT, SMALL, Canvas
-from galton.draw.scripts import direction
+from galton.draw.scripts import runs_leftwards
 from galton.draw.theme import Colour, mix
 
 RADIUS = 8.0
@@ -105,13 +105,15 @@ class Widgets:
             self._entries[name] = value, Entry(value)
         entry, focused = self._entries[name][1], self.controls.focus == name
         shown = entry.before + entry.composing + entry.after
+        if not (focused or os.sep in value):  # of a path, the end says most
+            shown = canvas.shorten(shown, room.width)
         width = canvas.measure(shown)
 
         def reach(start: str) -> float:
-            return width - canvas.measure(start) if direction(shown) < 0 else canvas.measure(start)
+            return width - canvas.measure(start) if runs_leftwards(shown) else canvas.measure(start)
 
         caret = reach(entry.before + entry.composing)
-        left = room.left - max(0.0, caret - room.width) * (focused or os.sep in value)  # of a path, the end says most
+        left = room.left - max(0.0, min(caret, width) - room.width)
 
         def point(at: Point) -> None:
             places = range(len(entry.text) + 1)
@@ -135,7 +137,12 @@ class Widgets:
         with canvas.clipped(room.inflate(6, 0)):
             if focused and entry.selected:
                 canvas.box(FRect(left, box.top + 6, width, box.height - 12), theme.faded(theme.focus, 0.5))
-            canvas.text(shown or hint, left, box.centery, theme.ink if shown else theme.faded(theme.muted, 0.8))
+            canvas.text(
+                shown or canvas.shorten(hint, room.width),
+                left,
+                box.centery,
+                theme.ink if shown else theme.faded(theme.muted, 0.8),
+            )
             if focused:
                 canvas.rule(left + caret, box.top + 7, 1.4, box.height - 14, theme.ink)
         return entry

@@ -30,7 +30,7 @@ def paint_corner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         character = sign(scene.bins.characters[number])
         canvas.text(character, box.left + 7, y, mix(colour, theme.ink, 0.25), 17, "mono", CENTRE)
         length = scene.likely[rank] / max(scene.likely[0], 1e-9) * (0.55 + 0.45 * scene.likely[0] ** 0.5)
-        canvas.box(FRect(box.left + 26, y - 4, max((box.width - 84) * length, 3), 8), colour, 4)
+        canvas.box(FRect(box.left + 26, y - 4, max((box.width - 92) * length, 3), 8), colour, 4)
         canvas.text(percent(chance), box.right, y, theme.ink if chance else theme.muted, at=RIGHT)
     y = box.top + 46 + rows * ROW
     possible = drop.chances[drop.chances > 0]

@@ -15,6 +15,11 @@ def direction(text: str) -> int:
     return kinds.count("L") - kinds.count("R") - kinds.count("AL")
 
 
+def runs_leftwards(text: str) -> bool:
+    """A sentence goes the way of its first letter, whatever it quotes."""
+    return direction(next(filter(str.isalpha, text), "")) < 0
+
+
 @lru_cache(maxsize=512)
 def arranged(line: str, leftwards: bool = False) -> tuple[tuple[int, str], ...]:
     """From left to right, each character's place in the line, and the form to draw.
@@ -42,7 +47,7 @@ def arranged(line: str, leftwards: bool = False) -> tuple[tuple[int, str], ...]:
 
 
 def as_shown(text: str) -> str:
-    return text if text.isascii() else "".join(form for _, form in arranged(text, direction(text) < 0))
+    return text if text.isascii() else "".join(form for _, form in arranged(text, runs_leftwards(text)))
 
 
 def _side(character: str) -> str:

@@ -90,7 +90,7 @@ def shorten(text: str, room: float, size: float, face: Face) -> str:
     text = text[: int(room / size * 4)]
     while text and measure(text + "…", size, face) > room:
         text = text.rpartition(" ")[0] if " " in text[-15:] else text[:-1]
-    return text.rstrip(",;:") + "…"
+    return text.rstrip(",;:.") + "…"
 
 
 def curves(points: Points) -> list[str]:

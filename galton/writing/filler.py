@@ -43,9 +43,8 @@ class Filler(Writer):
         return BLANK_SIGN not in place.seen
 
     def in_view(self, place: Place) -> tuple[str, int]:
-        line, context = f"\n{place.seen} ", self.card.config.context
-        start = max(0, min(place.slot + 1 - context // 2, len(line) - context))
-        return line[start : start + context], place.slot + 1 - start
+        view = self._view(place, place.slot)
+        return f"\n{place.seen} "[view.start + 1 : view.stop + 1], place.slot - view.start
 
     def line(self, place: Place) -> str:
         return place.seen.replace(BLANK_SIGN, "_")
@@ -56,18 +55,18 @@ class Filler(Writer):
     def drops(self, place: Place) -> Iterator[Drop]:
         sureness = np.full(len(place.seen), -1.0)
         beliefs: dict[int, Floats] = {}
-        changed = range(len(place.seen))
+        stale = [slot for slot, character in enumerate(place.seen) if character == BLANK_SIGN]
         while not self.over(place):
-            blanks = [place._replace(slot=slot) for slot in changed if place.seen[slot] == BLANK_SIGN]
-            for first in range(0, len(blanks), AT_ONCE):
-                some = blanks[first : first + AT_ONCE]
-                for blank, belief in zip(some, self._predict(some), strict=True):
+            for first in range(0, len(stale), AT_ONCE):
+                blanks = [place._replace(slot=slot) for slot in stale[first : first + AT_ONCE]]
+                for blank, belief in zip(blanks, self._predict(blanks), strict=True):
                     beliefs[blank.slot], sureness[blank.slot] = belief, belief.max()
-            slot = int(sureness.argmax())
+            slot, context = int(sureness.argmax()), self.card.config.context
             (drop,) = self._fall([place._replace(slot=slot)], beliefs.pop(slot)[None])
             yield drop
-            place, sureness[slot], context = self.after(drop.place, drop.character), -1, self.card.config.context
-            changed = range(len(place.seen))[max(0, slot - context) : slot + context]  # no others can see it
+            place, sureness[slot] = self.after(drop.place, drop.character), -1
+            near = beliefs.keys() & range(slot - context, slot + context)
+            stale = sorted(blank for blank in near if slot in self._view(place, blank))
 
     def beside(self, drop: Drop, gpt: "Reader") -> Drop:
         """The drop, with what a GPT makes of its left side alone."""
@@ -75,6 +74,12 @@ class Filler(Writer):
         (guess,) = gpt([gpt.card.in_view("\n" + alphabet.known(drop.place.seen[: drop.place.slot]))])
         chances = dict(zip(alphabet.characters, guess, strict=True))
         return replace(drop, guess=np.array([chances.get(character, 0.0) for character in self.bins.characters]))
+
+    def _view(self, place: Place, slot: int) -> range:
+        """The places that a blank sees. The line has a newline before it, at -1, and a space after it."""
+        context = self.card.config.context
+        start = max(-1, min(slot - context // 2, len(place.seen) + 1 - context))
+        return range(start, start + context)
 
     def _predict(self, places: Sequence[Place]) -> Floats:
         if self.reader and places[0].mode == "gpt":

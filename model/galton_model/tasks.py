@@ -19,6 +19,21 @@ class Batch(NamedTuple):
     targets: Rows
     source: Rows | None = None
 
+    def evened(self, context: int) -> "Batch":
+        """With its two sides padded to one of a few widths.
+
+        Torch compiles and keeps kernels for each shape that it meets, and pairs would bring a new one at every step.
+        """
+        if self.source is None:
+            return self
+
+        def padded(rows: Rows, filling: int) -> Rows:
+            width = rows.shape[1]
+            step = 2 ** max(0, width.bit_length() - 3)  # at most a quarter more
+            return np.pad(rows, ((0, 0), (0, min(-width % step, context - width))), constant_values=filling)
+
+        return Batch(padded(self.inputs, 0), padded(self.targets, NO_TARGET), padded(self.source, PADDING))
+
 
 def guess_next(pieces: Pieces, random: np.random.Generator) -> Batch:
     """The target at each place is the character that comes next."""

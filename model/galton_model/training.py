@@ -89,7 +89,7 @@ class Training:
         share, loss, read, checked_at, worse = 0.0, 0.0, 0, (0.0, 0), 0
         while self.ending == "done" and share < 1:
             self.pieces = pieces = next(batches).within(recipe.context_at(share))
-            batch = TASKS[recipe.config.task].batch(pieces, self.random)
+            batch = TASKS[recipe.config.task].batch(pieces, self.random).evened(recipe.config.context)
             surprise = batch_loss(self.transformer, batch, self.dropout)
             surprise.backward()  # type: ignore[no-untyped-call]
             self.optimiser.step(rate_at(share))
