@@ -17,6 +17,7 @@ DEFAULT = "shakespeare"
 BASE = "english"  # what a small text starts from
 FILLER, TRANSLATOR = "blanks", "numbers"
 SCRATCH = "scratch"
+DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended
 ASSETS = Path(str(files("galton.assets")))
 SAMPLE = ASSETS / "sample.txt"
 LONGEST_NAME = 60

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -54,8 +53,8 @@ def sample(training: Training, model: Model, length: int = 80) -> str:
     """A line of the model's work. The coins and the task are always the same, so that only learning changes it."""
     corpus, kind = training.corpus, WRITERS[training.order.task]
     (excerpt,) = excerpts(training, (corpus.held_out if len(corpus.held_out) else corpus.training)[:1], length)
-    options = Options(seed=1, prompt=kind.exercise(excerpt))
-    writer = kind(model.card, options if kind.endless else replace(options, temperature=0), model.reader())
+    options = Options(seed=1, prompt=kind.exercise(excerpt), temperature=Options.temperature if kind.endless else 0)
+    writer = kind(model.card, options, model.reader())
     text = tidy(writer.text_of(list(islice(writer.drops(writer.start()), length))))
     if kind is Translator:
         return f"{options.prompt} → {text}"
@@ -92,6 +91,6 @@ class Keeper:
         return path
 
     def _save_draft(self) -> Path:
-        path = self.draft or self.output.with_stem(f"{self.output.stem}-unfinished")
+        path = self.draft or self.output.with_stem(self.output.stem + shelf.DRAFT)
         self.draft = files.save(path, bytes(self.training.best), replace=bool(self.draft))
         return self.draft

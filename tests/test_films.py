@@ -52,8 +52,8 @@ def test_the_window_saves_a_poster_a_film_and_a_screenshot_while_it_plays(open_w
     window.desk.set_gallery(tmp_path)
     window.play(3)
     window.key("f12", "f12", "ctrl+s")
-    window.until(lambda: window.desk.panel.picture)
-    assert window.desk.panel.picture.height > 500
+    window.until(lambda: window.desk.preview)
+    assert window.desk.preview.height > 500
     for name in ("Multiples", "Paper", "Save SVG", "A film", "Save GIF"):
         window.click(name)
     window.window.close()
@@ -64,15 +64,23 @@ def test_the_window_saves_a_poster_a_film_and_a_screenshot_while_it_plays(open_w
 
 
 def test_a_poster_of_the_page_can_be_drawn_again_from_the_words_saved_beside_it(open_window, cli, model_file, tmp_path):
-    window = open_window()
+    window = open_window(prompt="a " * 70)  # longer than the style holds, and cut at a space
     window.desk.set_gallery(tmp_path)
     window.play(4)
     window.key("ctrl+s")
-    window.click("The page")
-    window.click("Save SVG")
+    for name in ("The page", "Multiples", "Save SVG"):
+        window.click(name)
     window.desk.close()
-    cli("render --from galton-threads-7.svg --text galton-threads-7.txt -o again.svg -m", model_file)
-    assert Path("again.svg").read_bytes() == Path("galton-threads-7.svg").read_bytes()
+    cli("render --from galton-multiples-7.svg --text galton-multiples-7.svg.txt -o again.svg -m", model_file)
+    assert Path("again.svg").read_bytes() == Path("galton-multiples-7.svg").read_bytes()
+
+
+def test_the_window_comes_to_rest_after_a_preview_is_abandoned(open_window):
+    window = open_window()
+    window.key("space", "ctrl+s")
+    assert window.desk.busy
+    window.key("escape")
+    window.until(lambda: not window.desk.busy)
 
 
 def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given(
@@ -85,7 +93,7 @@ def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given
     assert "isn't the model" in window.toy.message.text
     window.drop(model_file)
     window.drop(text_file)
-    assert window.toy.name == "names"
+    assert window.toy.seat.name == "names"
     window.click("its prompt")
     window.type("Fog")
     window.key("return")

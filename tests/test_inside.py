@@ -121,14 +121,14 @@ def test_the_views_do_not_change_the_text(open_window, model):
 def test_every_view_and_tour_step_draws_with_every_bundled_model(open_window):
     window = open_window(mode="gpt", size=(900, 600))
     for path, view in product(shelf.bundled().values(), VIEWS):
-        if window.toy.path != path:
+        if window.toy.seat.path != path:
             window.toy.open(path)
             window.until(lambda: window.toy.player.page.written > 1, fps=4)
         window.desk.show(tour.InsidePanel(view))
         window.until(lambda: showing(window))
     for path, number in product(shelf.bundled().values(), range(len(tour.steps()))):
         tour.go_to(window.desk, number)
-        if window.toy.path != path:
+        if window.toy.seat.path != path:
             window.toy.open(path)
         window.play(0.5, fps=4)
         assert window.box("next").colliderect(window.desk.widgets.canvas.area)
@@ -155,3 +155,13 @@ def test_a_view_is_saved_as_a_picture_without_a_window(cli, model_file, view):
     with Image.open("view.png") as picture:
         assert picture.size == (900, 650)
         assert len(picture.getcolors(10**6)) > 100
+
+
+def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_another_model(open_window, text_file):
+    window = open_window()
+    tour.go_to(window.desk, next(number for number, step in enumerate(tour.steps()) if step.model))
+    window.drop(text_file)
+    window.click("next")
+    window.until(lambda: not window.tutor.busy)
+    window.click("leave the tour")
+    assert window.toy.seat.name == "diary"

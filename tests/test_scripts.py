@@ -27,6 +27,8 @@ def test_other_scripts_have_real_glyphs():
     [  # capitals stand for Hebrew letters
         ("ABC DE.", ".ED CBA"),
         ("ABC 1948 DE", "ED 1948 CBA"),
+        ("AB 12 34 CD", "DC 34 12 BA"),
+        ("at AB 12 CD", "at DC 12 BA"),
         ("AB (CD)", "(DC) BA"),
         ("after “AB C”", "after “C BA”"),
         ("ABCDE at 3.5 AB", "BA at 3.5 EDCBA"),

@@ -1,5 +1,6 @@
 import json
 import multiprocessing
+import shutil
 
 import numpy as np
 import pygame
@@ -112,10 +113,10 @@ def test_setting_the_seed_writes_that_seeds_text(open_window, model):
 def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(open_window, text_file, tmp_path):
     window = open_window()
     window.drop(text_file)
-    window.until(lambda: window.toy.path is None)
+    window.until(lambda: window.toy.seat.path is None)
     assert window.toy.player.mode == "gpt"
     window.until(lambda: not window.tutor.busy and window.text)
-    assert window.toy.path == shelf.own()["diary"]
+    assert window.toy.seat.path == shelf.own()["diary"]
     assert len({glimpse.sample for glimpse in window.tutor.trainer.glimpses}) > 1
 
     window.key("m")
@@ -131,7 +132,7 @@ def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(ope
     assert shelf.own()
     window.click("Yes, delete")
     assert not shelf.own()
-    assert window.toy.name == "shakespeare"
+    assert window.toy.seat.name == "shakespeare"
 
 
 def test_closing_in_the_middle_keeps_what_was_learned_and_leaves_no_process(open_window, prose):
@@ -154,12 +155,12 @@ def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_wi
     assert "isn't plain text" in window.toy.message.text
 
     window.click("Sample")
-    window.until(lambda: window.toy.path is None and window.toy.worker.ready)
+    window.until(lambda: window.toy.seat.path is None and not window.toy.worker.waking)
     for process in multiprocessing.active_children():
         process.kill()
     window.until(lambda: not window.tutor.busy)
     assert window.toy.message.trouble
-    assert window.toy.name == "small"
+    assert window.toy.seat.name == "small"
     window.key("5", "x")
     window.until(lambda: len(window.text) > 3)
 
@@ -228,12 +229,13 @@ def test_the_smallest_and_largest_boards_draw_in_every_pace(open_window, tmp_pat
     [
         (ord("п"), pygame.KSCAN_G, 0, "g"),
         (ord("я"), pygame.KSCAN_Z, pygame.KMOD_LGUI, "ctrl+z"),
+        (ord("'"), pygame.KSCAN_W, 0, "w"),
         (ord("a"), pygame.KSCAN_Q, 0, "a"),
         (ord("ß"), pygame.KSCAN_MINUS, pygame.KMOD_LSHIFT, "?"),
         (ord("q"), pygame.KSCAN_Q, pygame.KMOD_LCTRL | pygame.KMOD_RALT, "q"),
         (pygame.K_KP_ENTER, pygame.KSCAN_KP_ENTER, 0, "return"),
     ],
-    ids=["Russian", "Russian Mac", "French", "German", "AltGr", "keypad"],
+    ids=["Russian", "Russian Mac", "Hebrew", "French", "German", "AltGr", "keypad"],
 )
 def test_the_keys_work_on_other_keyboards(key, place, held, name):
     assert name_of(pygame.Event(pygame.KEYDOWN, key=key, scancode=place, mod=held)) == name
@@ -251,7 +253,25 @@ def test_a_busy_clipboard_is_a_message(open_window, monkeypatch):
 def test_a_model_picked_during_training_stays_on_the_board(open_window, text_file):
     window = open_window()
     window.drop(text_file)
-    window.until(lambda: window.toy.path is None)
+    window.until(lambda: window.toy.seat.path is None)
     window.drop(shelf.find("names"))
     window.until(lambda: not window.tutor.busy)
-    assert (window.toy.name, list(shelf.own())) == ("names", ["diary"])
+    assert (window.toy.seat.name, list(shelf.own())) == ("names", ["diary"])
+
+
+def test_a_model_that_cant_be_saved_as_the_window_closes_is_reported(open_window, prose, home):
+    window = open_window()
+    window.toy.settings.remember(fresh_start=True)
+    window.tutor.train("diary", prose)
+    window.until(lambda: window.tutor.trainer.glimpses)
+    shutil.rmtree(home / "models")
+    (home / "models").touch()
+    assert "Can't write" in str(window.desk.close())
+
+
+def test_a_model_file_that_is_replaced_while_open_is_a_message(open_window, model_file, tmp_path):
+    window = open_window(shutil.copy(model_file, tmp_path / "mine.safetensors"))
+    shutil.copy(shelf.find("names"), "mine.safetensors")
+    window.key("5")
+    window.until(lambda: window.toy.message and window.toy.message.trouble)
+    assert "another model" in window.toy.message.text

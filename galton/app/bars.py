@@ -45,7 +45,7 @@ def draw_top(desk: Desk) -> None:
             take_left(row, width), MODES[name].title, partial(toy.set_mode, name), on=name == toy.player.mode
         )
     take_left(row, 0.45 * spare, 0)
-    title, listing = f"{canvas.shorten(toy.name, _MODEL - 38)}  ▾", isinstance(desk.panel, ModelsPanel)
+    title, listing = f"{canvas.shorten(toy.seat.name, _MODEL - 38)}  ▾", isinstance(desk.panel, ModelsPanel)
     widgets.button(take_left(row, _MODEL), title, partial(desk.toggle, ModelsPanel), on=listing, name="model")
     box = take_left(row, _PACE, GAP + 0.25 * spare - saved)
     widgets.button(box, f"{PACES[toy.pace].title}  ▾", partial(_open_paces, desk, box), name="pace")

@@ -43,12 +43,13 @@ class Preview:
         return Pixels.of(pygame.image.load(io.BytesIO(_poster(self.artwork, self.model, report).png(self.room))))
 
 
-def save_poster(artwork: Artwork, model: Path, path: Path, words_beside: bool, report: Report) -> str:
+def save_poster(artwork: Artwork, model: Path, path: Path, words: str, report: Report) -> str:
+    """Any `words` go in a file beside it."""
     path = files.save(path, _poster(artwork, model, report).file(path.suffix))
-    if not words_beside:
+    if not words:
         return f"Saved {path}"
-    words = files.save(path.with_suffix(".txt"), artwork.options.words.encode())
-    return f"Saved {path}. It doesn't carry its words, so they are beside it, in {words.name}."
+    beside = files.save(path.with_name(f"{path.name}.txt"), words.encode())
+    return f"Saved {path}. It doesn't carry its words, so they are beside it, in {beside.name}."
 
 
 def save_film(film: Film, path: Path, report: Report) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 import platformdirs
-from pygame import FRect
+from pygame import FRect, Surface
 
 from galton.app import clipboard
 from galton.app.commissions import Pixels
@@ -39,6 +39,7 @@ class Desk:
     closing: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where the file chooser last was
     previews: Studio[Pixels] = field(default_factory=Studio)
+    preview: Surface | Mistake | None = None  # the latest of them
     saving: Studio[str] = field(default_factory=Studio)
     wants_screenshot: bool = False
 
@@ -71,17 +72,20 @@ class Desk:
 
     def poll(self) -> None:
         self.tutor.poll()
+        if preview := self.previews.poll():
+            self.preview = preview.surface() if isinstance(preview, Pixels) else preview
         news = self.saving.poll()
         if isinstance(news, Mistake):
             self.toy.complain(news)
         elif news:
             self.toy.say(news)
 
-    def close(self) -> None:
+    def close(self) -> Mistake | None:
+        """Wait for all that is being saved, and tell if something couldn't be."""
         self.toy.close()
-        self.tutor.close()
         self.previews.close(finish=False)
-        self.saving.close(finish=True)
+        model, pictures = self.tutor.close(), self.saving.close(finish=True)
+        return model or pictures
 
     def show(self, panel: Panel | None, focus: str = "") -> None:
         self.panel, self.popup, self.widgets.controls.focus = panel, None, focus

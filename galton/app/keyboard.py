@@ -16,7 +16,7 @@ def name_of(event: Event) -> str:
     name, place = pygame.key.name(event.key), event.dict.get("scancode", 0)
     if event.mod & pygame.KMOD_SHIFT and event.key in map(ord, _QUESTION_MARK_ABOVE):
         return "?"
-    if not name and pygame.KSCAN_A <= place <= pygame.KSCAN_Z:  # a letter of another script: the Latin one beside it
+    if not name.isalpha() and pygame.KSCAN_A <= place <= pygame.KSCAN_Z:  # another script: the Latin letter there
         name = chr(ord("a") + place - pygame.KSCAN_A)
     # AltGr, which types characters, arrives on Windows as Ctrl with Alt.
     commanded = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT

@@ -48,7 +48,7 @@ class Link:
             yield self._inbox.popleft()
 
     def close(self, patience: float | None = 0.0) -> None:
-        """Give the process so many seconds to end, or all that it needs, and then end it."""
+        """Give the process so many seconds to end, or with None all that it needs, and then end it."""
         self._listener.join(patience)
         self._process.kill()
         self._process.join()
@@ -62,6 +62,12 @@ class Link:
         with suppress(EOFError, OSError):
             while self._line in wait([self._line, self._process.sentinel]) or self._line.poll():
                 self._inbox.append(self._line.recv())
+
+
+def tell(line: Line, news: object) -> None:
+    """For work that must reach the disk even if the window is gone."""
+    with suppress(OSError):
+        line.send(news)
 
 
 def _run(work: Callable[[Line], None], line: Line) -> None:

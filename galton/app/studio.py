@@ -1,10 +1,9 @@
 """Another process, in which pictures and films are made while the board goes on."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Generic, TypeVar
 
-from galton.app.link import Line, Link
+from galton.app.link import Line, Link, tell
 from galton.export import Report
 from galton_model.mistakes import Mistake
 
@@ -40,27 +39,27 @@ class Studio(Generic[Result]):
             return Mistake("The picture wasn't made: its process ended without a word. Is memory short?")
         return None
 
-    def close(self, *, finish: bool) -> None:
-        if self._link:
-            self._link.send(None)
-            self._link.close(None if finish and self.waiting else 0)
+    def close(self, *, finish: bool) -> Mistake | None:
+        """With `finish`, wait for what was commissioned, and tell if any of it failed."""
+        link, patience = self._link, None if finish and self.waiting else 0
         self._link, self.waiting = None, 0
+        if link is None:
+            return None
+        link.send(None)
+        link.close(patience)
+        return next((news for news in link.received() if isinstance(news, Mistake)), None)
 
 
 def _serve(line: Line) -> None:
     told = 0.0
 
-    def tell(news: object) -> None:
-        with suppress(OSError):  # what was asked for is saved even if the window is gone
-            line.send(news)
-
     def report(share: float) -> None:
         nonlocal told
         if abs(share - told) > 0.02:
-            tell(told := float(share))
+            tell(line, told := float(share))
 
     while work := line.recv():
         try:
-            tell(work(report))
+            tell(line, work(report))
         except Mistake as mistake:
-            tell(mistake)
+            tell(line, mistake)

@@ -8,7 +8,7 @@ from pygame import Event, FRect
 from galton.app.controls import Control, Point
 from galton.app.desk import Desk
 from galton.app.widgets import ARROWS, ENTER
-from galton.board.pegs import lattice
+from galton.board.pegs import lattice, peg_number
 from galton.draw.canvas import SMALL, Canvas
 from galton.draw.fonts import sign
 from galton.draw.lettering import percent
@@ -59,7 +59,7 @@ class Touch:
         controls, canvas, layout, scene = desk.widgets.controls, desk.widgets.canvas, stage.layout, desk.toy.scene
         if controls.focus == "board":
             self._move(len(scene.bins), 0, 0)
-            x, y = layout.peg(self.row * (self.row + 1) // 2 + self.column)
+            x, y = layout.peg(peg_number(self.row, self.column))
             y += 20 * (self.row == layout.bins - 1)
         elif controls.hovers("board"):
             x, y = controls.mouse

@@ -12,6 +12,8 @@ from galton.app.controls import Control
 from galton.app.desk import Desk
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.train import TrainPanel
+from galton.app.seat import Seat
+from galton.app.toy import Toy
 from galton.draw.canvas import BODY, CENTRE
 
 WIDEST, PADDING = 1400.0, 18.0
@@ -35,29 +37,33 @@ def steps() -> list[Step]:
 
 
 def go_to(desk: Desk, number: int | None) -> None:
-    """Enter a step, or with None leave the tour."""
+    """Enter a step. None, or a step past the last, leaves the tour."""
     toy = desk.toy
-    step = steps()[number] if number is not None and 0 <= number < len(steps()) else None
-    if step and desk.tour is None and toy.endless:  # the tour begins on a clean page
+    toy.settings.remember(toured=True)
+    if number is None or number >= len(steps()):
+        _bring(toy, "")
+        desk.tour, toy.pace = None, toy.settings["pace"]
+        return
+    if desk.tour is None and toy.endless:  # the tour begins on a clean page
         toy.player.begin(prompt="")
         toy.player.clear()
-    if step and step.model:
-        if step.model != toy.name:
-            toy.visit(shelf.find(step.model))
-    elif toy.path not in (toy.home, None):
-        toy.come_home()
-    if step and not step.model and not toy.endless:  # the other steps are about a GPT
+    step = steps()[number]
+    _bring(toy, step.model)
+    if not (step.model or toy.endless):
         toy.open(shelf.find(shelf.DEFAULT))
-    desk.tour = number if step else None
-    toy.settings.remember(toured=True)
-    if step is None:
-        toy.pace = toy.settings["pace"]
-        return
     toy.set_mode(step.mode)
-    toy.pace, toy.message = step.pace, None
     toy.scene.pause(False)
+    desk.tour, toy.pace, toy.message = number, step.pace, None
     panel = TrainPanel() if step.view == "train" else InsidePanel(step.view) if step.view else None
     desk.show(panel, focus=desk.widgets.controls.focus)
+
+
+def _bring(toy: Toy, model: str) -> None:
+    """Put a bundled model on the board for now, or with no name the viewer's own again."""
+    if model and toy.seat.path != (path := shelf.bundled()[model]):
+        toy.put(Seat.of(path))
+    elif not model and toy.seat.path not in (toy.chosen.path, None):
+        toy.come_back()
 
 
 def toggle(desk: Desk) -> None:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from galton import shelf
+from galton.app.seat import Seat
 from galton.app.settings import SLIDERS, Settings
 from galton.app.speaker import Speaker
-from galton.app.worker import Pupil, Worker
+from galton.app.worker import Worker
 from galton.draw.theme import USUAL_THEME, Theme, bundled_themes
 from galton.scene.opening import Opening
 from galton.scene.paces import PACES, Pace, pace_of
@@ -17,7 +18,6 @@ from galton.writing.author import WRITERS
 from galton.writing.filler import Filler
 from galton.writing.modes import MODES
 from galton.writing.options import Options
-from galton_model.card import Card, read_card
 from galton_model.mistakes import Mistake
 
 READING_RATE = 0.8  # characters a second, where there is something to read about each
@@ -34,17 +34,14 @@ class Message:
 class Toy:
     def __init__(self, path: Path, options: Options, settings: Settings, *, opening: bool = False) -> None:
         """With `opening`, a model that can write on begins in `random`, and then takes over."""
-        self.settings, self.worker = settings, Worker(path)
-        self.path: Path | None = path  # of the model on the board; none while that is still in training
-        self.name = path.stem
-        self.home = path  # the last saved model that was chosen, and not just visited
-        card = read_card(path)
+        self.chosen = Seat.of(path)  # the model to come back to, after the tour's or one in training
+        self.settings, self.worker, card = settings, Worker(self.chosen), self.chosen.card
         kind = WRITERS[card.config.task]
         self.opening = Opening() if opening and kind.endless else None
-        mode = "random" if self.opening else options.mode
-        self.player = Player(
-            kind(card, replace(options, mode=mode, prompt=options.prompt or kind.example)), self.worker.supply
+        options = replace(
+            options, mode="random" if self.opening else options.mode, prompt=options.prompt or kind.example
         )
+        self.player = Player(kind(card, options), self.worker.supply)
         self.pace: str = settings["pace"]
         self.beads: int | None = None  # instead of the pace's own number
         self.slow = False  # someone is reading the insides
@@ -58,8 +55,8 @@ class Toy:
         return self.player.scene
 
     @property
-    def card(self) -> Card:
-        return self.player.writer.card
+    def seat(self) -> Seat:
+        return self.worker.seat
 
     @property
     def endless(self) -> bool:
@@ -75,7 +72,7 @@ class Toy:
     def advance(self, dt: float) -> None:
         self.worker.poll()
         if self.opening:
-            self.opening.advance(self.player, self.worker.ready)
+            self.opening.advance(self.player, ready=not self.worker.waking)
             self.opening = None if self.opening.over else self.opening
         self.scene.calm, self.scene.pace = self.settings["calm"], self._pace_now()
         try:
@@ -138,7 +135,7 @@ class Toy:
     def set_bins(self, bins: str) -> None:
         if bins != self.player.options.bins:
             self.settings.remember(bins=bins)
-            self.new_board(self.card, bins=bins, mode=self.player.mode)
+            self.put(self.seat, bins=bins, mode=self.player.mode)
 
     def set_theme(self, name: str) -> None:
         self.theme = bundled_themes()[name]
@@ -151,45 +148,44 @@ class Toy:
     # The model
 
     def open(self, path: Path) -> None:
-        self.new_board(read_card(path), mode="gpt")
-        self.adopt(path)
+        self.put(Seat.of(path))
+        self.choose(self.seat)
 
-    def visit(self, path: Path) -> None:
-        """Open a model for a while, without making it the one to come back to."""
-        self.new_board(read_card(path), mode="gpt")
-        self.seat(path, path.stem)
-
-    def come_home(self) -> None:
-        self.open(self.home if self.home.exists() else shelf.find(shelf.DEFAULT))
+    def come_back(self) -> None:
+        if self.chosen.path and self.chosen.path.exists():
+            self.put(self.chosen)
+        else:
+            self.open(shelf.find(shelf.DEFAULT))
 
     def restore(self, path: Path, options: Options, theme: Theme) -> None:
         """Go back to the scene that a poster was drawn from."""
-        self.new_board(read_card(path), **vars(options))
-        self.adopt(path)
+        self.put(Seat.of(path), **vars(options))
+        self.choose(self.seat)
         self.player.page.older = ""
         self.theme = bundled_themes().get(theme.name, theme)
 
-    def adopt(self, path: Path) -> None:
-        """The model on the board is now in this file."""
-        self.seat(path, path.stem)
-        self.home = path
-        self.settings.remember(model=shelf.address(path.absolute()))
-
-    def seat(self, model: Path | Pupil, name: str) -> None:
-        """These weights set the pegs from now on. The board must already suit them."""
-        self.path, self.name = model if isinstance(model, Path) else None, name
-        self.worker.use(model)
-
-    def new_board(self, card: Card, **changes: Any) -> None:
-        """Other bins need another player. A text that can go on stays on the page."""
-        kind, before = WRITERS[card.config.task], self.player
-        options = replace(before.options, words="")
+    def put(self, seat: Seat, **changes: Any) -> None:
+        """Build a board for a model. A text that can go on stays on the page."""
+        kind, before = WRITERS[seat.card.config.task], self.player
+        options = replace(before.options, mode="gpt", words="")
         if kind is not type(before.writer):
             options = replace(options, prompt=(kind is Filler and self._carried()) or kind.example)
-        self.player, self.opening = Player(kind(card, replace(options, **changes)), self.worker.supply), None
+        self.player = Player(kind(seat.card, replace(options, **changes)), self.worker.supply)
+        self.worker.seat, self.opening = seat, None
         if kind.endless and before.writer.endless and before.text:
             self.player.page.older = before.text.removesuffix("\n") + "\n"
         self._say_notice()
+
+    def update(self, seat: Seat) -> None:
+        """The same model, with later weights or in another file."""
+        self.worker.seat = seat
+        self.player.refresh(seat.card)
+
+    def choose(self, seat: Seat) -> None:
+        """Make a saved model the one to come back to, and to start with next time."""
+        assert seat.path
+        self.chosen = seat
+        self.settings.remember(model=shelf.address(seat.path.absolute()))
 
     def _carried(self) -> str:
         """The end of what the GPT wrote, as an exercise for a filler."""

@@ -3,13 +3,13 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from galton import shelf
-from galton.app.link import Line, Link
-from galton.app.worker import Pupil
+from galton.app.link import Line, Link, tell
+from galton.app.seat import Seat
 from galton_model.card import Card
 from galton_model.corpus import require_enough
 from galton_model.files import check_writable
@@ -48,11 +48,10 @@ class Glimpse:
 @dataclass(frozen=True)
 class Saved:
     path: Path
-    card: Card
     words: str
 
 
-News = Pupil | Saved | Mistake  # what the board must act on
+News = Seat | Saved | Mistake  # what the board must act on
 
 
 class Trainer:
@@ -83,7 +82,7 @@ class Trainer:
                     self.card = report
                 case Glimpse():
                     self.glimpses.append(report)
-                case Pupil():
+                case Seat():
                     news = report
                 case _:
                     self.outcome = news = report
@@ -98,18 +97,17 @@ class Trainer:
             self.stopping = True
             self._link.send("stop")
 
-    def close(self) -> None:
-        """Wait for what was learned to be saved."""
+    def close(self) -> Mistake | None:
+        """Wait for what was learned to be saved, and tell if it couldn't be."""
         self.poll()
+        learning = bool(self.glimpses and not self.outcome)
         self.stop()
-        self._link.close(PATIENCE if self.glimpses and not self.outcome else 0)
+        self._link.close(PATIENCE if learning else 0)
+        news = self.poll()
+        return news if learning and isinstance(news, Mistake) else None
 
 
 def _serve(line: Line) -> None:
-    def report(news: object) -> None:
-        with suppress(OSError):  # if the window is gone, the run still stops and saves
-            line.send(news)
-
     def told_to_stop() -> bool:
         try:
             return line.poll()
@@ -117,16 +115,16 @@ def _serve(line: Line) -> None:
             return True
 
     try:
-        report(_train(line.recv(), report, told_to_stop))
+        tell(line, _train(line.recv(), partial(tell, line), told_to_stop))
     except Mistake as mistake:
-        report(mistake)
+        tell(line, mistake)
 
 
 def _train(assignment: Assignment, report: Callable[[object], None], stop: Callable[[], bool]) -> Saved:
     text = clean(assignment.text) if isinstance(assignment.text, str) else read_text(assignment.text)
     require_enough(text)
     earlier = assignment.start if isinstance(assignment.start, Path) else None
-    check_writable(output := earlier or shelf.place_for(assignment.title), replace=True)
+    check_writable(output := earlier or shelf.place_for(assignment.title), replace=True)  # only the folder is in doubt
 
     import torch
 
@@ -138,13 +136,14 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
     keeper, before = Keeper(training, output, replace=bool(earlier)), training.best
 
     def glimpse(share: float) -> None:
-        model = training.latest()
+        if not (model := training.latest()).sound:
+            return
         report(Glimpse(share, sample(training, model, 44), excerpts(training, training.pieces[:4], 25)))
-        report(Pupil(model.card, {name: weights.numpy() for name, weights in model.weights.items()}))
+        report(Seat(assignment.title, model.card, {name: weights.numpy() for name, weights in model.weights.items()}))
 
     report(Point(0.0, None, before.card.loss))
-    glimpse(0.0)
     report(before.card)
+    glimpse(0.0)
     glimpsed = plotted = 0.0
     for progress in keeper.run(stop):
         if assignment.start == shelf.SCRATCH:
@@ -157,4 +156,4 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
             glimpsed = progress.seconds
     no_gain = "More training did no better on the held-out text." if training.best is before else ""
     words = ENDINGS.get(training.ending) or no_gain
-    return Saved(keeper.keep(), training.best.card, f"{words} {training.notice}".strip())
+    return Saved(keeper.keep(), f"{words} {training.notice}".strip())

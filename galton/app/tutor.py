@@ -1,12 +1,12 @@
-"""Teaching the toy a text. The board takes up the new weights as they come, unless another model is picked."""
+"""Teaching the toy a text. The board takes up the new weights as they come, unless another model is chosen."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from galton import shelf
+from galton.app.seat import Seat
 from galton.app.toy import Toy
 from galton.app.trainer import Assignment, Saved, Trainer
-from galton.app.worker import Pupil
 from galton_model.mistakes import Mistake
 from galton_model.order import Order
 
@@ -18,7 +18,7 @@ class Tutor:
         self.toy = toy
         self.trainer: Trainer | None = None  # of the latest run, which may be over
         self.lines = False  # whether the next text is a list
-        self._version = 0  # of the board's model, when the tutor last saw it
+        self._before = toy.chosen  # as the run began
 
     @property
     def busy(self) -> bool:
@@ -26,7 +26,7 @@ class Tutor:
 
     def train(self, title: str, text: str | tuple[Path, ...], preset: str | None = None) -> None:
         start = shelf.SCRATCH if self.toy.settings["fresh_start"] else None
-        self._begin(Assignment(title, text, Order(lines=self.lines, preset=preset), start))
+        self._begin(Assignment(title, text, Order(lines=self.lines and not preset, preset=preset), start))
 
     def train_longer(self, path: Path, earlier: Assignment) -> None:
         order = replace(earlier.order, preset=None, seconds=min(2 * earlier.order.time_allowed, LONGEST_SECONDS))
@@ -36,38 +36,46 @@ class Tutor:
         toy = self.toy
         if not (self.trainer and (news := self.trainer.poll())):
             return
-        if toy.worker.version == self._version:
-            self._follow(self.trainer.assignment, news)
-            self._version = toy.worker.version
+        if toy.chosen is self._before and not self._visiting:
+            self._follow(self.trainer, news)
+        elif toy.chosen is self._before and isinstance(news, Saved):
+            toy.choose(Seat.of(news.path))
         if isinstance(news, Mistake):
             toy.complain(news)
         elif isinstance(news, Saved):
             toy.say(f"Saved as {news.path.stem}. {news.words}".strip())
 
-    def close(self) -> None:
-        if self.trainer:
-            self.trainer.close()
+    def close(self) -> Mistake | None:
+        """Wait for the model to be saved, and tell if it couldn't be."""
+        return self.trainer.close() if self.trainer else None
+
+    @property
+    def _visiting(self) -> bool:
+        """Whether the tour has put one of its own models on the board."""
+        return self.toy.seat.path not in (self.toy.chosen.path, None)
 
     def _begin(self, assignment: Assignment) -> None:
         if self.trainer and self.busy:
             raise Mistake(f"Still learning {self.trainer.assignment.title}. Stop that first.")
         self.close()
-        self.trainer, self._version = Trainer(assignment), self.toy.worker.version
+        if self._visiting:
+            self.toy.come_back()
+        self.trainer, self._before = Trainer(assignment), self.toy.chosen
 
-    def _follow(self, assignment: Assignment, news: Pupil | Saved | Mistake) -> None:
-        toy = self.toy
+    def _follow(self, trainer: Trainer, news: Seat | Saved | Mistake) -> None:
+        toy, following = self.toy, self.toy.seat.path is None
         if isinstance(news, Mistake):
-            if toy.path is None:
-                toy.come_home()
+            if following:
+                toy.come_back()
             return
-        if toy.path:
-            toy.new_board(news.card, mode="gpt")
-            if news.card.steps and assignment.start is None:
+        seat = Seat.of(news.path) if isinstance(news, Saved) else news
+        if following:
+            toy.update(seat)
+        else:
+            toy.put(seat)
+            if trainer.assignment.start is None and trainer.card and trainer.card.steps:
                 toy.say("It starts from a model of old English novels, whose voice fades as it learns yours.")
-        toy.player.refresh(news.card)
-        if isinstance(news, Pupil):
-            toy.seat(news, assignment.title)
-            return
-        toy.adopt(news.path)
-        if not toy.scene.paused:  # a new passage, free of what the half-trained model wrote
-            toy.player.begin()
+        if isinstance(news, Saved):
+            toy.choose(seat)
+            if following and not toy.scene.paused:  # a new passage, free of what the half-trained model wrote
+                toy.player.begin()

@@ -55,9 +55,11 @@ class Window:
 
     def close(self) -> None:
         self.native.destroy()
-        self.desk.close()
+        unsaved = self.desk.close()
         pygame.mixer.quit()
         pygame.display.quit()
+        if unsaved:
+            raise unsaved
 
     @contextmanager
     def forgiving(self) -> Iterator[None]:
@@ -131,7 +133,7 @@ class Window:
             stage.caption(canvas, toy.message.text, toy.theme.warning if toy.message.trouble else toy.theme.ink)
         elif toy.opening and toy.opening.caption:
             stage.caption(canvas, toy.opening.caption, toy.theme.ink)
-        elif toy.player.mode == "gpt" and not toy.worker.ready:
+        elif toy.player.mode == "gpt" and toy.worker.waking:
             stage.caption(canvas, "Waking the GPT…", toy.theme.muted)
 
     def _screenshot(self, board: FRect) -> None:

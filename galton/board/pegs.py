@@ -15,6 +15,10 @@ Floats = NDArray[np.float64]
 Paths = NDArray[np.int16]  # (rows + 1, balls): the number of each ball's peg in each row, and then of its bin
 
 
+def peg_number(row: int, column: int = 0) -> int:
+    return row * (row + 1) // 2 + column
+
+
 @dataclass(frozen=True, eq=False)
 class Lattice:
     """The arrangement of the pegs above a number of bins."""
@@ -25,7 +29,7 @@ class Lattice:
 
     @property
     def pegs(self) -> int:
-        return self.rows * (self.rows + 1) // 2
+        return peg_number(self.rows)
 
     @cached_property
     def shares(self) -> Floats:

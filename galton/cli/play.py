@@ -9,7 +9,7 @@ from typer import Argument, Context, Option
 
 from galton import cli, shelf
 from galton.cli import output, shared
-from galton.scene.paces import pace_of
+from galton.scene.paces import PACES
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.mistakes import Mistake, require_choice, require_range
@@ -53,9 +53,11 @@ def play(
 
     if file and not file.exists():
         raise Mistake(f"{file} is neither a file nor a command. See: galton --help")
-    pace_of(pace or "flow")
-    require_choice("--view", view or "attention", VIEWS)
-    require_range("--tour", tour or 1, 1, len(steps()))
+    for name, value, choices in (("--pace", pace, PACES), ("--view", view, VIEWS)):
+        if value is not None:
+            require_choice(name, value, choices)
+    if tour:
+        require_range("--tour", tour, 1, len(steps()))
     require_range("--seconds", seconds or 0, 0, 10**7)
     if screenshot:
         if screenshot.suffix.lower() != ".png":

@@ -12,7 +12,7 @@ from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model import files
 from galton_model.mistakes import Mistake, require_choice, require_range
-from galton_model.text import read_text
+from galton_model.text import read_text, tidy
 
 if TYPE_CHECKING:
     from galton.draw.theme import Theme
@@ -126,6 +126,8 @@ def _earlier_poster(request: Request) -> tuple["Artwork", Author]:
     if artwork.withheld:
         flags = " and ".join({"prompt": "--prompt", "words": "--text"}[name] for name in artwork.withheld)
         raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")
+    if "with_words" in given:
+        artwork = replace(artwork, model_name=artwork.model_name or tidy(author.name))
     changes: dict[str, Any] = given | {"theme": request.theme.entries}
     return replace(artwork, **{name: changes[name] for name in _LOOKS if name in given}), author
 
@@ -171,5 +173,5 @@ def _film(request: Request) -> files.Content:
 
 
 def _refuse(given: dict[str, Any], names: tuple[str, ...], why: str) -> None:
-    for name in given.keys() & names:
+    if name := next(filter(given.__contains__, names), None):
         raise Mistake(f"--{'from' if name == 'source' else name.replace('_', '-')} {why}.")

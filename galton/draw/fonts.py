@@ -8,6 +8,8 @@ from typing import Literal
 
 import pygame.freetype
 
+from galton_model.text import BLANK_SIGN
+
 Face = Literal["sans", "serif", "mono"]
 
 _DEJAVU, _NOTO = "matplotlib/mpl-data/fonts/ttf/DejaVu", "pygame_gui/data/NotoSans"
@@ -17,7 +19,7 @@ _FALLBACKS = (
     _FACES["mono"],
     *(_NOTO + rest for rest in ("-Regular.ttf", "SC-Regular.otf", "JP-Regular.otf", "KR-Regular.ttf")),
 )
-_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥", "\ufdd0": "_"}
+_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥", BLANK_SIGN: "_"}
 MISSING, INVISIBLE = "▯", "·"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pygame import FRect
 
 from galton.board.flight import Singles, across
-from galton.board.pegs import lattice
+from galton.board.pegs import lattice, peg_number
 from galton.scene.waves import EXIT
 
 MARGIN = 30.0
@@ -80,4 +80,4 @@ class Layout:
     def peg_at(self, x: float, y: float) -> int | None:
         row = round((y - self.apex[1]) / self.gap)
         column = round((x - self.apex[0]) / self.pitch + row / 2)
-        return row * (row + 1) // 2 + column if 0 <= column <= row < self.bins - 1 else None
+        return peg_number(row, column) if 0 <= column <= row < self.bins - 1 else None

@@ -31,9 +31,9 @@ class PagePainter:
         canvas.box(caret, theme.ink if rewound else theme.faded(theme.ink, 0.85), 2)
         for box, cell, form in galley.shown():
             index = cell.number - page.forgotten
-            if index < 0 or (cell.fell and cursor <= index < page.written):
+            if index < 0 or (cell.own and cursor <= index < page.written):
                 continue
-            if not cell.fell:
+            if not cell.own:
                 self._letter(canvas, form.strip(), box, theme.faded(theme.muted, 0.8))
                 continue
             strength = _strength(page, index)
@@ -50,7 +50,7 @@ class PagePainter:
 
     def index_at(self, scene: Scene, x: float, y: float) -> int | None:
         """Which of the page's drops wrote the character at a point."""
-        found = (cell.number for box, cell, _ in self.galley.shown() if cell.fell and box.collidepoint(x, y))
+        found = (cell.number for box, cell, _ in self.galley.shown() if cell.own and box.collidepoint(x, y))
         index = next(found, -1) - scene.page.forgotten
         return index if 0 <= index < scene.page.reached else None
 
@@ -61,12 +61,12 @@ class PagePainter:
             galley.clear()
             self._set = page.forgotten
             for character in page.older[-8 * galley.columns :]:
-                galley.add(self._set, character, fell=False)
+                galley.add(self._set, character, own=False)
         for index in range(self._set - page.forgotten, page.reached):
             for character in page.lead(index):
-                galley.add(self._set, character, fell=False)
+                galley.add(self._set, character, own=False)
             self._last = page.drops[index]
-            galley.add(self._set, self._last.character, fell=True)
+            galley.add(self._set, self._last.character, own=True)
             self._set += 1
         while galley.lines[0] and galley.lines[0][-1].number < page.forgotten:
             del galley.lines[0]

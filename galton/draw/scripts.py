@@ -1,9 +1,11 @@
 """Scripts that run from right to left, and letters that join."""
 
+import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 
+_KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "9", "AN": "9", "CS": ".", "ES": "."}  # of Unicode's classes
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _FORMS = {(False, False): "isolated", (False, True): "initial", (True, True): "medial", (True, False): "final"}
 
@@ -24,34 +26,36 @@ def runs_leftwards(text: str) -> bool:
 def arranged(line: str, leftwards: bool = False) -> tuple[tuple[int, str], ...]:
     """From left to right, each character's place in the line, and the form to draw.
 
-    A run in the other direction is turned round, with the spaces and marks inside it. Digits always read from the left.
+    This is the core of Unicode's rule for both directions: from the highest level down, each run is turned round.
     """
-    sides = [_side(character) for character in line]
-    if not leftwards and "R" not in sides:
+    levels = _levels(line, "R" if leftwards else "L")
+    if not any(levels):
         return tuple(enumerate(line))
-    own, runs = (
-        "R" if leftwards else "L",
-        [(side, [*run]) for side, run in groupby(range(len(line)), sides.__getitem__)],
-    )
-    for number, (side, run) in enumerate(runs):
-        around = {runs[other][0] if 0 <= other < len(runs) else own for other in (number - 1, number + 1)}
-        if not side:
-            sides[run[0] : run[-1] + 1] = [around.pop() if len(around) == 1 else own] * len(run)
-    forms, shown = _joined(line), []
-    for side, places in groupby(range(len(line)), sides.__getitem__):
-        if side == "R":
-            shown.append([(place, forms[place].translate(_MIRRORED)) for place in reversed([*places])])
-        else:
-            shown.append([(place, forms[place]) for place in places])
-    return tuple(glyph for run in (reversed(shown) if leftwards else shown) for glyph in run)
+    order = list(range(len(line)))
+    for level in (2, 1):
+        runs = groupby(order, [height >= level for height in levels].__getitem__)
+        order = [place for turned, run in runs for place in [*run][:: -1 if turned else 1]]
+    forms = _joined(line)
+    return tuple((place, forms[place].translate(_MIRRORED) if levels[place] == 1 else forms[place]) for place in order)
 
 
 def as_shown(text: str) -> str:
     return text if text.isascii() else "".join(form for _, form in arranged(text, runs_leftwards(text)))
 
 
-def _side(character: str) -> str:
-    return {"R": "R", "AL": "R", "L": "L", "EN": "L", "AN": "L"}.get(unicodedata.bidirectional(character), "")
+def _levels(line: str, own: str) -> list[int]:
+    """1 where it runs leftwards, 2 for what runs rightwards inside that, and otherwise 0."""
+    kinds = own + "".join(_KINDS.get(unicodedata.bidirectional(character), " ") for character in line) + own
+    kinds = re.sub(r"(?<=9)\.(?=9)", "9", kinds).replace(".", " ")  # 3.5 is one number
+    kinds = re.sub("L[^R]*", lambda run: run[0].replace("9", "L"), kinds)  # a number goes with the word before it
+    for side, neighbours in (("L", "L"), ("R", "[R9]")):  # and a space or a mark with its neighbours, if they agree
+        kinds = re.sub(f"(?<={neighbours}) +(?={neighbours})", partial(_filled, side), kinds)
+    levels = {"L": 2 if own == "R" else 0, "R": 1, "9": 2}
+    return [levels[kind] for kind in kinds[1:-1].replace(" ", own)]
+
+
+def _filled(side: str, gap: re.Match[str]) -> str:
+    return side * len(gap[0])
 
 
 def _joined(line: str) -> list[str]:
@@ -68,7 +72,7 @@ def _joined(line: str) -> list[str]:
 @cache
 def _shapes() -> dict[tuple[str, str], str]:
     """Unicode's presentation forms, each of which says what letter it is, and in what position."""
-    shapes = {}
+    shapes = {(position, "\u0640"): "\u0640" for position in _FORMS.values()}  # the stroke that only joins
     for point in (*range(0xFB50, 0xFC00), *range(0xFE80, 0xFEF5)):
         match unicodedata.decomposition(chr(point)).split():
             case [position, letter] if point not in (0xFBE8, 0xFBE9):  # these are only Uighur's

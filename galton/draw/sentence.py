@@ -25,7 +25,7 @@ class SentencePainter:
             self._text = place.seen
             galley.clear()
             for at, character in enumerate(place.seen.replace("\t", "\n")):
-                galley.add(at, character, fell=True)
+                galley.add(at, character, own=True)
         galley.scroll_to(self.cursor(place))
         for box, cell, form in galley.shown():
             ink = self.paint_ground(canvas, scene, place, cell.number, box)

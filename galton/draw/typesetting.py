@@ -15,7 +15,7 @@ class Cell(NamedTuple):
     number: int  # these never go down, but a prompt's cells may share that of the character after them
     character: str
     column: int
-    fell: bool  # rather than being part of a prompt
+    own: bool  # whether the number is its own
 
 
 class Galley:
@@ -32,14 +32,14 @@ class Galley:
     def clear(self) -> None:
         self.lines = [[]]
 
-    def add(self, number: int, character: str, *, fell: bool) -> None:
+    def add(self, number: int, character: str, *, own: bool) -> None:
         if self._end() + cells(character) > self.columns + character.isspace():
             line = self.lines[-1]
             start = max((place + 1 for place, cell in enumerate(line) if cell.character == " "), default=0)
             word = line[start:] if start > len(line) // 2 else []
             del line[len(line) - len(word) :]
             self.lines.append([cell._replace(column=cell.column - word[0].column) for cell in word])
-        self.lines[-1].append(Cell(number, character, self._end(), fell))
+        self.lines[-1].append(Cell(number, character, self._end(), own))
         if character == "\n":
             self.lines.append([])
 
@@ -48,18 +48,18 @@ class Galley:
         self.top = max(0, min(self.top, row, len(self.lines) - self.rows), row - self.rows + 1)
 
     def box_of(self, number: int) -> FRect:
-        """Of a character that fell, or if it isn't there yet, of the end of the text. It is always in view."""
+        """Of a numbered character, or if it isn't there yet, of the end of the text. It is always in view."""
         row = self._row_of(number)
-        boxes = (box for box, cell, _ in self._set(row) if cell.fell and cell.number == number)
+        boxes = (box for box, cell, _ in self._boxes(row) if cell.own and cell.number == number)
         box = next(boxes, None) or self._box(row, self.columns - self._end() if self._leftwards(row) else self._end())
         return box.move_to(top=min(box.top, self.layout.page.bottom - box.height))
 
     def shown(self) -> Iterator[tuple[FRect, Cell, str]]:
         """Each cell in view, with its box and the form in which to draw it."""
         for row in range(len(self.lines))[self.top : self.top + self.rows]:
-            yield from self._set(row)
+            yield from self._boxes(row)
 
-    def _set(self, row: int) -> Iterator[tuple[FRect, Cell, str]]:
+    def _boxes(self, row: int) -> Iterator[tuple[FRect, Cell, str]]:
         line, leftwards = self.lines[row], self._leftwards(row)
         column = self.columns + 1 - self._end(row) if leftwards else 0
         for place, form in arranged("".join(cell.character for cell in line), leftwards):
@@ -75,7 +75,7 @@ class Galley:
     def _row_of(self, number: int) -> int:
         for row in reversed(range(len(self.lines))):
             if self.lines[row] and self.lines[row][0].number <= number:
-                if any(cell.fell and cell.number == number for cell in self.lines[row]):
+                if any(cell.own and cell.number == number for cell in self.lines[row]):
                     return row
                 if self.lines[row][0].number < number:
                     break

@@ -36,10 +36,10 @@ class Page:
     def lead(self, index: int) -> str:
         """What stands before a drop without having fallen: a new passage begins on a new line, with its prompt."""
         place = self.drops[index].place
-        before = self.drops[index - 1] if index else None
+        before = self.drops[index - 1].character if index else self.older[-1:]
         if place.position == 0:
-            return ("\n" if before and before.character != "\n" else "") + place.prompt
-        next_item = before and before.character == "\n" and place.seen == "\n" + place.prompt
+            return place.prompt if before in ("", "\n") else "\n" + place.prompt
+        next_item = before == "\n" and place.seen == "\n" + place.prompt
         return place.prompt if next_item else ""
 
     def launch(self, count: int) -> list[Drop]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from galton.board.bins import Bins
+from galton.board.pegs import peg_number
 from galton.scene.paces import PACES
 from galton.scene.page import Page
 from galton.scene.piles import Piles, easing
@@ -149,7 +150,7 @@ class Scene:
         slowness = 3 if self.calm else 1
         top = 0
         for rows, setting in self._fronts():
-            pegs = slice(top, rows * (rows + 1) // 2)
+            pegs = slice(top, peg_number(rows))
             self.right[pegs] += (setting.right[pegs] - self.right[pegs]) * easing(dt, 0.09 * slowness)
             self.flows[:, pegs] += (setting.flows[:, pegs] - self.flows[:, pegs]) * easing(dt, 0.45 * slowness)
             self.outlook[pegs] += (setting.outlook[pegs] - self.outlook[pegs]) * easing(dt, 0.3 * slowness)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galton.board.pegs import Floats
+from galton.board.pegs import Floats, peg_number
 
 
 class Place(NamedTuple):
@@ -47,8 +47,7 @@ class Drop:
 
     @property
     def bin(self) -> int:
-        rows = len(self.path) - 1
-        return self.path[-1] - rows * (rows + 1) // 2
+        return self.path[-1] - peg_number(len(self.path) - 1)
 
     @property
     def probability(self) -> float:

@@ -23,7 +23,14 @@ def save(path: Path, content: Content, *, replace: bool = False) -> Path:
                 content(file)
             file.flush()
             os.fsync(file.fileno())
-        return scratch.replace(path if replace else next(filter(_claim, _numbered(path))))
+        if replace:
+            return scratch.replace(path)
+        claimed = next(filter(_claim, _numbered(path)))
+        try:
+            return scratch.replace(claimed)
+        except OSError:
+            claimed.unlink()
+            raise
 
 
 def check_writable(path: Path, *, replace: bool = False) -> None:
@@ -69,4 +76,4 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise Mistake(f"Can't write {path}: {error.strerror}.") from error
+        raise Mistake(f"Can't write {path}: {error.strerror or error}.") from error

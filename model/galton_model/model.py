@@ -34,9 +34,13 @@ class Model:
             least = config.width * (12 * config.layers * config.width + config.grams // 2 + len(card.alphabet))
             if least > sum(tensor.numel() for tensor in weights.values()):  # found before the memory is taken
                 raise ValueError("too few weights for its size")
-            if not all(weights.half().isfinite().all() for weights in model.transformer.parameters()):
+            if not (model.transformer and model.sound):  # building it checks each name and shape
                 raise ValueError("weights out of range")
         return model
+
+    @property
+    def sound(self) -> bool:
+        return all(weights.half().isfinite().all() for weights in self.weights.values())
 
     def __bytes__(self) -> bytes:
         counts = {name: torch.from_numpy(pairs) for name, pairs in self.card.tensors().items()}

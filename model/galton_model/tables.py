@@ -27,8 +27,10 @@ def read_pairs(paths: list[Path]) -> str:
 def read_labelled(file: Path) -> tuple[list[str], list[str]]:
     """A file's lines, and their labels. It has them if it is a .csv, or if most of its lines have a tab."""
     text = read_as_written(file)
-    if file.suffix.lower() != ".csv" and not _tabbed(text):
-        return [line.strip() for line in text.split("\n") if line.strip()], []
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    split_otherwise = file.suffix.lower() == ".tsv" and any(all(mark in line for line in lines) for mark in ",;")
+    if not (file.suffix.lower() == ".csv" or _tabbed(text) or split_otherwise):
+        return lines, []
     rows = columns(text, str(file), longest=csv.field_size_limit())
     if len({label for _, label in rows}) > MOST_LABELS:
         raise Mistake(f"{file} has more than {MOST_LABELS} different labels. The label belongs in the second column.")

@@ -122,7 +122,7 @@ class Training:
         """Score the held-out text, if there is any, and keep these weights unless better ones are known."""
         model = self.latest()
         loss = score(self.transformer, self.checked).loss if len(self.checked) else None
-        sound = math.isfinite(loss or 0) and all(weights.isfinite().all() for weights in model.weights.values())
+        sound = math.isfinite(loss or 0) and model.sound
         if sound and (loss is None or self.best.card.loss is None or loss < self.best.card.loss):
             self.best = replace(model, card=replace(model.card, loss=loss))
         return loss

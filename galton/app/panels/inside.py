@@ -46,7 +46,7 @@ class InsidePanel:
 
     def _diagram(self, desk: Desk, box: FRect) -> None:
         """Text goes in on the left and pegs come out on the right; training runs back along the bottom."""
-        canvas, theme, config = desk.widgets.canvas, desk.widgets.canvas.theme, desk.toy.card.config
+        canvas, theme, config = desk.widgets.canvas, desk.widgets.canvas.theme, desk.toy.seat.card.config
         canvas.text("text", box.left, box.top + 15, theme.muted, SMALL)
         canvas.text("pegs", box.right - 31, box.top + 15, theme.muted, SMALL)
         pitch = (box.width - 82) / len(CHAIN)
@@ -88,10 +88,10 @@ class InsidePanel:
         if (drop := waiting or scene.focus) is None:
             return
         trainer = desk.tutor.trainer
-        batch = trainer.glimpses[-1].batch if trainer and trainer.glimpses and toy.path is None else ()
+        batch = trainer.glimpses[-1].batch if trainer and trainer.glimpses and toy.seat.path is None else ()
         question = question_for(self.view, toy.player.writer, drop.place, self.picks, batch)
-        if not self._answer and self._asked != (toy.worker.version, question):
-            self._asked, self._answer = (toy.worker.version, question), toy.worker.look(question)
+        if not self._answer and self._asked != (toy.seat, question):
+            self._asked, self._answer = (toy.seat, question), toy.worker.look(question)
         if waiting and self.insight and self.insight.question.silenced and self.insight.question.seen == question.seen:
             scene.supposed = _supposed(toy.player.writer, waiting, self.insight)
 

@@ -9,6 +9,7 @@ from galton import shelf
 from galton.app.boxes import take
 from galton.app.desk import Desk
 from galton.app.panels.chooser import Chooser
+from galton.app.seat import Seat
 from galton_model import files
 from galton_model.card import SUFFIX
 
@@ -24,19 +25,20 @@ class ModelsPanel:
         self.asking = ""  # "rename" or "delete"
 
     def draw(self, desk: Desk, box: FRect) -> None:
-        toy, widgets, path = desk.toy, desk.widgets, desk.toy.path
+        toy, widgets, path = desk.toy, desk.widgets, desk.toy.seat.path
         if self.listed_for != (path, desk.tutor.busy):
             self.listed_for, self.asking = (path, desk.tutor.busy), ""
-            self.models = dict.fromkeys(shelf.bundled().values(), BUNDLED) | dict.fromkeys(shelf.own().values(), OWN)
+            own = [file for name, file in shelf.own().items() if not (desk.tutor.busy and shelf.DRAFT in name)]
+            self.models = dict.fromkeys(shelf.bundled().values(), BUNDLED) | dict.fromkeys(own, OWN)
         listing, models = take(box, min(box.height - 200, 34 * max(3, len(self.models))), 14), list(self.models)
         for number, row in widgets.rows(listing, "model", len(models), 34):
             file = models[number]
             widgets.row(row, f"model:{number}", file.stem, self.models[file], partial(toy.open, file), on=file == path)
 
-        card = toy.card
+        card = toy.seat.card
         size = f"{card.parameters:,} parameters in {card.config.layers} layers"
         known = f"{len(card.alphabet):,} characters, and sees {card.config.context} at once"
-        widgets.words(box, f"{toy.name} has {size}. It knows {known}.")
+        widgets.words(box, f"{toy.seat.name} has {size}. It knows {known}.")
         self._draw_actions(desk, box, path)
 
     def _draw_actions(self, desk: Desk, box: FRect, path: Path | None) -> None:
@@ -66,7 +68,9 @@ class ModelsPanel:
     def _rename(self, desk: Desk, path: Path, name: str) -> None:
         self.asking = ""
         if name.strip() not in ("", path.stem):
-            desk.toy.adopt(path.rename(shelf.place_for(name)))
+            seat = Seat.of(path.rename(shelf.place_for(name)))
+            desk.toy.update(seat)
+            desk.toy.choose(seat)
 
     def _delete(self, desk: Desk, path: Path) -> None:
         path.unlink(missing_ok=True)

@@ -82,7 +82,7 @@ class OptionsPanel:
     def _ladder(self, desk: Desk, box: FRect) -> None:
         """The five modes, each with a bar as long as its loss."""
         toy, canvas, theme = desk.toy, desk.widgets.canvas, desk.widgets.canvas.theme
-        losses = ladder(toy.card, toy.scene.bins)
+        losses = ladder(toy.seat.card, toy.scene.bins)
         for number, (name, mode) in enumerate(MODES.items()):
             row, chosen, loss = take(box, 25, 2).inflate(12, 0), name == toy.player.mode, losses.get(name)
             control = Control(f"ladder {name}", row, partial(toy.set_mode, name))

@@ -1,23 +1,26 @@
 """Saving a poster, with a preview; or a film or a screenshot of what the board has just shown."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import pygame
 from pygame import FRect
 
 from galton.app.boxes import take
-from galton.app.commissions import Pixels, Preview, save_film, save_poster
+from galton.app.commissions import Preview, save_film, save_poster
 from galton.app.desk import Desk
 from galton.app.panels.chooser import Chooser
+from galton.app.seat import Seat
 from galton.draw.canvas import CENTRE
+from galton.draw.theme import USUAL_THEME, find_theme
 from galton.export.artwork import USUAL_SIZE, Artwork, plan
 from galton.export.film import USUAL_SECONDS, Film
 from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
 from galton.scene.takes import Replay
 from galton.writing.author import Author
+from galton.writing.options import Options
 from galton_model.mistakes import Mistake
 from galton_model.text import clean, read_text
 
@@ -38,8 +41,7 @@ class SavePanel:
         self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", USUAL_SIZE)
         self.caption, self.with_words = (reopened.caption, reopened.with_words) if reopened else (None, False)
         self.source, self.shape = "file" if reopened and reopened.options.words else "seed", "landscape"
-        self.picture: pygame.Surface | Mistake | None = None
-        self._planned: tuple[tuple[object, ...], Artwork] | None = None
+        self._balls: tuple[Seat, Options] | None = None  # what the last poster was drawn from
         self._words = reopened.options.words if reopened else ""
         self._previewed: Preview | None = None
 
@@ -58,21 +60,20 @@ class SavePanel:
         if self.kind != "poster":
             return False
         canvas, room = desk.widgets.canvas, desk.widgets.canvas.pixels(area.inflate(-60, -16))
-        if result := desk.previews.poll():
-            self.picture = result.surface() if isinstance(result, Pixels) else result
         try:
             preview = Preview(*self._poster(desk), room.size)
             if preview != self._previewed and not desk.previews.waiting:
                 desk.previews.commission(preview)
+                desk.preview = desk.preview if self._previewed else None  # never one of an earlier panel's
                 self._previewed = preview
         except Mistake as mistake:
-            self.picture, self._previewed = mistake, None
-        if isinstance(self.picture, pygame.Surface):
-            frame = self.picture.get_rect(center=room.center)
+            desk.preview, self._previewed = mistake, None
+        if self._previewed and isinstance(desk.preview, pygame.Surface):
+            frame = desk.preview.get_rect(center=room.center)
             canvas.surface.fill(canvas.theme.line, frame.inflate(2, 2))
-            canvas.surface.blit(self.picture, frame)
-        elif self.picture and not desk.previews.waiting:
-            canvas.paragraph(str(self.picture), area.centerx - 200, area.centery, 400, canvas.theme.muted, 14)
+            canvas.surface.blit(desk.preview, frame)
+        elif isinstance(desk.preview, Mistake) and not desk.previews.waiting:
+            canvas.paragraph(str(desk.preview), area.centerx - 200, area.centery, 400, canvas.theme.muted, 14)
         if desk.previews.waiting:
             canvas.card(FRect(0, 0, 150, 40).move_to(center=area.center))
             canvas.text(f"Drawing… {desk.previews.share:.0%}", *area.center, canvas.theme.ink, at=CENTRE)
@@ -127,26 +128,24 @@ class SavePanel:
     def _poster(self, desk: Desk) -> tuple[Artwork, Path]:
         """As it is set now, and its model."""
         toy = desk.toy
-        if toy.path is None:
+        if (path := toy.seat.path) is None:
             raise Mistake("A poster needs a saved model. It will appear here when the training has ended.")
         if self.source != "seed" and not self._words:
             raise Mistake("There are no words to draw there yet.")
         options = replace(toy.player.options, mode=toy.player.mode)
         options = replace(options, words=self._words, prompt="" if self._words else options.prompt)
-        asked = toy.worker.version, options, self.style, self.with_words
-        if self._planned is None or self._planned[0] != asked:
-            if self._planned and self._planned[0][:2] != asked[:2]:
-                self.reopened = None
-            self._planned = asked, plan(Author(toy.path), options, self.style, toy.theme, with_words=self.with_words)
-        artwork = self.reopened or self._planned[1]
-        artwork = replace(artwork, size=self.size, caption=self.caption, theme=toy.theme.entries)
-        return replace(artwork, with_words=self.with_words, model_name=self._planned[1].model_name), toy.path
+        if self._balls not in (None, (toy.seat, options)):
+            self.reopened = None
+        self._balls = toy.seat, options
+        planned = _planned(toy.seat, options, self.style, self.with_words)
+        looks = replace(self.reopened or planned, size=self.size, caption=self.caption, theme=toy.theme.entries)
+        return replace(looks, with_words=self.with_words, model_name=planned.model_name), path
 
     def _save_poster(self, desk: Desk, kind: str) -> None:
         artwork, model = self._poster(desk)
         path = desk.in_gallery(f"{self.style}-{artwork.options.seed}.{kind}")
         beside = self.source == "page" and not self.with_words  # they exist nowhere else, and a redrawing needs them
-        desk.saving.commission(partial(save_poster, artwork, model, path, beside))
+        desk.saving.commission(partial(save_poster, artwork, model, path, self._words if beside else ""))
 
     def _save_film(self, desk: Desk, kind: str) -> None:
         toy = desk.toy
@@ -155,3 +154,10 @@ class SavePanel:
         pixels = parse_size(GIF_SIZES[self.shape] if kind == "gif" else self.shape, "film").pixels
         film = Film(Replay(toy.scene, USUAL_SECONDS), pixels, toy.theme, sound=bool(toy.speaker))
         desk.saving.commission(partial(save_film, film, desk.in_gallery(f"film-{toy.player.options.seed}.{kind}")))
+
+
+@lru_cache(maxsize=1)
+def _planned(seat: Seat, options: Options, style: str, with_words: bool) -> Artwork:
+    """It reads the model's file, which is too slow for every frame."""
+    assert seat.path
+    return plan(Author(seat.path), options, style, find_theme(USUAL_THEME), with_words=with_words)

@@ -74,7 +74,7 @@ class TrainPanel:
             widgets.words(box, str(trainer.outcome), widgets.canvas.theme.warning)
             return
         self._draw_status(desk, box, trainer)
-        if trainer.card:
+        if trainer.card and trainer.glimpses:
             draw_curves(widgets.canvas, take(box, min(230, box.height - 136), 8), trainer.points, trainer.card)
             _draw_samples(widgets, box, trainer.glimpses)
 
@@ -106,7 +106,7 @@ class TrainPanel:
         widgets.meter(take(box, 5, 10), trainer.share)
         if saved:
             longer = partial(tutor.train_longer, saved.path, assignment) if saved.path.exists() else None
-            preset = "lesson" if saved.card.config.plain else None
+            preset = "lesson" if trainer.card and trainer.card.config.plain else None
             again = partial(tutor.train, assignment.title, assignment.text, preset)
             widgets.buttons(take(box, 32, 12), {"Train for longer": longer, "Start again": again})
         else:
