@@ -1,10 +1,12 @@
 """Galton from Python."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 from galton import shelf
 from galton.teaching import begin
@@ -13,7 +15,7 @@ from galton.writing.drop import Drop
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model.corpus import FEWEST_CHARACTERS
-from galton_model.mistakes import Mistake, require_range
+from galton_model.mistakes import Mistake, require_choice
 from galton_model.model import Model
 from galton_model.order import Order
 from galton_model.tables import as_lines, columns, read_pairs
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = ["Mistake", "drops", "load", "poster", "train", "write"]
 
 AnyModel = str | Path | Model  # a name, a file, or the model itself
+Choices = TypeVar("Choices", Options, Order)
 
 
 def load(model: AnyModel = shelf.DEFAULT) -> Model:
@@ -41,7 +44,7 @@ def train(
     `start` is a model to carry on from, or "scratch". `watch` is called after every step. `order` takes seconds,
     steps, holdout, lines, seed, device, layers, heads, width, context, positions, tied, optimiser, preset and task.
     """
-    training = begin(_text_of(text, pairs=order.get("task") == "translate"), Order(**order), start)
+    training = begin(_text_of(text, pairs=order.get("task") == "translate"), _made(Order, order), start)
     _warn(training.notice)
     for progress in training.run():
         if watch:
@@ -49,10 +52,10 @@ def train(
     return training.best
 
 
-def drops(model: AnyModel, **options: Any) -> Iterator[Drop]:
-    """Ball after ball: from a GPT, without end. The options are those of `write`."""
+def drops(model: AnyModel, length: int | None = None, **options: Any) -> Iterator[Drop]:
+    """Ball after ball: from a GPT, without end unless there is a `length`. The options are those of `write`."""
     _warn((writer := _writer(model, options)).notice)
-    return writer.drops(writer.start())
+    return islice(writer.drops(writer.start()), None if length is None else _whole(length))
 
 
 def write(model: AnyModel, length: int = 500, **options: Any) -> str:
@@ -60,9 +63,8 @@ def write(model: AnyModel, length: int = 500, **options: Any) -> str:
 
     `options` takes mode, bins, prompt, seed, temperature, top_k, top_p and bias.
     """
-    require_range("length", length, 0, 10**9)
     _warn((writer := _writer(model, options)).notice)
-    return writer.text_of(list(islice(writer.drops(writer.start()), length)))
+    return writer.text_of(list(islice(writer.drops(writer.start()), _whole(length))))
 
 
 def poster(
@@ -83,13 +85,32 @@ def poster(
     from galton.export.poster import Poster
 
     author = Author(model if isinstance(model, Model) else shelf.find(str(model)))
-    chosen = Options(**options, words="" if text is None else _text_of(text).removesuffix("\n"))
+    chosen = _made(Options, options | {"words": "" if text is None else _text_of(text).removesuffix("\n")})
     _warn(Writer(author.card, chosen).notice)
-    return Poster.make(plan(author, chosen, style, find_theme(str(theme)), size, length, caption, with_words), author)
+    return Poster.make(
+        plan(author, chosen, style, find_theme(str(theme)), str(size), length, caption, with_words), author
+    )
 
 
 def _writer(model: AnyModel, options: dict[str, Any]) -> Writer:
-    return Author(load(model)).writer(Options(**options))
+    return Author(load(model)).writer(_made(Options, options))
+
+
+def _made(kind: type[Choices], given: dict[str, Any]) -> Choices:
+    """With mistakes named as Python names the options, not as the command line does."""
+    names = [field.name for field in fields(kind)]
+    try:
+        for name in given:
+            require_choice("An option", name, names)
+        return kind(**given)
+    except Mistake as mistake:
+        raise Mistake(re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), str(mistake))) from None
+
+
+def _whole(length: int) -> int:
+    if not isinstance(length, SupportsIndex) or length < 0:
+        raise Mistake(f"length must be a whole number, not {length!r:.40}. Text to carry on from goes in prompt=.")
+    return length
 
 
 def _text_of(text: str | Path, *, pairs: bool = False) -> str:

@@ -101,3 +101,11 @@ def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given
     assert window.text.startswith("FogThe Log o")
     assert (window.toy.player.options.bins, window.toy.theme) == ("all", bundled_themes()["brass"])
     assert not window.tutor.trainer
+
+
+def test_the_save_panel_keeps_its_choices_while_it_is_closed(open_window):
+    window = open_window()
+    window.key("ctrl+s")
+    window.click("A2")
+    window.key("m", "ctrl+s")
+    assert window.desk.panel.size == "A2"

@@ -141,7 +141,7 @@ def test_the_tour_is_offered_once_and_can_be_entered_at_any_step(open_window):
     window.click("hint W")
     assert (window.toy.player.mode, window.toy.pace) == ("bell", "pour")
     steps = window.box("steps")
-    window.click((steps.left + 5.5 * steps.width / len(tour.steps()), steps.centery))
+    window.click((steps.left + 6.5 * steps.width / len(tour.steps()), steps.centery))
     assert window.desk.panel.view == "embeddings"
     window.click("leave the tour")
     window.key("escape")
@@ -165,3 +165,18 @@ def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_anothe
     window.until(lambda: not window.tutor.busy)
     window.click("leave the tour")
     assert window.toy.seat.name == "diary"
+
+
+def test_a_clicker_turns_the_tour(open_window):
+    window = open_window()
+    window.key("page down", "page down", "page down", "page up")
+    assert window.desk.tour == 1
+
+
+def test_the_step_about_temperature_waits_at_an_open_choice(open_window):
+    window = open_window(shelf.find("shakespeare"))
+    window.play(2)
+    tour.go_to(window.desk, next(number for number, step in enumerate(tour.steps()) if step.prompt))
+    window.until(lambda: window.toy.scene.resting and showing(window))
+    assert window.text.endswith("give my ")
+    assert window.desk.panel.insight.belief.max() < 0.5

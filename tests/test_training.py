@@ -223,3 +223,10 @@ def test_training_leaves_torchs_own_random_numbers_alone(prose):
 )
 def test_a_models_name_keeps_its_letters_and_is_allowed_everywhere(title, name):
     assert shelf.place_for(title).stem == name
+
+
+@pytest.mark.parametrize("start", [None, "scratch"])
+def test_a_very_short_text_gives_a_model_with_its_voice(prose, start):
+    text = prose[:500]
+    words = galton.write(galton.train(text, start), 400, seed=1).split()
+    assert sum(word in text.split() for word in words) > 0.7 * len(words)

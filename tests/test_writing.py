@@ -65,7 +65,7 @@ def test_the_sliders_leave_random_and_bell_alone(model, mode):
 
 
 def test_any_place_can_be_returned_to_even_past_the_context(model):
-    drops = list(islice(galton.drops(model, seed=2), 120))
+    drops = list(galton.drops(model, 120, seed=2))
     for position in (0, 31, 32, 33, 49, 100):
         again = next(Writer(model.card, Options(seed=2), model.reader()).drops(drops[position].place))
         assert again.path == drops[position].path
@@ -99,3 +99,17 @@ def test_the_bundled_models_write_real_words_and_whole_names(cli, prose):
     names = cli("generate -m names --seed 1 --prompt Ma").out.splitlines()
     assert len(names) == 10
     assert all(name.startswith("Ma") and name.isalpha() and len(name) < 14 for name in names)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"length": "ROMEO:"}, "prompt="),
+        ({"temperature": "0.5"}, "^temperature must be a number"),
+        ({"top_k": -1}, "^top_k must be from"),
+        ({"temp": 1}, "temperature, top_k.*'temp'"),
+    ],
+)
+def test_a_slip_in_python_is_named_in_pythons_words(model, options, cause):
+    with pytest.raises(galton.Mistake, match=cause):
+        galton.write(model, **options)

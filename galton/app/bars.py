@@ -12,7 +12,7 @@ from galton.app.desk import Desk, Panel
 from galton.app.panels.inside import InsidePanel, toggle_inside
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import SLIDER_NAME, OptionsPanel, slider
-from galton.app.panels.save import SavePanel
+from galton.app.panels.save import SavePanel, toggle_save
 from galton.app.panels.train import TrainPanel, choose_file
 from galton.draw.canvas import SMALL
 from galton.draw.theme import mix
@@ -22,11 +22,11 @@ from galton.writing.modes import MODES
 TOP, BOTTOM, PANEL = 58.0, 36.0, 340.0
 _EDGE, _BUTTON = 24.0, 32.0
 _MODEL, _PACE, _SLIDER, _PANEL_BUTTON = 136.0, 88.0, 222.0, 68.0
-_PANELS: dict[str, Callable[[], Panel]] = {
-    "Train…": TrainPanel,
-    "Inside": InsidePanel,
-    "Options": OptionsPanel,
-    "Save": SavePanel,
+_PANELS: dict[str, tuple[type, Callable[[Desk], None]]] = {
+    "Train…": (TrainPanel, lambda desk: desk.toggle(TrainPanel)),
+    "Inside": (InsidePanel, toggle_inside),
+    "Options": (OptionsPanel, lambda desk: desk.toggle(OptionsPanel)),
+    "Save": (SavePanel, toggle_save),
 }
 
 
@@ -50,10 +50,11 @@ def draw_top(desk: Desk) -> None:
     box = take_left(row, _PACE, GAP + 0.25 * spare - saved)
     widgets.button(box, f"{PACES[toy.pace].title}  ▾", partial(_open_paces, desk, box), name="pace")
     slider(desk, take_left(row, _SLIDER, GAP + 0.3 * spare), keys.main_slider(desk), in_bar=True, named=not saved)
-    for name, kind in _PANELS.items():
-        press = partial(toggle_inside, desk) if kind is InsidePanel else partial(desk.toggle, kind)
+    for name, (kind, toggle) in _PANELS.items():
         text = f"{tutor.trainer.share:.0%}" if kind is TrainPanel and tutor.trainer and tutor.busy else name
-        widgets.button(take_left(row, _PANEL_BUTTON), text, press, on=type(desk.panel) is kind, name=name)
+        widgets.button(
+            take_left(row, _PANEL_BUTTON), text, partial(toggle, desk), on=type(desk.panel) is kind, name=name
+        )
 
 
 def _open_paces(desk: Desk, below: FRect) -> None:

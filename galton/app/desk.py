@@ -33,6 +33,7 @@ class Desk:
     toy: Toy
     widgets: Widgets
     panel: Panel | None = None
+    save_panel: Panel | None = None  # kept, with its choices, while it is closed
     popup: Callable[["Desk"], None] | None = None
     tour: int | None = None  # the step that is on show
     full_screen: bool = False

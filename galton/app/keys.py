@@ -12,7 +12,7 @@ from galton.app.keyboard import name_of
 from galton.app.panels.inside import toggle_inside
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel
-from galton.app.panels.save import SavePanel
+from galton.app.panels.save import toggle_save
 from galton.app.panels.train import TrainPanel, choose_file, paste
 from galton.app.settings import SLIDERS
 from galton.board.bins import KINDS
@@ -66,6 +66,10 @@ def _mode(mode: str) -> Deed:
     return lambda desk: desk.toy.set_mode(mode)
 
 
+def _turn(by: int) -> Deed:
+    return lambda desk: tour.turn(desk, by)
+
+
 def _nudge(name: str, by: int) -> Deed:
     def nudge(desk: Desk) -> None:
         slider = name or main_slider(desk)
@@ -111,9 +115,10 @@ KEYS = (
     Key("Ctrl V", "train on the clipboard's text", {"ctrl+v": paste}),
     Key("I", "look inside the model", {"i": toggle_inside}),
     Key("W", "the tour", {"w": tour.toggle}),
+    Key("PgDn", "its next step; PgUp goes back", {"page down": _turn(1), "page up": _turn(-1)}),
     Key("M", "models", {"m": lambda desk: desk.toggle(ModelsPanel)}),
     Key("O", "options", {"o": lambda desk: desk.toggle(OptionsPanel)}),
-    Key("Ctrl S", "save a poster or a film", {"ctrl+s": lambda desk: desk.toggle(SavePanel)}),
+    Key("Ctrl S", "save a poster or a film", {"ctrl+s": toggle_save}),
     Key("F12", "save a screenshot", {"f12": Desk.screenshot}),
     Key("H", "the next theme", {"h": lambda desk: desk.toy.set_theme(_after(desk.toy.theme.name, bundled_themes()))}),
     Key("S", "sound", {"s": lambda desk: desk.toy.set_sound(not desk.toy.speaker)}),

@@ -28,6 +28,7 @@ class Step:
     mode: str = "gpt"
     pace: str = "flow"
     view: str = ""  # of the inside, or "train" for that panel
+    prompt: str = ""  # the board waits at the end of it
     lesson: bool = False  # offers to train the textbook model
 
 
@@ -44,7 +45,7 @@ def go_to(desk: Desk, number: int | None) -> None:
         _bring(toy, "")
         desk.tour, toy.pace = None, toy.settings["pace"]
         return
-    if desk.tour is None and toy.endless:  # the tour begins on a clean page
+    if toy.endless and (desk.tour is None or steps()[desk.tour].prompt):  # begin on a clean page
         toy.player.begin(prompt="")
         toy.player.clear()
     step = steps()[number]
@@ -53,6 +54,9 @@ def go_to(desk: Desk, number: int | None) -> None:
         toy.open(shelf.find(shelf.DEFAULT))
     toy.set_mode(step.mode)
     toy.scene.pause(False)
+    if step.prompt:  # its last character falls, which brings it all to the page
+        toy.player.begin(prompt=step.prompt[:-1], words=step.prompt[-1])
+        toy.player.step()
     desk.tour, toy.pace, toy.message = number, step.pace, None
     panel = TrainPanel() if step.view == "train" else InsidePanel(step.view) if step.view else None
     desk.show(panel, focus=desk.widgets.controls.focus)
@@ -64,6 +68,11 @@ def _bring(toy: Toy, model: str) -> None:
         toy.put(Seat.of(path))
     elif not model and toy.seat.path not in (toy.chosen.path, None):
         toy.come_back()
+
+
+def turn(desk: Desk, by: int) -> None:
+    """For the keys that a presenter's clicker sends."""
+    go_to(desk, 0 if desk.tour is None else max(0, desk.tour + by))
 
 
 def toggle(desk: Desk) -> None:

@@ -130,7 +130,7 @@ class Widgets:
                 self.controls.focus = ""
             else:
                 entry.edit(event)
-            return pressed not in ("up", "down", "ctrl+q")
+            return pressed not in ("up", "down", "page up", "page down", "ctrl+q")
 
         self.add(Control(name, box, point=point, key=key, types=True), theme.line)
         canvas.box(box.inflate(-2, -2), theme.background, RADIUS - 1)

@@ -100,7 +100,7 @@ class Window:
 
     def _draw(self) -> None:
         desk, toy, widgets = self.desk, self.desk.toy, self.desk.widgets
-        canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), toy.theme)
+        canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), toy.theme, large=desk.full_screen)
         room = bars.board_room(desk)
         card = None if desk.tour is None else tour.card_for(desk, room)
         area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))

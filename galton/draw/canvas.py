@@ -25,10 +25,11 @@ class Canvas:
     scale: float  # pixels to a point
 
     @classmethod
-    def fitted(cls, surface: pygame.Surface, theme: Theme) -> "Canvas":
-        """Small windows shrink the type less than the board, so that it stays readable."""
+    def fitted(cls, surface: pygame.Surface, theme: Theme, *, large: bool = False) -> "Canvas":
+        """Small windows shrink the type less than the board, so that it stays readable. `large` is for a projector."""
         width, height = surface.size
-        return cls(surface, theme, min(width / 1100, height / 730, max(1.0, min(width / 1280, height / 800))))
+        roomy = min(width / 1220, height / 730) if large else min(width / 1280, height / 800)
+        return cls(surface, theme, min(width / 1100, height / 730, max(1.0, roomy)))
 
     @property
     def area(self) -> FRect:

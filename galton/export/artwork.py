@@ -56,7 +56,8 @@ class Artwork:
         words = alphabet.known(words)[: self.length]
         options = replace(self.options, prompt=prompt or self.options.prompt, words=words or self.options.words)
         withheld = tuple(name for name in self.withheld if not getattr(options, name))
-        return replace(self, options=options, withheld=withheld)
+        artwork = replace(self, options=options, withheld=withheld)
+        return artwork.sealed(options.words) if options.words and not withheld else artwork
 
     def to_json(self) -> str:
         """The owner's words are left out unless they are open."""
@@ -66,10 +67,16 @@ class Artwork:
             shown = replace(self, options=replace(self.options, prompt="", words=""), withheld=withheld)
         return json.dumps({"format": FORMAT, **asdict(shown)})
 
-    def sealed(self, text: str) -> str:
-        """Slow on purpose, so that a short prompt can't be found by trying all of them."""
-        words = json.dumps([self.options.prompt, text]).encode()
-        return hashlib.pbkdf2_hmac("sha256", words, f"{self.model} {self.options.seed}".encode(), 200_000, 8).hex()
+    def sealed(self, text: str) -> "Artwork":
+        """With the seal of its whole text, which must be the one that it had, if any.
+
+        The seal is slow on purpose, so that a short prompt can't be found by trying all of them.
+        """
+        words, salt = json.dumps([self.options.prompt, text]).encode(), f"{self.model} {self.options.seed}".encode()
+        seal = hashlib.pbkdf2_hmac("sha256", words, salt, 200_000, 8).hex()
+        if self.seal not in ("", seal):
+            raise Mistake("These aren't the words that this poster was drawn from, so it would come out differently.")
+        return replace(self, seal=seal)
 
     def find_model(self) -> Path | None:
         known = chain(_bundled().items(), ((fingerprint(path.read_bytes()), path) for path in shelf.own().values()))

@@ -20,7 +20,7 @@ from galton.writing.drop import Drop
 from galton.writing.modes import MODES
 from galton.writing.options import Options
 from galton_model import files
-from galton_model.mistakes import Mistake, require_choice
+from galton_model.mistakes import require_choice
 
 MARGIN = 72.0
 
@@ -51,10 +51,7 @@ class Poster:
         artwork.require_model(author)
         modes = tuple(MODES) if style.every_mode else (options.mode,)
         falls = _let_fall(author, options, artwork.length, modes, report)
-        seal = artwork.sealed(falls[-1].text)
-        if artwork.seal not in ("", seal):
-            raise Mistake("These aren't the words that this poster was drawn from, so it would come out differently.")
-        return cls(replace(artwork, seal=seal), falls)
+        return cls(artwork.sealed(falls[-1].text), falls)
 
     def svg(self, pixels: tuple[int, int] | None = None) -> str:
         artwork, style = self.artwork, style_of(self.artwork.style)

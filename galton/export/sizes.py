@@ -8,6 +8,7 @@ from galton_model.mistakes import Mistake
 DPI = 300
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4}
 _PAPERS = {
+    "a0": (841, 1189),
     "a1": (594, 841),
     "a2": (420, 594),
     "a3": (297, 420),

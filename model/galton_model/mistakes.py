@@ -1,6 +1,7 @@
 """The one kind of error that is meant for people to read."""
 
 from collections.abc import Collection
+from typing import SupportsFloat
 
 
 class Mistake(Exception):
@@ -9,6 +10,8 @@ class Mistake(Exception):
 
 def require_range(name: str, value: float, least: float, most: float) -> None:
     """Refuse a value outside `least..most`, or one that is not a number."""
+    if not isinstance(value, SupportsFloat):
+        raise Mistake(f"{name} must be a number, not {value!r:.40}.")
     if not least <= value <= most:
         raise Mistake(f"{name} must be from {least:,} to {most:,}, not {value}.")
 

@@ -1,6 +1,7 @@
 """A model is a card and the weights of a transformer, kept together in one safetensors file."""
 
-from dataclasses import dataclass, field
+import warnings
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from torch import Tensor
 from galton_model import files
 from galton_model.card import Card, fingerprint, read_card, reading
 from galton_model.reader import Reader
+from galton_model.tasks import TASKS
 from galton_model.text import tidy
 from galton_model.transformer import Transformer
 
@@ -18,8 +20,8 @@ from galton_model.transformer import Transformer
 @dataclass(frozen=True, eq=False)
 class Model:
     card: Card
-    weights: dict[str, Tensor] = field(repr=False)  # at half precision, exactly as they are saved
-    loaded_as: str = field(default="", repr=False)  # the fingerprint of its file, if it came from one
+    weights: dict[str, Tensor]  # at half precision, exactly as they are saved
+    loaded_as: str = ""  # the fingerprint of its file, if it came from one
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -37,6 +39,11 @@ class Model:
             if not (model.transformer and model.sound):  # building it checks each name and shape
                 raise ValueError("weights out of range")
         return model
+
+    def __repr__(self) -> str:
+        card = self.card
+        size = f"{card.parameters:,} parameters, {len(card.alphabet):,} characters, {card.steps:,} steps of training"
+        return f"<Model that {TASKS[card.config.task].does}: {size}>"
 
     @property
     def sound(self) -> bool:
@@ -63,8 +70,10 @@ class Model:
         return Reader(self.transformer, self.card)
 
     def probabilities(self, text: str = "") -> dict[str, float]:
-        """The chance of each character coming next after `text`, likeliest first."""
+        """The chance of each character coming next after `text`, likeliest first, at a temperature of 1."""
         self.card.require_task("next", "This")
         alphabet = self.card.alphabet
+        if unknown := alphabet.unknown(tidy(text)):
+            warnings.warn(f"This model never saw {unknown[:12]!r}, so it reads the text without that.", stacklevel=2)
         (chances,) = self.reader()([self.card.in_view("\n" + alphabet.known(tidy(text)))])
         return dict(sorted(zip(alphabet.characters, chances.tolist(), strict=True), key=lambda pair: -pair[1]))

@@ -35,6 +35,7 @@ LESSON_BATCH, LESSON_PASSES = 4, 8
 SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # characters
 YARDSTICK = Config(layers=2, heads=2, width=96, context=64, grams=16)  # a machine's speed is measured on this
 FULL_RATE_WIDTH = 134  # wider models learn more slowly, in proportion
+SHORT_WARM, SHORT_FRESH = 50_000, 12_000  # characters; see `for_its_voice`
 STRANGEST = 0.8  # see `warmth.strangeness`
 
 
@@ -49,6 +50,7 @@ class Recipe:
     gram_decay: float = 0.0
     dropout: float = 0.0
     optimiser: str = "muon"
+    by_heart: bool = False  # the last weights are kept, however they do on the held-out text
 
     def context_at(self, progress: float) -> int:
         """Short pieces are cheap, and at first there is nothing to learn from long ones."""
@@ -162,6 +164,25 @@ def warm_start(budget: Budget, config: Config, strangeness: float) -> Recipe:
         dropout=_dropout(2 * budget.reads(config, passes) / budget.characters),
         optimiser=budget.order.optimiser or "muon",
     )
+
+
+def for_its_voice(recipe: Recipe, budget: Budget) -> Recipe:
+    """The model that best predicts the rest of a short text has hardly learned it, and writes little like it.
+
+    So it gets enough bold steps to take on the text's voice, at the price of knowing some of it by heart.
+    """
+    order, characters = budget.order, budget.characters
+    short = characters < (SHORT_WARM if recipe.warm else SHORT_FRESH)
+    prose = order.task == "next" and not (order.lines or recipe.config.plain)
+    if not (short and prose) or order.steps or order.holdout:
+        return recipe
+    passes_a_step = min(1, recipe.batch / characters)
+    if recipe.warm:
+        rate = max(recipe.rate, 0.16 * min(1, 12_000 / characters) ** 0.5)
+        passes, decay = max(recipe.passes, 58 * passes_a_step), 0.0
+    else:
+        rate, passes, decay = recipe.rate, max(16, 250 * passes_a_step), recipe.decay / 4
+    return replace(recipe, passes=passes, rate=rate, decay=decay, gram_decay=decay, by_heart=True)
 
 
 def worth_a_warm_start(budget: Budget, base: Config, strangeness: float) -> bool:

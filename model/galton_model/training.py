@@ -17,7 +17,16 @@ from galton_model.model import Model
 from galton_model.optimiser import Optimiser
 from galton_model.order import Order
 from galton_model.passes import Dropout
-from galton_model.recipe import Budget, Recipe, from_scratch, lesson, rate_at, warm_start, worth_a_warm_start
+from galton_model.recipe import (
+    Budget,
+    Recipe,
+    for_its_voice,
+    from_scratch,
+    lesson,
+    rate_at,
+    warm_start,
+    worth_a_warm_start,
+)
 from galton_model.scoring import batch_loss, score
 from galton_model.tasks import TASKS
 from galton_model.text import CHUNK
@@ -123,7 +132,8 @@ class Training:
         model = self.latest()
         loss = score(self.transformer, self.checked).loss if len(self.checked) else None
         sound = math.isfinite(loss or 0) and model.sound
-        if sound and (loss is None or self.best.card.loss is None or loss < self.best.card.loss):
+        better = loss is None or self.best.card.loss is None or loss < self.best.card.loss
+        if sound and (better or self.recipe.by_heart):
             self.best = replace(model, card=replace(model.card, loss=loss))
         return loss
 
@@ -153,7 +163,7 @@ def _prepare(
         recipe = lesson(budget) if order.preset else from_scratch(budget)
     if pairs and corpus.longest > recipe.config.context:
         raise Mistake(f"The longest pair has {corpus.longest} characters, so --context must be at least that.")
-    return corpus, recipe, start
+    return corpus, for_its_voice(recipe, budget), start
 
 
 def _about_dropped(text: str, corpus: Corpus, order: Order) -> str:

@@ -36,7 +36,7 @@ class ModelsPanel:
             widgets.row(row, f"model:{number}", file.stem, self.models[file], partial(toy.open, file), on=file == path)
 
         card = toy.seat.card
-        size = f"{card.parameters:,} parameters in {card.config.layers} layers"
+        size = f"{card.parameters:,} parameters in {card.config.layers} layer{'s' if card.config.layers > 1 else ''}"
         known = f"{len(card.alphabet):,} characters, and sees {card.config.context} at once"
         widgets.words(box, f"{toy.seat.name} has {size}. It knows {known}.")
         self._draw_actions(desk, box, path)

@@ -53,7 +53,8 @@ class ReopenPanel:
             artwork = self.artwork.supplied(read_card(self.model).alphabet, self.prompt, self.words)
             if not artwork.withheld:
                 desk.toy.restore(self.model, artwork.options, theme_of(artwork.theme))
-                desk.show(SavePanel(artwork))
+                desk.save_panel = SavePanel(artwork)
+                desk.show(desk.save_panel)
 
     def _set_prompt(self, desk: Desk, prompt: str) -> None:
         self.prompt = prompt

@@ -85,7 +85,7 @@ class SavePanel:
             widgets.choice(take(box, 32), {name: name.title() for name in names}, self.style, self._set_style)
         reading = "The text can be read back from it." if style.readable else "It keeps the text to itself."
         widgets.words(take(box, 40, 8), f"{style.about} {reading}")
-        widgets.choice(take(box, 32), SOURCES, self.source, partial(self._set_source, desk))
+        widgets.choice(take(box, 32), SOURCES, self.source, partial(self.set_source, desk))
         desk.theme_choice(take(box, 32))
         turned = "-landscape" * self.size.endswith("-landscape")
         paper = self.size.removesuffix("-landscape")
@@ -110,12 +110,17 @@ class SavePanel:
     def _set_style(self, style: str) -> None:
         self.style, self.reopened = style, self.reopened if style == self.style else None
 
-    def _set_source(self, desk: Desk, source: str) -> None:
+    def set_source(self, desk: Desk, source: str) -> None:
         def draw(text: str) -> None:
             self.source, self.reopened, self._words = source, None, text.removesuffix("\n")
 
+        def draw_file(file: Path) -> None:
+            draw(read_text([file]))
+            if notice := desk.toy.player.writer.but(prompt="", words=self._words).notice:
+                desk.toy.complain(Mistake(notice))
+
         if source == "file":
-            desk.show(Chooser(desk, "Choose a text to draw", lambda file: draw(read_text([file]))))
+            desk.show(Chooser(desk, "Choose a text to draw", draw_file))
         else:
             draw(clean(desk.toy.player.text) if source == "page" else "")
 
@@ -154,6 +159,14 @@ class SavePanel:
         pixels = parse_size(GIF_SIZES[self.shape] if kind == "gif" else self.shape, "film").pixels
         film = Film(Replay(toy.scene, USUAL_SECONDS), pixels, toy.theme, sound=bool(toy.speaker))
         desk.saving.commission(partial(save_film, film, desk.in_gallery(f"film-{toy.player.options.seed}.{kind}")))
+
+
+def toggle_save(desk: Desk) -> None:
+    panel = desk.save_panel if isinstance(desk.save_panel, SavePanel) else SavePanel()
+    desk.save_panel = panel
+    desk.show(None if desk.panel is panel else panel)
+    if panel.source == "page":  # it has moved on since
+        panel.set_source(desk, "page")
 
 
 @lru_cache(maxsize=1)
