@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
+import numpy as np
+
 from galton import shelf
 from galton.teaching import begin
 from galton.writing.author import Author
@@ -87,9 +89,9 @@ def poster(
     author = Author(model if isinstance(model, Model) else shelf.find(str(model)))
     chosen = _made(Options, options | {"words": "" if text is None else _text_of(text).removesuffix("\n")})
     _warn(Writer(author.card, chosen).notice)
-    return Poster.make(
-        plan(author, chosen, style, find_theme(str(theme)), str(size), length, caption, with_words), author
-    )
+    looks = style, find_theme(str(theme)), str(size)
+    artwork = plan(author, chosen, *looks, length and _whole(length), caption, with_words)
+    return Poster.make(artwork, author)
 
 
 def _writer(model: AnyModel, options: dict[str, Any]) -> Writer:
@@ -102,7 +104,8 @@ def _made(kind: type[Choices], given: dict[str, Any]) -> Choices:
     try:
         for name in given:
             require_choice("An option", name, names)
-        return kind(**given)
+        plain: dict[str, Any] = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
+        return kind(**plain)
     except Mistake as mistake:
         raise Mistake(re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), str(mistake))) from None
 
@@ -110,7 +113,7 @@ def _made(kind: type[Choices], given: dict[str, Any]) -> Choices:
 def _whole(length: int) -> int:
     if not isinstance(length, SupportsIndex) or length < 0:
         raise Mistake(f"length must be a whole number, not {length!r:.40}. Text to carry on from goes in prompt=.")
-    return length
+    return int(length)
 
 
 def _text_of(text: str | Path, *, pairs: bool = False) -> str:

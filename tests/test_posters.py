@@ -191,7 +191,7 @@ def test_a_mistake_gets_one_line_before_any_work(refused, tmp_path, arguments, c
 def test_python_and_the_command_line_draw_the_same_poster(cli, model, model_file):
     for name, loaded in (("names", galton.load("names")), (model_file, model)):
         cli("render --force -o command.svg --seed 1 --length 40 -m", name)
-        poster = galton.poster(loaded, seed=1, length=40)
+        poster = galton.poster(loaded, seed=np.int64(1), length=np.int64(40))
         assert poster.save("python.svg", replace=True).read_bytes() == Path("command.svg").read_bytes()
     with pytest.raises(galton.Mistake, match="already exists"):
         poster.save("command.svg")

@@ -22,7 +22,7 @@ KEYS = [
     *"g12345rpbnextmociwhs/=-",
     *["space", "left", "right", "up", "down", "tab", "return", "escape", "backspace", "f12"],
 ]
-KEYS += ["ctrl+z", "ctrl+s", "ctrl+o", "ctrl+c", "ctrl+v", "shift+tab"]
+KEYS += ["ctrl+z", "ctrl+s", "ctrl+o", "ctrl+c", "ctrl+v", "shift+tab", "page down", "page up"]
 
 
 def test_random_events_break_nothing(open_window, model_file, text_file, home, tmp_path):

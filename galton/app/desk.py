@@ -67,9 +67,8 @@ class Desk:
         self.wants_screenshot = True
 
     def theme_choice(self, box: FRect) -> None:
-        self.widgets.choice(
-            box, {name: name.title() for name in bundled_themes()}, self.toy.theme.name, self.toy.set_theme
-        )
+        titles = {name: name.title() for name in bundled_themes()}
+        self.widgets.choice(box, titles, self.toy.theme.name, self.toy.set_theme)
 
     def poll(self) -> None:
         self.tutor.poll()

@@ -66,7 +66,7 @@ def _bring(toy: Toy, model: str) -> None:
     """Put a bundled model on the board for now, or with no name the viewer's own again."""
     if model and toy.seat.path != (path := shelf.bundled()[model]):
         toy.put(Seat.of(path))
-    elif not model and toy.seat.path not in (toy.chosen.path, None):
+    elif not model and toy.visiting:
         toy.come_back()
 
 

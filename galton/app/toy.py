@@ -38,10 +38,8 @@ class Toy:
         self.settings, self.worker, card = settings, Worker(self.chosen), self.chosen.card
         kind = WRITERS[card.config.task]
         self.opening = Opening() if opening and kind.endless else None
-        options = replace(
-            options, mode="random" if self.opening else options.mode, prompt=options.prompt or kind.example
-        )
-        self.player = Player(kind(card, options), self.worker.supply)
+        mode, prompt = "random" if self.opening else options.mode, options.prompt or kind.example
+        self.player = Player(kind(card, replace(options, mode=mode, prompt=prompt)), self.worker.supply)
         self.pace: str = settings["pace"]
         self.beads: int | None = None  # instead of the pace's own number
         self.slow = False  # someone is reading the insides
@@ -57,6 +55,11 @@ class Toy:
     @property
     def seat(self) -> Seat:
         return self.worker.seat
+
+    @property
+    def visiting(self) -> bool:
+        """Whether the tour has put one of its own models on the board."""
+        return self.seat.path not in (self.chosen.path, None)
 
     @property
     def endless(self) -> bool:

@@ -36,7 +36,7 @@ class Tutor:
         toy = self.toy
         if not (self.trainer and (news := self.trainer.poll())):
             return
-        if toy.chosen is self._before and not self._visiting:
+        if toy.chosen is self._before and not toy.visiting:
             self._follow(self.trainer, news)
         elif toy.chosen is self._before and isinstance(news, Saved):
             toy.choose(Seat.of(news.path))
@@ -49,16 +49,11 @@ class Tutor:
         """Wait for the model to be saved, and tell if it couldn't be."""
         return self.trainer.close() if self.trainer else None
 
-    @property
-    def _visiting(self) -> bool:
-        """Whether the tour has put one of its own models on the board."""
-        return self.toy.seat.path not in (self.toy.chosen.path, None)
-
     def _begin(self, assignment: Assignment) -> None:
         if self.trainer and self.busy:
             raise Mistake(f"Still learning {self.trainer.assignment.title}. Stop that first.")
         self.close()
-        if self._visiting:
+        if self.toy.visiting:
             self.toy.come_back()
         self.trainer, self._before = Trainer(assignment), self.toy.chosen
 

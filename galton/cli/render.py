@@ -80,13 +80,14 @@ def render(
     from galton.draw.theme import USUAL_THEME, find_theme
 
     options = Options(**shared.writing_options(given), words=words)
-    request = Request(out, options, shared.author(model, one_thread=not words), find_theme(theme or USUAL_THEME), given)
-    content = (_view if view else _poster if kind == "poster" else _film)(request)
+    author = shared.author(model, one_thread=not words)
+    rendering = Rendering(out, options, author, find_theme(theme or USUAL_THEME), given)
+    content = (_view if view else _poster if kind == "poster" else _film)(rendering)
     output.result(str(files.save(out, content, replace=force)))
 
 
 @dataclass(frozen=True)
-class Request:
+class Rendering:
     out: Path
     options: Options
     author: Author
@@ -94,28 +95,28 @@ class Request:
     given: dict[str, Any]  # the options that were typed, by their names above
 
 
-def _poster(request: Request) -> files.Content:
+def _poster(rendering: Rendering) -> files.Content:
     from galton.export.artwork import USUAL_SIZE, plan
     from galton.export.poster import Poster
 
-    author, options, given = request.author, request.options, request.given
+    author, options, given = rendering.author, rendering.options, rendering.given
     if "source" in given:
-        artwork, author = _earlier_poster(request)
+        artwork, author = _earlier_poster(rendering)
     else:
-        looks = given.get("style", "threads"), request.theme, given.get("size", USUAL_SIZE)
+        looks = given.get("style", "threads"), rendering.theme, given.get("size", USUAL_SIZE)
         artwork = plan(author, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
     artwork.check()
     output.notice((writer := Writer(author.card, options)).notice)
     if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
         output.notice(f"{artwork.style} holds {artwork.length:,} characters, so it shows the start of the text.")
     with output.progress("Drawing") as report:
-        return Poster.make(artwork, author, lambda share: report(0.7 * share)).file(request.out.suffix)
+        return Poster.make(artwork, author, lambda share: report(0.7 * share)).file(rendering.out.suffix)
 
 
-def _earlier_poster(request: Request) -> tuple["Artwork", Author]:
+def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Author]:
     from galton.export.artwork import read_artwork
 
-    author, options, given = request.author, request.options, request.given
+    author, options, given = rendering.author, rendering.options, rendering.given
     _refuse(given, _SETTLED_BY_SOURCE, "would make it another poster, so it can't go with --from")
     artwork = read_artwork(Path(given["source"]))
     if "model" not in given:
@@ -128,32 +129,32 @@ def _earlier_poster(request: Request) -> tuple["Artwork", Author]:
         raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")
     if "with_words" in given:
         artwork = replace(artwork, model_name=artwork.model_name or tidy(author.name))
-    changes: dict[str, Any] = given | {"theme": request.theme.entries}
+    changes: dict[str, Any] = given | {"theme": rendering.theme.entries}
     return replace(artwork, **{name: changes[name] for name in _LOOKS if name in given}), author
 
 
-def _view(request: Request) -> files.Content:
+def _view(rendering: Rendering) -> files.Content:
     from galton.app.inside.picture import USUAL_SIZE, picture_of
     from galton.app.inside.views import VIEWS
     from galton.export.sizes import parse_size
 
-    given = request.given
+    given = rendering.given
     require_choice("--view", given["view"], VIEWS)
     _refuse(given, ("style", "caption", "with_words", "source"), "doesn't apply to a view")
-    if request.out.suffix.lower() != ".png":
+    if rendering.out.suffix.lower() != ".png":
         raise Mistake("A view is saved as a .png.")
     require_range("--length", given.get("length", 1), 1, 10_000)
     pixels = parse_size(given.get("size", USUAL_SIZE), "poster").pixels
-    return picture_of(given["view"], request.author, request.options, given.get("length"), request.theme, pixels)
+    return picture_of(given["view"], rendering.author, rendering.options, given.get("length"), rendering.theme, pixels)
 
 
-def _film(request: Request) -> files.Content:
+def _film(rendering: Rendering) -> files.Content:
     from galton.export.film import LONGEST_SECONDS, USUAL_SECONDS, USUAL_SIZES, Film
     from galton.export.sizes import parse_size
     from galton.scene.paces import pace_of
     from galton.scene.takes import NewText
 
-    given, suffix = request.given, request.out.suffix.lower()
+    given, suffix = rendering.given, rendering.out.suffix.lower()
     if "sound" in given and suffix == ".gif":
         raise Mistake("A GIF has no sound. Make an .mp4, or leave out --sound.")
     if "opening" in given:
@@ -161,9 +162,9 @@ def _film(request: Request) -> files.Content:
     require_range("--seconds", seconds := given.get("seconds", USUAL_SECONDS), 0.1, LONGEST_SECONDS)
     pixels = parse_size(given.get("size", USUAL_SIZES[suffix]), "film").pixels
     pace = pace_of(given.get("pace", "flow"), given.get("beads"))
-    request.author.require_task("next")
-    output.notice((writer := request.author.writer(request.options)).notice)
-    film = Film(NewText(writer, pace, seconds, opening="opening" in given), pixels, request.theme, "sound" in given)
+    rendering.author.require_task("next")
+    output.notice((writer := rendering.author.writer(rendering.options)).notice)
+    film = Film(NewText(writer, pace, seconds, opening="opening" in given), pixels, rendering.theme, "sound" in given)
 
     def record(file: BinaryIO) -> None:
         with output.progress("Drawing") as report:

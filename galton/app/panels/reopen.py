@@ -53,8 +53,7 @@ class ReopenPanel:
             artwork = self.artwork.supplied(read_card(self.model).alphabet, self.prompt, self.words)
             if not artwork.withheld:
                 desk.toy.restore(self.model, artwork.options, theme_of(artwork.theme))
-                desk.save_panel = SavePanel(artwork)
-                desk.show(desk.save_panel)
+                desk.show(SavePanel(artwork))
 
     def _set_prompt(self, desk: Desk, prompt: str) -> None:
         self.prompt = prompt

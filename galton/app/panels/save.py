@@ -55,6 +55,13 @@ class SavePanel:
         if desk.saving.waiting:
             widgets.meter(take(box, 5), desk.saving.share)
 
+    def resume(self, desk: Desk) -> None:
+        """Open with the choices as they were left, and the page as it is now."""
+        self._previewed = None
+        if self.source == "page":
+            self._set_source(desk, "page")
+        desk.show(self)
+
     def cover(self, desk: Desk, area: FRect) -> bool:
         """Show the preview in the board's place, and say whether it did."""
         if self.kind != "poster":
@@ -85,7 +92,7 @@ class SavePanel:
             widgets.choice(take(box, 32), {name: name.title() for name in names}, self.style, self._set_style)
         reading = "The text can be read back from it." if style.readable else "It keeps the text to itself."
         widgets.words(take(box, 40, 8), f"{style.about} {reading}")
-        widgets.choice(take(box, 32), SOURCES, self.source, partial(self.set_source, desk))
+        widgets.choice(take(box, 32), SOURCES, self.source, partial(self._set_source, desk))
         desk.theme_choice(take(box, 32))
         turned = "-landscape" * self.size.endswith("-landscape")
         paper = self.size.removesuffix("-landscape")
@@ -110,7 +117,7 @@ class SavePanel:
     def _set_style(self, style: str) -> None:
         self.style, self.reopened = style, self.reopened if style == self.style else None
 
-    def set_source(self, desk: Desk, source: str) -> None:
+    def _set_source(self, desk: Desk, source: str) -> None:
         def draw(text: str) -> None:
             self.source, self.reopened, self._words = source, None, text.removesuffix("\n")
 
@@ -162,11 +169,12 @@ class SavePanel:
 
 
 def toggle_save(desk: Desk) -> None:
+    if isinstance(desk.panel, SavePanel):
+        desk.show(None)
+        return
     panel = desk.save_panel if isinstance(desk.save_panel, SavePanel) else SavePanel()
     desk.save_panel = panel
-    desk.show(None if desk.panel is panel else panel)
-    if panel.source == "page":  # it has moved on since
-        panel.set_source(desk, "page")
+    panel.resume(desk)
 
 
 @lru_cache(maxsize=1)
