@@ -9,9 +9,15 @@ import pytest
 import galton
 from galton import shelf
 from galton.app.keyboard import name_of
+from galton.app.link import Link
 from galton.app.settings import Settings
 from galton.scene.chimes import Ear
 from galton.writing.modes import MODES
+
+
+def echo(line):
+    while message := line.recv():
+        line.send(message)
 
 
 @pytest.mark.parametrize("fps", [20, 144])
@@ -275,3 +281,13 @@ def test_a_model_file_that_is_replaced_while_open_is_a_message(open_window, mode
     window.key("5")
     window.until(lambda: window.toy.message and window.toy.message.trouble)
     assert "another model" in window.toy.message.text
+
+
+def test_what_is_sent_to_another_process_is_sent_as_it_was():
+    link, message = Link(echo), []
+    for number in range(50):
+        message.append(number)
+        link.send(message)
+    link.send(None)
+    link.close(60)
+    assert [len(echoed) for echoed in link.received()] == list(range(1, 51))

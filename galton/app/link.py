@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -40,8 +41,8 @@ class Link:
         return not self._listener.is_alive() and not self._inbox
 
     def send(self, message: object) -> None:
-        """If the process is dead, the message is lost, and `over` tells."""
-        self._sender.submit(self._line.send, message)
+        """It is packed here and now, before it can change. If the process is dead, it is lost, and `over` tells."""
+        self._sender.submit(self._line.send_bytes, pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
     def received(self) -> Iterator[Any]:
         while self._inbox:

@@ -133,7 +133,7 @@ def _arc_covers(pitch: float, gap: float) -> Singles:
 
 def _comet(canvas: Canvas, x: Singles, y: Singles) -> None:
     """A tail that thins to nothing, made of overlapping dots."""
-    along = np.append(0, np.hypot(np.diff(x), np.diff(y)).cumsum())
+    along = np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0])).cumsum()
     spots = np.arange(along[-1], 0, -0.9)[::-1]
     dots = _comet_dots(canvas.scale, canvas.theme.ball)[_step(spots / max(along[-1], 1e-6), COMET_DOTS)]
     sprites.scatter(canvas.surface, dots, *(np.interp(spots, along, axis) * canvas.scale for axis in (x, y)))

@@ -45,8 +45,8 @@ class Mp4(Encoder):
     def __init__(self, file: BinaryIO, pixels: tuple[int, int], sound: bool) -> None:
         self.container = av.open(file, "w", format="mp4")
         self.video = self.container.add_stream("libx264", self.rate, {"preset": "superfast", "crf": "21"})
-        self.video.width, self.video.height = pixels
-        self.video.pix_fmt, codec = "yuv420p", self.video.codec_context
+        codec = self.video.codec_context
+        (codec.width, codec.height), codec.pix_fmt = pixels, "yuv420p"
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.thread_type = "AUTO"
         self.audio = self.container.add_stream("aac", SAMPLE_RATE, layout="stereo") if sound else None
@@ -75,8 +75,8 @@ class Gif(Encoder):
     def __init__(self, file: BinaryIO, pixels: tuple[int, int], theme: Theme) -> None:
         self.container = av.open(file, "w", format="gif", options={"loop": "0"})
         self.video = self.container.add_stream("gif", self.rate)
-        self.video.width, self.video.height = pixels
-        self.video.pix_fmt = "pal8"
+        codec = self.video.codec_context
+        (codec.width, codec.height), codec.pix_fmt = pixels, "pal8"
         tints = [theme.faded(colour, strength) for colour in theme.ramp[1::3] for strength in (0.18, 0.38, 0.66, 1)]
         greys = [theme.faded(ink, step / 8) for ink in (theme.ball, theme.peg, theme.surprise) for step in range(9)]
         colours = np.array([*dict.fromkeys([*greys, theme.ink, theme.muted, theme.line, theme.panel, *tints])])
