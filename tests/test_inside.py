@@ -99,7 +99,8 @@ def test_the_lesson_says_what_it_dropped(cli, refused, prose):
 
 def showing(window):
     panel = window.desk.panel
-    return panel.insight and not window.toy.worker.busy and bool(panel.insight.step) == (panel.view == "training")
+    wanted = panel.view == "training", panel.view == "positions"
+    return panel.insight and (bool(panel.insight.step), panel.insight.question.swap) == wanted
 
 
 def test_the_views_do_not_change_the_text(open_window, model):

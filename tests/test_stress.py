@@ -58,6 +58,7 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
         page, waves = window.toy.player.page, window.toy.scene.waves
         assert 0 <= page.written <= page.launched <= len(page.drops)
         assert page.written <= page.reached <= len(page.drops)
+        assert all(len(drop.odds) == len(window.toy.scene.bins) for drop in page.drops[-3:])
         assert sum(len(wave.drops) - wave.balls.landed for wave in waves) == page.launched - page.written
     window.desk.saving.close(finish=False)
     window.desk.close()

@@ -18,6 +18,7 @@ from galton.writing.author import WRITERS
 from galton.writing.filler import Filler
 from galton.writing.modes import MODES
 from galton.writing.options import Options
+from galton.writing.writer import bins_for
 from galton_model.mistakes import Mistake
 
 READING_RATE = 0.8  # characters a second, where there is something to read about each
@@ -180,9 +181,13 @@ class Toy:
         self._say_notice()
 
     def update(self, seat: Seat) -> None:
-        """The same model, with later weights or in another file."""
-        self.worker.seat = seat
-        self.player.refresh(seat.card)
+        """Later weights of the same model, or the same in another file. The board stays, if it still suits them."""
+        bins = bins_for(seat.card, self.player.options.bins)
+        if (bins.characters, bins.groups) == (self.scene.bins.characters, self.scene.bins.groups):
+            self.worker.seat = seat
+            self.player.refresh(seat.card)
+        else:
+            self.put(seat)
 
     def choose(self, seat: Seat) -> None:
         """Make a saved model the one to come back to, and to start with next time."""
