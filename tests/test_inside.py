@@ -178,6 +178,8 @@ def test_the_step_about_temperature_waits_at_an_open_choice(open_window):
     window = open_window(shelf.find("shakespeare"))
     window.play(2)
     tour.go_to(window.desk, next(number for number, step in enumerate(tour.steps()) if step.prompt))
-    window.until(lambda: window.toy.scene.resting and showing(window))
+    window.until(lambda: showing(window) and window.desk.panel.insight.text.endswith("my "))
+    window.play(2)
+    assert window.toy.scene.resting
     assert window.text.endswith("give my ")
     assert window.desk.panel.insight.belief.max() < 0.5

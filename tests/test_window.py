@@ -160,8 +160,10 @@ def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_wi
     window.until(lambda: not window.tutor.busy)
     assert "isn't plain text" in window.toy.message.text
 
+    window.toy.worker.start()
+    window.until(lambda: not window.toy.worker.waking)
     window.click("Sample")
-    window.until(lambda: window.toy.seat.path is None and not window.toy.worker.waking)
+    window.until(lambda: window.toy.seat.path is None)
     for process in multiprocessing.active_children():
         process.kill()
     window.until(lambda: not window.tutor.busy)
