@@ -11,15 +11,26 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import wait
-from typing import Any, Protocol
+from typing import Any
+
+LARGE = 2**16  # bytes. Arrays of this size go down the pipe as they lie: copying a model's would cost a frame
 
 
-class Line(Protocol):
-    """One end of a pipe. When the other end is closed or its process dies, `recv` raises."""
+class Line:
+    """The other process's end of the pipe. When the window's is closed or its process dies, `recv` raises."""
 
-    def send(self, message: Any, /) -> None: ...
-    def recv(self) -> Any: ...
-    def poll(self) -> bool: ...
+    def __init__(self, pipe: Any) -> None:
+        self._pipe = pipe
+
+    def send(self, message: object) -> None:
+        self._pipe.send(message)
+
+    def poll(self) -> bool:
+        return bool(self._pipe.poll())
+
+    def recv(self) -> Any:
+        packed, count = self._pipe.recv()
+        return pickle.loads(packed, buffers=[bytearray(self._pipe.recv_bytes()) for _ in range(count)])
 
 
 class Link:
@@ -42,7 +53,17 @@ class Link:
 
     def send(self, message: object) -> None:
         """It is packed here and now, before it can change. If the process is dead, it is lost, and `over` tells."""
-        self._sender.submit(self._line.send_bytes, pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        large: list[memoryview] = []
+
+        def packed_with_the_rest(array: pickle.PickleBuffer) -> bool:
+            if array.raw().nbytes >= LARGE:
+                large.append(array.raw())
+            return array.raw().nbytes < LARGE
+
+        packed = pickle.dumps(message, protocol=5, buffer_callback=packed_with_the_rest)
+        self._sender.submit(self._line.send, (packed, len(large)))
+        for array in large:
+            self._sender.submit(self._line.send_bytes, array)
 
     def received(self) -> Iterator[Any]:
         while self._inbox:
@@ -71,9 +92,9 @@ def tell(line: Line, news: object) -> None:
         line.send(news)
 
 
-def _run(work: Callable[[Line], None], line: Line) -> None:
+def _run(work: Callable[[Line], None], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the window, which then closes in good order
     if sys.platform != "win32":
         os.nice(10)  # when cores are short, the animation comes first
     with suppress(EOFError, ConnectionError):  # the window is gone
-        work(line)
+        work(Line(pipe))
