@@ -25,11 +25,11 @@ def read_pairs(paths: list[Path]) -> str:
 
 
 def read_labelled(file: Path) -> tuple[list[str], list[str]]:
-    """A file's lines, and their labels. It has them if it is a .csv, or if most of its lines have a tab."""
+    """A file's lines, and their labels. It has them if it is a .csv, or if its lines are split in two."""
     text = read_as_written(file)
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    lines = _filled_lines(text)
     split_otherwise = file.suffix.lower() == ".tsv" and any(all(mark in line for line in lines) for mark in ",;")
-    if not (file.suffix.lower() == ".csv" or _tabbed(text) or split_otherwise):
+    if not (file.suffix.lower() == ".csv" or _tabbed(lines) or split_otherwise):
         return lines, []
     rows = columns(text, str(file), longest=csv.field_size_limit())
     if len({label for _, label in rows}) > MOST_LABELS:
@@ -44,7 +44,7 @@ def as_lines(pairs: list[tuple[str, str]]) -> str:
 def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> list[tuple[str, str]]:
     """The rows, without blank ones or a heading. The dialect is whichever best gives two columns."""
     text = re.sub(r"\Asep=.\n", "\n", text)
-    dialects = [("\t", True), ("\t", False)] if _tabbed(text) else [(";", True), (",", True)]
+    dialects = [("\t", True), ("\t", False)] if _tabbed(_filled_lines(text)) else [(";", True), (",", True)]
     best = max(dialects, key=lambda dialect: sum(_fit(cells) for _, cells in _rows(text, *dialect)))
     pairs = []
     for line, cells in _rows(text, *best):
@@ -57,9 +57,12 @@ def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> l
     return pairs[1:] if pairs and all(map(_HEADING.fullmatch, pairs[0])) else pairs
 
 
-def _tabbed(text: str) -> bool:
-    """Whether most of the lines that aren't blank have a tab between two things."""
-    lines = [line for line in map(str.strip, text.split("\n")) if line]
+def _filled_lines(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.split("\n")) if line]
+
+
+def _tabbed(lines: list[str]) -> bool:
+    """Whether most of them have a tab between two things."""
     return 2 * sum("\t" in line for line in lines) > len(lines)
 
 
