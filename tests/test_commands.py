@@ -70,3 +70,14 @@ def test_info_lists_and_describes(cli, model, model_file):
 )
 def test_a_mistake_gets_one_line_that_names_it(refused, arguments, cause):
     assert cause in refused(arguments)
+
+
+def test_a_seed_writes_one_text_whatever_order_python_gives_its_sets(cli, tmp_path):
+    """The marks that share the last bins weigh exactly one bin here, so the order of a sum decides their number."""
+    marks = "#" * 6 + "*" * 12 + "+" * 5 + "&=$/>" + "~~"
+    (tmp_path / "notes.txt").write_text((marks + "the cold harbour was empty " * 20)[:398] + ".", encoding="utf-8")
+    cli("train notes.txt --steps 1 --from english")
+    command = "-m galton generate -m notes --mode random --length 60 --seed 1"
+    texts = {galton_process(*command.split(), PYTHONHASHSEED=str(order)).stdout for order in range(12)}
+    assert len(texts) == 1
+    assert len(texts.pop()) == 61

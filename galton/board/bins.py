@@ -63,7 +63,7 @@ def folded(characters: str, counts: Floats) -> Bins:
     """At most 40 bins. A letter shares with its capital and its accented forms, and marks share by kind."""
     families = _families(characters, _family)
     absent = [family for family, group in families.items() if not counts[group].any() and family != "\n"]
-    rest = [number for family in {REST, *absent} for number in families.pop(family, [])]
+    rest = sorted(number for family in (REST, *absent) for number in families.pop(family, []))
     rare = _make_room(families, counts, rest, most=40)
     letters = sorted(families.keys() - {*_BEFORE_LETTERS, *_AFTER_LETTERS, " "})
     letters.insert(len(letters) // 2, " ")

@@ -29,8 +29,9 @@ class Model:
         with reading(path):
             # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.
             weights = safetensors.torch.load(data := path.read_bytes())
+            counts = card.tensors()
             model = cls(
-                card, {name: weights[name] for name in weights.keys() - card.tensors().keys()}, fingerprint(data)
+                card, {name: weights[name] for name in sorted(weights) if name not in counts}, fingerprint(data)
             )
             config = card.config
             least = config.width * (12 * config.layers * config.width + config.grams // 2 + len(card.alphabet))
