@@ -87,7 +87,8 @@ class Keeper:
         except Mistake as error:
             raise Mistake(f"{error} An earlier draft is in {self.draft}." if self.draft else str(error)) from error
         if self.draft:
-            self.draft.unlink(missing_ok=True)
+            with suppress(OSError):  # the model is safe, whatever becomes of its draft
+                self.draft.unlink()
         return path
 
     def _save_draft(self) -> Path:

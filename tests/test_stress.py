@@ -7,6 +7,7 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -127,3 +128,34 @@ def test_a_full_disk_gets_one_line_and_damages_nothing(text_file, tmp_path, comm
     assert "Traceback" not in result.stderr
     assert old.read_bytes() == b"precious"
     assert {path for path in tmp_path.iterdir() if path.is_file()} == {old, text_file}
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """Make the next so many renames fail, as on Windows while a scanner has the new file open."""
+
+    def hold(times):
+        failures, rename = iter(range(times)), Path.replace
+
+        def replace(source, target):
+            if next(failures, None) is not None:
+                raise PermissionError(13, "The file is being used by another process")
+            return rename(source, target)
+
+        monkeypatch.setattr(Path, "replace", replace)
+        monkeypatch.setattr(time, "sleep", lambda seconds: None)
+
+    return hold
+
+
+def test_a_file_that_a_scanner_holds_for_a_moment_is_saved(cli, held_open, text_file):
+    held_open(3)
+    assert cli("train diary.txt --steps 1 --width 8").status == 0
+    assert galton.load("diary").card.steps == 1
+
+
+def test_a_finished_file_that_cant_be_renamed_is_kept_and_named(refused, held_open):
+    held_open(99)
+    kept = refused("render -o a.gif --size 320x200 --seconds 0.2 --mode pairs").partition("kept as ")[2]
+    assert Path(kept).read_bytes().startswith(b"GIF89a")
+    assert not Path("a.gif").exists()

@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -13,24 +14,37 @@ from galton_model.mistakes import Mistake
 Content = bytes | Callable[[BinaryIO], object]  # or what writes them, if they are too many to hold
 
 
+RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)  # the waits between attempts to rename a file that is held open
+
+
 def save(path: Path, content: Content, *, replace: bool = False) -> Path:
     """Return where it went: `path`, or if that is taken by then, the first of name-2, name-3... that is free."""
-    with _scratch_beside(path) as scratch:
-        with scratch.open("xb") as file:
-            if isinstance(content, bytes):
-                file.write(content)
-            else:
-                content(file)
-            file.flush()
-            os.fsync(file.fileno())
-        if replace:
-            return scratch.replace(path)
-        claimed = next(filter(_claim, _numbered(path)))
-        try:
-            return scratch.replace(claimed)
-        except OSError:
-            claimed.unlink()
-            raise
+    with _scratch_beside(path) as scratch, scratch.open("xb") as file:
+        if isinstance(content, bytes):
+            file.write(content)
+        else:
+            content(file)
+        file.flush()
+        os.fsync(file.fileno())
+    try:
+        return move(scratch, path, replace=replace)
+    except OSError as error:
+        raise Mistake(f"Can't write {path}: {error.strerror}. The finished file is kept as {scratch}") from error
+
+
+def move(source: Path, path: Path, *, replace: bool = False) -> Path:
+    """Rename a file, to a numbered name as `save` does if `path` is taken."""
+    target = path if replace else next(filter(_claim, _numbered(path)))
+    try:
+        for seconds in RETRY_SECONDS:
+            with suppress(PermissionError):  # on Windows, a virus scanner or OneDrive opens each new file for a moment
+                return source.replace(target)
+            time.sleep(seconds)
+        return source.replace(target)
+    except OSError:
+        if not replace:
+            _discard(target)
+        raise
 
 
 def check_writable(path: Path, *, replace: bool = False) -> None:
@@ -39,6 +53,7 @@ def check_writable(path: Path, *, replace: bool = False) -> None:
         if path.exists() and not replace:
             raise Mistake(f"{path} already exists. Choose another name, or pass --force to replace it.")
         scratch.touch()
+    _discard(scratch)
 
 
 def require_free(path: Path) -> None:
@@ -64,8 +79,14 @@ def _claim(path: Path) -> bool:
     return True
 
 
+def _discard(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
+    """A name for a temporary file, which is deleted if the block fails."""
     try:
         if path.is_dir():
             raise Mistake(f"{path} is a folder. Give the name of a file.")
@@ -73,7 +94,8 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
         scratch = path.with_name(f".galton-{secrets.token_hex(4)}.tmp")
         try:
             yield scratch
-        finally:
-            scratch.unlink(missing_ok=True)
+        except BaseException:
+            _discard(scratch)
+            raise
     except OSError as error:
         raise Mistake(f"Can't write {path}: {error.strerror or error}.") from error

@@ -68,7 +68,7 @@ class ModelsPanel:
     def _rename(self, desk: Desk, path: Path, name: str) -> None:
         self.asking = ""
         if name.strip() not in ("", path.stem):
-            seat = Seat.of(path.rename(shelf.place_for(name)))
+            seat = Seat.of(files.move(path, shelf.place_for(name)))
             desk.toy.update(seat)
             desk.toy.choose(seat)
 
