@@ -35,7 +35,7 @@ Choices = TypeVar("Choices", Options, Order)
 
 def load(model: AnyModel = shelf.DEFAULT) -> Model:
     """Open a model by its name or its path."""
-    return model if isinstance(model, Model) else Model.load(shelf.find(str(model)))
+    return model if isinstance(model, Model) else Model.load(shelf.find(model))
 
 
 def train(
@@ -86,7 +86,7 @@ def poster(
     from galton.export.artwork import plan
     from galton.export.poster import Poster
 
-    author = Author(model if isinstance(model, Model) else shelf.find(str(model)))
+    author = Author(model if isinstance(model, Model) else shelf.find(model))
     chosen = _made(Options, options | {"words": "" if text is None else _text_of(text).removesuffix("\n")})
     _warn(Writer(author.card, chosen).notice)
     looks = style, find_theme(str(theme)), str(size)

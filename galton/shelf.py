@@ -37,11 +37,11 @@ def own() -> dict[str, Path]:
     return _models_in(home() / "models")
 
 
-def find(model: str) -> Path:
-    """The file for a name or a path."""
+def find(model: str | Path) -> Path:
+    """The file for a name or a path. A `Path` that exists is that file, even if a model has the same name."""
     named = bundled() | own()
-    if model in named:
-        return named[model]
+    if str(model) in named and not (isinstance(model, Path) and model.is_file()):
+        return named[str(model)]
     if not Path(model).exists():
         raise Mistake(f"There is no model called {model}. Give a file, or one of: {', '.join(named)}.")
     return Path(model)
@@ -49,7 +49,10 @@ def find(model: str) -> Path:
 
 def address(path: Path) -> str:
     """The shortest thing that `find` turns back into `path`."""
-    return path.stem if (bundled() | own()).get(path.stem) == path else str(path)
+    named = bundled() | own()
+    if named.get(path.stem) == path:
+        return path.stem
+    return f".{os.sep}{path}" if str(path) in (*named, SCRATCH) else str(path)
 
 
 def place_for(title: str) -> Path:

@@ -35,7 +35,7 @@ def begin(text: str, order: Order, start: str | Path | Model | None = None) -> T
         return Training(text, order)
     if order.novelty:
         raise Mistake(f"--{order.novelty} makes a new model, so it can't go with --from.")
-    model = start if isinstance(start, Model) else Model.load(shelf.find(str(start or shelf.BASE)))
+    model = start if isinstance(start, Model) else Model.load(shelf.find(start or shelf.BASE))
     if (task := model.card.config.task) != order.task:
         raise Mistake(f"That model {TASKS[task].does}. To carry on from it, pass --task {task}.")
     return Training(text, order, model, may_decline=start is None)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from itertools import product
+from pathlib import Path
 
 import pytest
 import torch
@@ -230,3 +231,8 @@ def test_a_very_short_text_gives_a_model_with_its_voice(prose, start):
     text = prose[:500]
     words = galton.write(galton.train(text, start), 400, seed=1).split()
     assert sum(word in text.split() for word in words) > 0.7 * len(words)
+
+
+def test_the_printed_command_plays_the_new_model_though_its_file_is_named_like_another(cli, text_file):
+    printed = cli(f"train diary.txt --steps 1 {TINY} -o names").out.split()[-1]
+    assert cli("info --json", printed).records[0]["steps"] == galton.load(Path("names")).card.steps == 1
