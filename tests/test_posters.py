@@ -13,7 +13,7 @@ from PIL import Image
 
 import galton
 from galton import shelf
-from galton.draw.theme import bundled_themes, theme_of, to_oklab
+from galton.draw.theme import bundled_themes, find_theme, theme_of, to_oklab
 from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
 
@@ -195,3 +195,11 @@ def test_python_and_the_command_line_draw_the_same_poster(cli, model, model_file
         assert poster.save("python.svg", replace=True).read_bytes() == Path("command.svg").read_bytes()
     with pytest.raises(galton.Mistake, match="already exists"):
         poster.save("command.svg")
+
+
+@given(st.from_regex("#[0-9a-f]{6}", fullmatch=True) | st.just("#f7f3ea"))
+def test_what_a_theme_leaves_out_shows_on_its_background(background):
+    Path("mine.toml").write_text(f'background = "{background}"', encoding="utf-8")
+    theme = find_theme("mine.toml")
+    ground, panel, *marks = to_oklab([theme.background, theme.panel, theme.ink, theme.muted, theme.ball])[:, 0]
+    assert abs(panel - ground) < 0.15 < 0.2 < min(abs(mark - ground) for mark in marks)

@@ -18,6 +18,7 @@ Colour = tuple[int, int, int]
 USUAL_THEME = "night"
 SHADES = 48  # steps along the ramp
 MOST_STOPS, MOST_BYTES = 64, 20_000
+_TINTS = {"panel": 0.03, "control": 0.08, "line": 0.15, "muted": 0.7}  # of the way from the background to the ink
 # Björn Ottosson's Oklab, in which equal distances look equally large: linear sRGB to cones, and their cube roots to it.
 _TO_CONES = np.array(
     [[0.4122215, 0.5363325, 0.0514460], [0.2119035, 0.6806995, 0.1073970], [0.0883025, 0.2817188, 0.6299787]]
@@ -73,7 +74,7 @@ def bundled_themes() -> dict[str, Theme]:
 
 
 def find_theme(theme: str) -> Theme:
-    """A bundled theme by its name, or a file. What a file leaves out comes from the usual theme."""
+    """A bundled theme by its name, or a file."""
     if theme in bundled_themes():
         return bundled_themes()[theme]
     if not Path(theme).is_file():
@@ -82,9 +83,20 @@ def find_theme(theme: str) -> Theme:
         raise Mistake(f"{theme} is too large to be a theme. The limit is {MOST_BYTES // 1000} KB.")
     text = read_text([Path(theme)])
     try:
-        return theme_of(bundled_themes()[USUAL_THEME].entries | tomllib.loads(text))
+        return theme_of(_completed(tomllib.loads(text)))
     except (Mistake, ValueError, RecursionError) as error:
         raise Mistake(f"The theme {theme} is broken: {str(error).rstrip('.')}.") from error
+
+
+def _completed(entries: dict[str, Any]) -> dict[str, Any]:
+    """What a file leaves out comes from `night` or `paper`, whichever has the ink that shows best on its background."""
+    night, paper = bundled_themes()["night"], bundled_themes()["paper"]
+    if "background" not in entries:
+        return night.entries | entries
+    background = _colour("background", entries["background"])
+    base = max(night, paper, key=lambda theme: float(np.ptp(to_oklab([theme.ink, background])[:, 0])))
+    ink = _colour("ink", entries.get("ink", code(base.ink)))
+    return base.entries | {name: code(mix(background, ink, share)) for name, share in _TINTS.items()} | entries
 
 
 def theme_of(entries: dict[str, Any]) -> Theme:
