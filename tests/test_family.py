@@ -219,3 +219,8 @@ def test_in_the_window_a_translation_ends_and_heeds_the_source(open_window):
     window.play(3)
     assert window.toy.player.text == "seiscientos dos"
     assert page.drops[1].heeded[:4].sum() > page.drops[-3].heeded[:4].sum()
+
+
+@pytest.mark.parametrize("table", ["label,text\nsea,A wave\n", "Text,Label\nA wave,sea\n", "target;source\nsea;A wave"])
+def test_the_headings_decide_which_column_is_which(table):
+    assert columns(table) == [("A wave", "sea")]

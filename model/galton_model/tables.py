@@ -13,10 +13,10 @@ from galton_model.text import files_in, read_as_written
 
 LONGEST_PAIR = 800  # characters
 MOST_LABELS = 100
-_HEADING = re.compile(
-    r"(?i)(source|target|src|tgt|input|output|text|line|sentence|label|class|author|question|answer|original|translation"
-    r"|english|spanish|french|german|date|iso|column ?\d)s?"
-)
+# The usual headings of the first column, of the second, and those that may stand over either.
+_FIRST = r"source|src|input|text|line|sentence|question|original|review|message|comment|tweet|content"
+_SECOND = r"target|tgt|output|label|class|author|answer|translation|category|sentiment|tag"
+_EITHER = r"english|spanish|french|german|date|iso|column ?\d"
 
 
 def read_pairs(paths: list[Path]) -> str:
@@ -42,7 +42,10 @@ def as_lines(pairs: list[tuple[str, str]]) -> str:
 
 
 def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> list[tuple[str, str]]:
-    """The rows, without blank ones or a heading. The dialect is whichever best gives two columns."""
+    """The rows, without blank ones or a heading, which may say that the columns stand the other way round.
+
+    The dialect is whichever best gives two columns.
+    """
     text = re.sub(r"\Asep=.\n", "\n", text)
     dialects = [("\t", True), ("\t", False)] if _tabbed(_filled_lines(text)) else [(";", True), (",", True)]
     best = max(dialects, key=lambda dialect: sum(_fit(cells) for _, cells in _rows(text, *dialect)))
@@ -54,7 +57,16 @@ def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> l
         if len(cells[0]) + len(cells[1]) > longest:
             raise Mistake(f"Line {line} of {name} is longer than the limit of {longest} characters.")
         pairs.append((cells[0], cells[1]))
-    return pairs[1:] if pairs and all(map(_HEADING.fullmatch, pairs[0])) else pairs
+    if not (pairs and all(_is_heading(cell, _FIRST, _SECOND, _EITHER) for cell in pairs[0])):
+        return pairs
+    left, right = pairs[0]
+    backwards = not _is_heading(left, _FIRST) and not _is_heading(right, _SECOND)
+    backwards &= _is_heading(left, _SECOND) or _is_heading(right, _FIRST)
+    return [(second, first) for first, second in pairs[1:]] if backwards else pairs[1:]
+
+
+def _is_heading(cell: str, *kinds: str) -> bool:
+    return bool(re.fullmatch(f"(?i)({'|'.join(kinds)})s?", cell))
 
 
 def _filled_lines(text: str) -> list[str]:
