@@ -21,7 +21,7 @@ from galton_model.mistakes import Mistake, require_choice
 from galton_model.model import Model
 from galton_model.order import Order
 from galton_model.tables import as_lines, columns, read_pairs
-from galton_model.text import clean, read_text, tidy
+from galton_model.text import Reading, clean, read_files, tidy
 from galton_model.training import Progress
 
 if TYPE_CHECKING:
@@ -118,7 +118,9 @@ def _whole(length: int) -> int:
 
 def _text_of(text: str | Path, *, pairs: bool = False) -> str:
     if isinstance(text, Path):
-        return read_pairs([text]) if pairs else read_text([text])
+        reading = Reading(read_pairs([text])) if pairs else read_files([text])
+        _warn(reading.notice * bool(reading.skipped))
+        return reading.text
     if not isinstance(text, str) or (len(text) < FEWEST_CHARACTERS and text.endswith((".txt", ".md", ".tsv", ".csv"))):
         raise Mistake("Give the text itself as a str, or its file as a pathlib.Path.")
     return as_lines(columns(tidy(text))) if pairs else clean(text)

@@ -1,4 +1,5 @@
 import io
+import shutil
 import unicodedata
 import zipfile
 
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from galton import shelf
 from galton_model import text as text_module
 from galton_model.text import clean, read_text
 
@@ -76,3 +78,52 @@ def test_too_much_text_is_refused_before_it_is_read(refused, tmp_path):
 def test_a_text_that_spans_many_chunks_is_cleaned_like_a_short_one(monkeypatch):
     monkeypatch.setattr(text_module, "CHUNK", 7)
     assert clean(unicodedata.normalize("NFD", FRENCH).replace("\n", "  \r\n")) == FRENCH
+
+
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xff"])
+def test_one_stray_byte_is_pointed_out_and_garbles_nothing(refused, tmp_path, stray):
+    (tmp_path / "story.txt").write_bytes(FRENCH.encode() * 4 + b"It" + stray + b"s late.\n" + FRENCH.encode())
+    assert "Line 65 of story.txt has a byte that isn't UTF-8" in refused("train story.txt --steps 1")
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        ("Съешь же ещё этих мягких французских булок, да выпей чаю.\n", "cp1251"),
+        ("Съешь же ещё этих мягких французских булок, да выпей чаю.\n", "cp866"),
+        ("今天早上我和姐姐一起去市场，我们买了面包和奶酪，然后沿着河边走回家。\n", "gbk"),
+        ("今天早上我和姐姐一起去市场，我们买了面包和奶酪，然后沿着河边走回家。\n", "utf-16"),
+        ("今朝は姉と市場へ行って、パンとチーズを買ってから川沿いを歩いて帰りました。\n", "shift_jis"),
+    ],
+)
+def test_a_sound_file_in_an_old_encoding_is_not_taken_for_damaged(tmp_path, line, encoding):
+    (tmp_path / "old.txt").write_bytes((line * 9).encode(encoding))
+    assert read_text([tmp_path / "old.txt"]) == line * 9
+
+
+@pytest.mark.parametrize(
+    "coded",
+    [
+        "\x1b[32mPASS\x1b[0m",
+        "\x1b[?25l\x1b[38:5:2mPASS\x1b(B\x1b[m",
+        "\x1b]0;a title\x07\x1b]8;;file:///a\x1b\\PASS\x1b]8;;\x1b\\",
+        "P\bPA\bA_\bS_\bS",
+    ],
+    ids=["colour", "cursor", "title and link", "overstrike"],
+)
+def test_a_log_gives_its_words_without_any_terminal_code(tmp_path, coded):
+    (tmp_path / "run.log").write_bytes(f"{coded} it went well\n".encode() * 12)
+    assert read_text([tmp_path / "run.log"]) == "PASS it went well\n" * 12
+
+
+def test_a_model_and_a_large_video_in_a_folder_are_passed_over_and_named(cli, refused, tmp_path, text_file):
+    (folder := tmp_path / "notes").mkdir()
+    text_file.rename(folder / "diary.txt")
+    shutil.copy(shelf.find("names"), folder / "weights")
+    with (folder / "holiday.mp4").open("wb") as file:
+        file.write(b"\0\0\0\x18ftypmp42")
+        file.truncate(text_module.MOST_BYTES + 2**20)
+    result = cli("train notes --json --steps 1 --width 8")
+    assert result.records[0]["characters"] == len(read_text([folder / "diary.txt"]))
+    assert "Read 1 file (diary.txt). Passed over 2 files (holiday.mp4, weights)" in result.err
+    assert "isn't plain text" in refused("train notes/weights")

@@ -15,7 +15,7 @@ from galton_model.corpus import require_enough
 from galton_model.files import check_writable
 from galton_model.mistakes import Mistake
 from galton_model.order import Order
-from galton_model.text import clean, read_text
+from galton_model.text import Reading, clean, read_files
 
 FIRST_GLIMPSE, RAREST_GLIMPSE = 0.25, 3.0  # seconds between sets of weights
 WATCHING = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
@@ -121,7 +121,9 @@ def _serve(line: Line) -> None:
 
 
 def _train(assignment: Assignment, report: Callable[[object], None], stop: Callable[[], bool]) -> Saved:
-    text = clean(assignment.text) if isinstance(assignment.text, str) else read_text(assignment.text)
+    reading = Reading(clean(assignment.text)) if isinstance(assignment.text, str) else read_files(assignment.text)
+    text, about_files = reading.text, reading.notice
+    del reading
     require_enough(text)
     earlier = assignment.start if isinstance(assignment.start, Path) else None
     check_writable(output := earlier or shelf.place_for(assignment.title), replace=True)  # only the folder is in doubt
@@ -156,4 +158,4 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
             glimpsed = progress.seconds
     no_gain = "More training did no better on the held-out text." if training.best is before else ""
     words = ENDINGS.get(training.ending) or no_gain
-    return Saved(keeper.keep(), f"{words} {training.notice}".strip())
+    return Saved(keeper.keep(), " ".join(filter(None, (about_files, words, training.notice))))

@@ -16,7 +16,7 @@ from galton_model.files import check_writable
 from galton_model.mistakes import Mistake
 from galton_model.order import USUAL_SECONDS, Order
 from galton_model.tables import read_pairs
-from galton_model.text import files_in, read_text
+from galton_model.text import Reading, files_in, read_files
 
 _SIZE = "Shape (chosen for you; any of these starts from scratch)"
 
@@ -58,7 +58,9 @@ def train(
     order = Order(**{field.name: command.params[field.name] for field in fields(Order)})
     if os.name == "nt":  # its shells leave *.txt to the program
         files = [match for file in files for match in _matches(file)]
-    text = read_pairs(files) if task == "translate" else read_text(files)
+    reading = Reading(read_pairs(files)) if task == "translate" else read_files(files)
+    text, about_files = reading.text, reading.notice
+    del reading
     require_enough(text)
     path = out or shelf.place_for(files[0].resolve().stem)
     if out and out.exists() and any(out.samefile(file) for given in files for file in files_in(given)):
@@ -72,6 +74,7 @@ def train(
     del text
     origin = (start or shelf.BASE) if training.recipe.warm else shelf.SCRATCH
     card = training.card
+    output.notice(about_files)
     output.notice(f"Training {card.parameters:,} parameters on {training.characters:,} characters, from {origin}.")
     output.notice(training.notice)
 
