@@ -236,3 +236,10 @@ def test_a_very_short_text_gives_a_model_with_its_voice(prose, start):
 def test_the_printed_command_plays_the_new_model_though_its_file_is_named_like_another(cli, text_file):
     printed = cli(f"train diary.txt --steps 1 {TINY} -o names").out.split()[-1]
     assert cli("info --json", printed).records[0]["steps"] == galton.load(Path("names")).card.steps == 1
+
+
+def test_a_gpu_that_is_present_but_doesnt_work_is_left_alone(cli, refused, text_file, monkeypatch):
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: sys.platform != "darwin")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    assert cli(f"train diary.txt --seconds 0.2 {TINY}").status == 0
+    assert "mps" in refused("train diary.txt --device mps")

@@ -18,6 +18,7 @@ class Tutor:
         self.toy = toy
         self.trainer: Trainer | None = None  # of the latest run, which may be over
         self.lines = False  # whether the next text is a list
+        self.device = "auto"
         self._before = toy.chosen  # as the run began
 
     @property
@@ -26,7 +27,8 @@ class Tutor:
 
     def train(self, title: str, text: str | tuple[Path, ...], preset: str | None = None) -> None:
         start = shelf.SCRATCH if self.toy.settings["fresh_start"] else None
-        self._begin(Assignment(title, text, Order(lines=self.lines and not preset, preset=preset), start))
+        order = Order(lines=self.lines and not preset, preset=preset, device=self.device)
+        self._begin(Assignment(title, text, order, start))
 
     def train_longer(self, path: Path, earlier: Assignment) -> None:
         order = replace(earlier.order, preset=None, seconds=min(2 * earlier.order.time_allowed, LONGEST_SECONDS))

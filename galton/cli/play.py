@@ -27,6 +27,7 @@ def play(
     seconds: Annotated[float | None, Option(help="Close after this long.")] = None,
     screenshot: Annotated[Path | None, Option(help="Save the last frame as a PNG.", metavar="F.png")] = None,
     force: Annotated[bool, Option("--force", help="Replace an existing screenshot.")] = False,
+    device: shared.Device = "auto",
     model: shared.Model = None,
     mode: shared.Mode = None,
     bins: shared.Bins = None,
@@ -75,6 +76,7 @@ def play(
     output.notice(toy.player.writer.notice)
 
     window = Window(toy, _size(size, SMALLEST_SIZE) if size else None)
+    window.desk.tutor.device = device
     try:
         with window.forgiving():
             if file:

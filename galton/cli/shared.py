@@ -48,6 +48,7 @@ Beads = Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the a
 View = Annotated[
     str | None, Option(help="Look inside: embeddings, positions, attention, blocks, output, training or family.")
 ]
+Device = Annotated[str, Option(help="What to train on: auto, cpu, cuda or mps.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 
 

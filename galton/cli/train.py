@@ -50,7 +50,7 @@ def train(
     ] = None,
     optimiser: Annotated[str | None, Option(help="muon, adamw or sgd.", show_default="chosen for you")] = None,
     seed: Annotated[int, Option(help="For the first weights and the order of the batches.")] = 0,
-    device: Annotated[str, Option(help="auto, cpu, cuda or mps.")] = "auto",
+    device: shared.Device = "auto",
     force: Annotated[bool, Option("--force", help="Replace an existing model, once the run has finished.")] = False,
     json: shared.Json = False,
 ) -> None:

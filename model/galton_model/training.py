@@ -11,7 +11,7 @@ import torch
 from galton_model.alphabet import ASCII, MOST_CHARACTERS, Alphabet
 from galton_model.card import Card
 from galton_model.corpus import Corpus, require_enough
-from galton_model.machine import Machine
+from galton_model.machine import Machine, find_machine
 from galton_model.mistakes import Mistake
 from galton_model.model import Model
 from galton_model.optimiser import Optimiser
@@ -54,7 +54,7 @@ class Training:
         """With `may_decline`, `start` is used only if that is likely to end better than starting from nothing."""
         require_enough(text)
         self.order, self.characters = order, len(text)
-        machine = Machine.find(order.device)
+        machine = find_machine(order.device, repeatable=bool(order.steps))
         self.corpus, self.recipe, start = _prepare(text, order, machine, start, may_decline)
         corpus, alphabet = self.corpus, self.corpus.alphabet
         counts, held_out = corpus.training.counts(len(alphabet)), corpus.held_out.counts(len(alphabet))
@@ -142,7 +142,7 @@ def _prepare(
     text: str, order: Order, machine: Machine, start: Model | None, may_decline: bool
 ) -> tuple[Corpus, Recipe, Model | None]:
     """The text as it will be learned, the way to learn it, and the model to start from, if any."""
-    speed = 0.0 if order.steps else machine.speed()
+    speed = machine.speed
     strange = strangeness(start, text) if start else 0.0
     if start and may_decline:
         budget = Budget(order, speed, len(text), len(start.card.alphabet))
