@@ -15,6 +15,7 @@ import galton
 from galton import shelf, teaching
 from galton.teaching import Keeper, begin
 from galton_model.corpus import Corpus
+from galton_model.optimiser import Optimiser
 from galton_model.order import Order
 from galton_model.text import clean
 
@@ -243,3 +244,11 @@ def test_a_gpu_that_is_present_but_doesnt_work_is_left_alone(cli, refused, text_
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert cli(f"train diary.txt --seconds 0.2 {TINY}").status == 0
     assert "mps" in refused("train diary.txt --device mps")
+
+
+def test_the_loss_that_is_shown_is_that_of_the_weights_that_are_saved(prose, monkeypatch):
+    """As if the copy from a GPU had gone wrong."""
+    copy = Optimiser.weights
+    monkeypatch.setattr(Optimiser, "weights", lambda self: {name: 0 * array for name, array in copy(self).items()})
+    model = galton.train(prose, steps=40, layers=1, width=16)
+    assert model.card.loss == pytest.approx(math.log(len(model.card.alphabet)), abs=0.02)

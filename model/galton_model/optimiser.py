@@ -95,9 +95,12 @@ class Optimiser:
                 parameter.grad = None
 
     def weights(self) -> dict[str, Tensor]:
-        """A copy of the weights by name, rounded as a model file holds them."""
+        """A copy of the weights by name, rounded as a model file holds them.
+
+        They are copied first and cast afterwards: on MPS, torch 2.13 reads the wrong memory if a slice does both at once.
+        """
         return {
-            name: weights.to("cpu", torch.float16)
+            name: weights.half()
             for kind, names in self.names.items()
-            for name, weights in zip(names, self.kinds[kind].weights, strict=True)
+            for name, weights in zip(names, self.kinds[kind].weights.cpu(), strict=True)
         }

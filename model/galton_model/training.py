@@ -1,5 +1,6 @@
 """The training loop: guess each next character, measure the surprise, and step the weights against it."""
 
+import copy
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -129,8 +130,9 @@ class Training:
 
     def _check(self) -> float | None:
         """Score the held-out text, if there is any, and keep these weights unless better ones are known."""
-        model = self.latest()
-        loss = score(self.transformer, self.checked).loss if len(self.checked) else None
+        model, as_saved = self.latest(), copy.deepcopy(self.transformer)
+        as_saved.load_state_dict(model.weights)
+        loss = score(as_saved, self.checked).loss if len(self.checked) else None
         sound = math.isfinite(loss or 0) and model.sound
         better = loss is None or self.best.card.loss is None or loss < self.best.card.loss
         if sound and (better or self.recipe.by_heart):
