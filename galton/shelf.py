@@ -15,6 +15,7 @@ from galton_model.text import tidy
 
 DEFAULT = "shakespeare"
 BASE = "english"  # what a small text starts from
+BASE_FINGERPRINT = "7af5df85bc0c6867"
 FILLER, TRANSLATOR = "blanks", "numbers"
 SCRATCH = "scratch"
 DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended

@@ -38,7 +38,8 @@ def begin(text: str, order: Order, start: str | Path | Model | None = None) -> T
     model = start if isinstance(start, Model) else Model.load(shelf.find(start or shelf.BASE))
     if (task := model.card.config.task) != order.task:
         raise Mistake(f"That model {TASKS[task].does}. To carry on from it, pass --task {task}.")
-    return Training(text, order, model, may_decline=start is None)
+    is_base = model.loaded_as == shelf.BASE_FINGERPRINT
+    return Training(text, order, model, may_decline=start is None, is_base=is_base)
 
 
 def excerpts(training: Training, pieces: Pieces, longest: int) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ def test_info_lists_and_describes(cli, model, model_file):
         "shakespeare",
     ]
     (facts,) = cli("info --json", model_file).records
-    assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 1]
+    assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 2]
     assert facts["parameters"] == sum(weights.numel() for weights in model.weights.values())
 
 

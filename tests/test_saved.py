@@ -18,6 +18,12 @@ def test_a_model_of_format_1_writes_what_it_wrote():
     assert model.card.loss == pytest.approx(1.8061, abs=1e-3)
 
 
+def test_a_model_of_format_2_knows_what_it_has_not_read():
+    card = galton.load(SAVED / "model-2.safetensors").card
+    assert (card.format, card.steps) == (2, 60)
+    assert 0 < card.unseen < 0.01
+
+
 @pytest.mark.parametrize("poster", ["poster-1.svg", "poster-1.png"])
 def test_a_poster_of_format_1_is_drawn_again(cli, poster):
     assert cli(f"render -o {poster} --from", SAVED / poster, "-m", SAVED / "model-1.safetensors").status == 0

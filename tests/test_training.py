@@ -8,6 +8,7 @@ import sys
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -252,3 +253,52 @@ def test_the_loss_that_is_shown_is_that_of_the_weights_that_are_saved(prose, mon
     monkeypatch.setattr(Optimiser, "weights", lambda self: {name: 0 * array for name, array in copy(self).items()})
     model = galton.train(prose, steps=40, layers=1, width=16)
     assert model.card.loss == pytest.approx(math.log(len(model.card.alphabet)), abs=0.02)
+
+
+def held_and_learned(training):
+    """The held-out pieces of a run, and its training text."""
+    corpus, characters = training.corpus, np.array([*training.card.alphabet.characters])
+    held, learned = corpus.held_out, corpus.training
+    pieces = ["".join(characters[held.ids[first:end]]) for first, end in zip(held.firsts, held.ends, strict=True)]
+    return pieces, "\n" + "".join(characters[learned.ids[learned.scored()]])
+
+
+@pytest.mark.parametrize("edit", [("", ""), (" the ", " a ")], ids=["the same", "edited"])
+@pytest.mark.parametrize("holdout", [None, 0.6])
+def test_a_second_draft_puts_no_held_out_text_into_training(prose, edit, holdout):
+    text = prose[:5000] + prose[:5000].replace(*edit)
+    pieces, learned = held_and_learned(begin(clean(text), Order(steps=1, width=8, holdout=holdout)))
+    assert len(pieces) > 3
+    assert not [piece for piece in pieces if len(piece) > 24 and piece[:24] in learned]
+
+
+def test_repeats_in_a_list_make_no_difference(prose):
+    words = list(dict.fromkeys(prose.split()))[:300]
+    once, often = (galton.train("\n".join(words * times), lines=True, steps=30, width=8) for times in (1, 8))
+    assert bytes(once) == bytes(often)
+
+
+@pytest.mark.parametrize("lines", [False, True])
+def test_what_an_earlier_run_learned_is_not_held_out_when_the_file_has_grown(prose, lines):
+    words = [word + "\n" * lines for word in dict.fromkeys(prose.split())]
+    old, grown = (clean(("" if lines else " ").join(part)) for part in (words[100:600], words))
+    list((first := begin(old, Order(steps=2, width=8, lines=lines))).run())
+    pieces, _ = held_and_learned(begin(grown, Order(steps=1, lines=lines), first.best))
+    assert len(pieces) > 3
+    assert not [piece for piece in pieces if "\n" * lines + piece in held_and_learned(first)[1]]
+
+
+@pytest.mark.parametrize("earlier", ["--holdout 0", "--lines"])
+def test_no_figure_is_shown_for_text_that_the_model_may_have_read(cli, text_file, earlier):
+    cli(f"train diary.txt --steps 2 {TINY} {earlier}")
+    result = cli("train diary.txt --json --steps 2 --from diary")
+    assert result.records[0]["loss"] is None
+    assert "may have read" in result.err
+
+
+def test_the_new_items_of_a_grown_list_are_learned(prose):
+    words = sorted(set(prose.split()))[::3]
+    before = galton.train("\n".join(words), "scratch", lines=True, steps=150)
+    new = [f"{first}{second}zok" for first in "jkvy" for second in "vkjy"]
+    after = galton.train("\n".join(sorted(words + new)), before, lines=True)
+    assert after.probabilities("vkzo")["k"] > 0.3

@@ -10,7 +10,7 @@ from galton import shelf
 from galton.cli import output, shared
 from galton.writing.modes import ladder
 from galton.writing.writer import bins_for
-from galton_model.card import FORMAT, read_card
+from galton_model.card import read_card
 from galton_model.mistakes import Mistake
 from galton_model.tasks import TASKS
 
@@ -58,7 +58,7 @@ def _facts(path: Path) -> dict[str, Any]:
     return {
         "name": path.stem,
         "file": str(path),
-        "format": FORMAT,
+        "format": card.format,
         "lines": card.lines,
         **vars(card.config),
         "alphabet": len(card.alphabet),

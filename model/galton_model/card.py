@@ -17,7 +17,7 @@ from galton_model.counts import Counts
 from galton_model.mistakes import DAMAGE, Mistake, require_choice, require_range
 from galton_model.tasks import TASKS
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".safetensors"
 POSITIONS = ("rotary", "learned", "sinusoidal")
 SIZE_LIMITS = {"layers": (1, 24), "heads": (1, 64), "width": (8, 1024), "context": (2, 1024), "grams": (0, 2**17)}
@@ -63,9 +63,11 @@ class Card:
     lines: bool  # whether it learned a list, in which each line stands alone
     steps: int  # of training, over its whole life
     parameters: int
+    unseen: float = 0.0  # it never trained on text with a lower hash; see `holdout`
+    format: int = FORMAT  # of its file
 
     def __post_init__(self) -> None:
-        if not (0 <= (self.loss or 0) < math.inf and 0 <= self.steps < 2**63):
+        if not (0 <= (self.loss or 0) < math.inf and 0 <= self.steps < 2**63 and 0 <= self.unseen <= 1):
             raise ValueError("not a card")
 
     def in_view(self, text: str) -> str:
@@ -89,8 +91,9 @@ class Card:
 
     def metadata(self) -> dict[str, str]:
         plain = {name: getattr(self, name) for name in ("loss", "lines", "steps", "parameters")}
+        plain |= {"unseen": self.unseen} if self.format > 1 else {}
         shape = {"config": asdict(self.config), "alphabet": self.alphabet.characters}
-        return {"galton": json.dumps({"format": FORMAT, **shape, **plain})}
+        return {"galton": json.dumps({"format": self.format, **shape, **plain})}
 
 
 def read_card(path: Path) -> Card:
@@ -115,6 +118,8 @@ def read_card(path: Path) -> Card:
             lines=bool(header["lines"]),
             steps=int(header["steps"]),
             parameters=int(header["parameters"]),
+            unseen=float(header.get("unseen", 0)),
+            format=int(header["format"]),
         )
 
 

@@ -22,7 +22,7 @@ class Machine:
 
 
 def find_machine(device: str, *, repeatable: bool) -> Machine:
-    """`auto` is the fastest device on which a trial step works; or for a `repeatable` run the CPU, whose sums repeat."""
+    """`auto` is the fastest device on which a trial step works, or the CPU if the run must be `repeatable`."""
     with warnings.catch_warnings(action="ignore"):  # torch warns at length about a card that it can't use
         gpus = [name for name, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)) if backend.is_available()]
         if device not in (choices := ("auto", *gpus, "cpu")):

@@ -97,7 +97,7 @@ class Optimiser:
     def weights(self) -> dict[str, Tensor]:
         """A copy of the weights by name, rounded as a model file holds them.
 
-        They are copied first and cast afterwards: on MPS, torch 2.13 reads the wrong memory if a slice does both at once.
+        Copy first and cast afterwards: on MPS, torch 2.13 reads the wrong memory if a slice does both at once.
         """
         return {
             name: weights.half()

@@ -36,6 +36,7 @@ from galton_model.warmth import grown_weights, strangeness
 
 MOST_CHECKED = 120_000  # characters of held-out text that are scored at a check
 CHECKS = 20  # in a run, unless they would cost too much of its time
+FEWEST_PASSES = 3  # that a trained model makes over a new text before its weights can be kept as the best
 PATIENCE, MARGIN = 3, 1.03  # stop after this many checks in a row that are this many times the best loss
 
 
@@ -51,12 +52,17 @@ class Progress:
 class Training:
     """One run. Iterate over `run()` to carry it out; `best` is the model to keep at any moment."""
 
-    def __init__(self, text: str, order: Order, start: Model | None = None, *, may_decline: bool = False) -> None:
-        """With `may_decline`, `start` is used only if that is likely to end better than starting from nothing."""
+    def __init__(
+        self, text: str, order: Order, start: Model | None = None, *, may_decline: bool = False, is_base: bool = False
+    ) -> None:
+        """With `may_decline`, `start` is used only if that is likely to end better than starting from nothing.
+
+        A base is taken not to have seen the text. Any other model may have, as far as its card allows.
+        """
         require_enough(text)
         self.order, self.characters = order, len(text)
         machine = find_machine(order.device, repeatable=bool(order.steps))
-        self.corpus, self.recipe, start = _prepare(text, order, machine, start, may_decline)
+        self.corpus, self.recipe, start = _prepare(text, order, machine, start, may_decline, is_base)
         corpus, alphabet = self.corpus, self.corpus.alphabet
         counts, held_out = corpus.training.counts(len(alphabet)), corpus.held_out.counts(len(alphabet))
 
@@ -72,13 +78,17 @@ class Training:
         self.transformer.to(torch.float32 if self.recipe.config.plain else machine.precision)
 
         parameters = sum(weights.numel() for weights in self.transformer.parameters())
-        self.card = Card(self.recipe.config, alphabet, counts, held_out, None, corpus.lines, earlier_steps, parameters)
+        self.card = Card(
+            self.recipe.config, alphabet, counts, held_out, None, corpus.lines, earlier_steps, parameters, corpus.unseen
+        )
         self.checked = corpus.held_out[:: 1 + corpus.held_out.characters // MOST_CHECKED]
         self.notice = _about_dropped(text, corpus, order)
+        if start and not is_base and order.holdout != 0 and not len(self.checked):
+            self.notice += " The earlier model may have read this text, so no held-out loss is shown."
         self.pieces = corpus.training[:0]  # of the latest step
-        self.steps, self.seconds = 0, 0.0
+        self.steps, self.seconds, self.read = 0, 0.0, 0
         self.ending = "done"  # or "memorising", "stopped" or "diverged"
-        self.best = self.latest()
+        self.best, self._best_read = self.latest(), 0
         self._check()
 
     @property
@@ -96,14 +106,15 @@ class Training:
         batches = self.corpus.batches(recipe.config.context, recipe.batch, self.random)
         # Checks this many characters apart cost about 5% of the time, or on a short text a little more.
         cheap_gap = min(6 * int(self.checked.lengths.sum()), self.corpus.training.characters // 2)
-        share, loss, read, checked_at, worse = 0.0, 0.0, 0, (0.0, 0), 0
+        share, loss, checked_at, worse = 0.0, 0.0, (0.0, 0), 0
         while self.ending == "done" and share < 1:
             self.pieces = pieces = next(batches).within(recipe.context_at(share))
             batch = TASKS[recipe.config.task].batch(pieces, self.random).evened(recipe.config.context)
             surprise = batch_loss(self.transformer, batch, self.dropout)
             surprise.backward()  # type: ignore[no-untyped-call]
             self.optimiser.step(rate_at(share))
-            self.steps, self.seconds, read = self.steps + 1, time.perf_counter() - began, read + pieces.characters
+            self.steps, self.seconds = self.steps + 1, time.perf_counter() - began
+            read = self.read = self.read + pieces.characters
             loss += (surprise.item() - loss) / min(self.steps, 10)
             if not math.isfinite(loss):
                 self.ending = "diverged"
@@ -129,19 +140,23 @@ class Training:
         return min(1.0, max(self.seconds / self.order.time_allowed, passes / self.recipe.passes))
 
     def _check(self) -> float | None:
-        """Score the held-out text, if there is any, and keep these weights unless better ones are known."""
+        """Score the held-out text, if there is any, and keep these weights unless better ones are known.
+
+        Weights from before the text was read a few times always give way, or what is new in it might not be learned.
+        """
         model, as_saved = self.latest(), copy.deepcopy(self.transformer)
         as_saved.load_state_dict(model.weights)
         loss = score(as_saved, self.checked).loss if len(self.checked) else None
         sound = math.isfinite(loss or 0) and model.sound
         better = loss is None or self.best.card.loss is None or loss < self.best.card.loss
-        if sound and (better or self.recipe.by_heart):
-            self.best = replace(model, card=replace(model.card, loss=loss))
+        early = self.recipe.warm and self._best_read < FEWEST_PASSES * self.corpus.training.characters
+        if sound and (better or early or self.recipe.by_heart):
+            self.best, self._best_read = replace(model, card=replace(model.card, loss=loss)), self.read
         return loss
 
 
 def _prepare(
-    text: str, order: Order, machine: Machine, start: Model | None, may_decline: bool
+    text: str, order: Order, machine: Machine, start: Model | None, may_decline: bool, is_base: bool
 ) -> tuple[Corpus, Recipe, Model | None]:
     """The text as it will be learned, the way to learn it, and the model to start from, if any."""
     speed = machine.speed
@@ -156,7 +171,10 @@ def _prepare(
     else:
         alphabet = (start.card.alphabet if start else Alphabet()).grown(text)
     pairs = order.task == "translate"
-    corpus = Corpus.of(text, alphabet, lines=order.lines or pairs, pairs=pairs, holdout=order.holdout)
+    lines, unseen = order.lines or pairs, 1.0
+    if start and not is_base:  # lines and blocks have different hashes
+        unseen = start.card.unseen if start.card.lines == lines else 0.0
+    corpus = Corpus.of(text, alphabet, lines=lines, pairs=pairs, holdout=order.holdout, unseen=unseen)
 
     budget = Budget(order, speed, corpus.training.characters, len(alphabet), corpus.padding, corpus.longest)
     if start:
