@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 import numpy as np
 
 from galton import shelf
-from galton.teaching import begin
+from galton.teaching import about_ending, begin
 from galton.writing.author import Author
 from galton.writing.drop import Drop
 from galton.writing.options import Options
@@ -51,6 +51,7 @@ def train(
     for progress in training.run():
         if watch:
             watch(progress)
+    _warn(about_ending(training) * (training.ending == "diverged" or not (training.finished or training.order.seconds)))
     return training.best
 
 

@@ -22,7 +22,9 @@ from galton_model.text import tidy
 from galton_model.training import Progress, Training
 
 DRAFT_SECONDS = 10.0
-ENDINGS = {
+_ENDINGS = {
+    "done": "",
+    "out of time": "Time ran out after {steps:,} of the {planned:,} steps that this text could use.",
     "stopped": "Stopped. The best model so far is kept.",
     "memorising": "Stopped early, since more passes only memorised the text.",
     "diverged": "Stopped, since the loss became infinite. The last good model is kept.",
@@ -40,6 +42,10 @@ def begin(text: str, order: Order, start: str | Path | Model | None = None) -> T
         raise Mistake(f"That model {TASKS[task].does}. To carry on from it, pass --task {task}.")
     is_base = model.loaded_as == shelf.BASE_FINGERPRINT
     return Training(text, order, model, may_decline=start is None, is_base=is_base)
+
+
+def about_ending(training: Training) -> str:
+    return _ENDINGS[training.ending].format(steps=training.steps, planned=training.planned_steps)
 
 
 def excerpts(training: Training, pieces: Pieces, longest: int) -> tuple[str, ...]:
@@ -82,7 +88,7 @@ class Keeper:
     def keep(self) -> Path:
         """Save the best model, and say where. Only a run that finished takes the place of an existing file."""
         try:
-            if self.replace and self.output.exists() and not self.training.finished:
+            if self.replace and self.output.exists() and self.training.interrupted:
                 return self._save_draft()
             path = files.save(self.output, bytes(self.training.best), replace=self.replace)
         except Mistake as error:

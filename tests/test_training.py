@@ -5,7 +5,8 @@ import random
 import signal
 import subprocess
 import sys
-from itertools import product
+import time
+from itertools import count, product
 from pathlib import Path
 
 import numpy as np
@@ -302,3 +303,12 @@ def test_the_new_items_of_a_grown_list_are_learned(prose):
     new = [f"{first}{second}zok" for first in "jkvy" for second in "vkjy"]
     after = galton.train("\n".join(sorted(words + new)), before, lines=True)
     assert after.probabilities("vkzo")["k"] > 0.3
+
+
+def test_a_short_text_gets_its_steps_on_a_slow_machine_and_a_run_that_is_cut_short_says_so(cli, text_file, monkeypatch):
+    (quick,) = cli(f"train diary.txt --json {TINY}").records
+    monkeypatch.setattr(time, "perf_counter", count().__next__)  # every step takes a second
+    slow, cut = (cli(f"train diary.txt --json {TINY} {limit}") for limit in ("", "--seconds 14"))
+    assert (slow.records[0]["steps"], slow.records[0]["finished"]) == (quick["steps"], True)
+    assert (cut.status, cut.records[0]["finished"]) == (0, False)
+    assert "Time ran out after 14 of" in cut.err

@@ -49,6 +49,7 @@ class Glimpse:
 class Saved:
     path: Path
     words: str
+    finished: bool
 
 
 News = Seat | Saved | Mistake  # what the board must act on
@@ -130,7 +131,7 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
 
     import torch
 
-    from galton.teaching import ENDINGS, Keeper, begin, excerpts, sample
+    from galton.teaching import Keeper, about_ending, begin, excerpts, sample
 
     torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 2) - 1)))
     training = begin(text, assignment.order, assignment.start)
@@ -157,5 +158,5 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
             glimpse(progress.share)
             glimpsed = progress.seconds
     no_gain = "More training did no better on the held-out text." if training.best is before else ""
-    words = ENDINGS.get(training.ending) or no_gain
-    return Saved(keeper.keep(), " ".join(filter(None, (about_files, words, training.notice))))
+    words = about_ending(training) or no_gain
+    return Saved(keeper.keep(), " ".join(filter(None, (about_files, words, training.notice))), training.finished)

@@ -28,7 +28,7 @@ def train(
         Path | None, Option("--output", "-o", help="The model's file.", show_default="among your models")
     ] = None,
     seconds: Annotated[
-        float | None, Option(help="Train for at most this long.", show_default=f"{USUAL_SECONDS:g}")
+        float | None, Option(help="Train for at most this long.", show_default=f"{USUAL_SECONDS:g}, for a long text")
     ] = None,
     steps: Annotated[int | None, Option(help="Train for this many steps instead, which repeats exactly.")] = None,
     start: Annotated[
@@ -68,7 +68,7 @@ def train(
     check_writable(path, replace=force or out is None)
 
     from galton.cli.progress import watch
-    from galton.teaching import ENDINGS, Keeper, begin
+    from galton.teaching import Keeper, about_ending, begin
 
     training = begin(text, order, start)
     del text
@@ -87,16 +87,17 @@ def train(
     finally:
         signal.signal(signal.SIGINT, before)
 
-    output.notice(ENDINGS.get(training.ending, ""))
+    output.notice(about_ending(training) + " For more, give it more --seconds." * (training.ending == "out of time"))
     loss = training.best.card.loss
     if json:
         sizes = {"characters": training.characters, "alphabet": len(card.alphabet), "steps": training.steps}
-        output.record(model=str(path), **{"from": origin}, **sizes, seconds=training.seconds, loss=loss)
+        outcome = {"seconds": training.seconds, "loss": loss, "finished": training.finished}
+        output.record(model=str(path), **{"from": origin}, **sizes, **outcome)
     else:
         held_out = "" if loss is None else f", held-out loss {loss:.3f}"
         output.result(f"Saved {path} ({training.steps:,} steps in {training.seconds:.1f} s{held_out}). To play it:")
         output.result(output.command("galton", "-m", shelf.address(path)))
-    if not training.finished:
+    if training.interrupted:
         raise Exit(130 if interrupted.is_set() else 1)
 
 

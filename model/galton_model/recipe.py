@@ -34,6 +34,7 @@ LESSON = Config(layers=2, heads=4, width=32, context=8, grams=0, positions="lear
 LESSON_BATCH, LESSON_PASSES = 4, 8
 SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # characters
 YARDSTICK = Config(layers=2, heads=2, width=96, context=64, grams=16)  # a machine's speed is measured on this
+USUAL_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes a run that has no time limit
 FULL_RATE_WIDTH = 134  # wider models learn more slowly, in proportion
 SHORT_WARM, SHORT_FRESH = 50_000, 12_000  # characters; see `for_its_voice`
 STRANGEST = 0.8  # see `warmth.strangeness`
@@ -50,6 +51,7 @@ class Recipe:
     gram_decay: float = 0.0
     dropout: float = 0.0
     optimiser: str = "muon"
+    seconds: float = math.inf  # the time limit
     by_heart: bool = False  # the last weights are kept, however they do on the held-out text
 
     def context_at(self, progress: float) -> int:
@@ -83,6 +85,12 @@ class Budget:
     longest: int = 0  # of a translator's pairs
 
     @property
+    def seconds(self) -> float:
+        """The time limit. Unless one is asked for, a short text gets all of its steps however slow the machine is."""
+        unhurried = self.order.steps or (self.characters < SHORT_WARM and not self.order.seconds)
+        return math.inf if unhurried else self.order.time_allowed
+
+    @property
     def batch(self) -> int:
         return int(2 ** round(math.log2(np.clip(2.5 * math.sqrt(self.characters), SMALLEST_BATCH, LARGEST_BATCH))))
 
@@ -97,7 +105,8 @@ class Budget:
         if self.order.steps:
             return self.order.steps * min(self.batch, self.characters)
         work = self.padding * work_per_character(config, self.alphabet)
-        return min(self.order.time_allowed * self.speed / work, passes * self.characters)
+        speed = self.speed if math.isfinite(self.seconds) else USUAL_SPEED
+        return min(self.order.time_allowed * speed / work, passes * self.characters)
 
     @property
     def size(self) -> Config:

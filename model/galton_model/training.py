@@ -87,14 +87,23 @@ class Training:
             self.notice += " The earlier model may have read this text, so no held-out loss is shown."
         self.pieces = corpus.training[:0]  # of the latest step
         self.steps, self.seconds, self.read = 0, 0.0, 0
-        self.ending = "done"  # or "memorising", "stopped" or "diverged"
+        self.ending = "done"  # or "memorising", "out of time", "stopped" or "diverged"
         self.best, self._best_read = self.latest(), 0
         self._check()
 
     @property
     def finished(self) -> bool:
-        """Whether the run came to its own end."""
+        """Whether it did all the training that was planned, or all that did any good."""
         return self.ending in ("done", "memorising")
+
+    @property
+    def interrupted(self) -> bool:
+        return self.ending in ("stopped", "diverged")
+
+    @property
+    def planned_steps(self) -> int:
+        planned = self.recipe.passes * self.corpus.training.characters
+        return self.order.steps or math.ceil(planned * self.steps / max(1, self.read))
 
     def latest(self) -> Model:
         """The model as it is now, good or not."""
@@ -120,6 +129,8 @@ class Training:
                 self.ending = "diverged"
                 return
             share = self._share(read)
+            if share == 1 and self.steps < self.planned_steps:
+                self.ending = "out of time"
             if stopped():
                 self.ending = "stopped"
             held_out = None
@@ -137,7 +148,7 @@ class Training:
         if self.order.steps:
             return self.steps / self.order.steps
         passes = read / self.corpus.training.characters
-        return min(1.0, max(self.seconds / self.order.time_allowed, passes / self.recipe.passes))
+        return min(1.0, max(self.seconds / self.recipe.seconds, passes / self.recipe.passes))
 
     def _check(self) -> float | None:
         """Score the held-out text, if there is any, and keep these weights unless better ones are known.
@@ -183,7 +194,7 @@ def _prepare(
         recipe = lesson(budget) if order.preset else from_scratch(budget)
     if pairs and corpus.longest > recipe.config.context:
         raise Mistake(f"The longest pair has {corpus.longest} characters, so --context must be at least that.")
-    return corpus, for_its_voice(recipe, budget), start
+    return corpus, replace(for_its_voice(recipe, budget), seconds=budget.seconds), start
 
 
 def _about_dropped(text: str, corpus: Corpus, order: Order) -> str:

@@ -101,8 +101,9 @@ class TrainPanel:
         doing = "Saving" if trainer.stopping else "Learning" if trainer.glimpses else "Reading"
         row = take(box, 20, 4)
         status = f"Saved as {saved.path.stem}" if saved else f"{doing} {assignment.title}"
-        canvas.text(canvas.shorten(status, row.width - 50), row.left, row.centery, canvas.theme.ink)
-        canvas.text(f"{trainer.share:.0%}", row.right, row.centery, canvas.theme.muted, at=RIGHT)
+        done = "cut short" if saved and not saved.finished else f"{trainer.share:.0%}"
+        taken = canvas.text(done, row.right, row.centery, canvas.theme.muted, at=RIGHT)
+        canvas.text(canvas.shorten(status, row.width - taken - 12), row.left, row.centery, canvas.theme.ink)
         widgets.meter(take(box, 5, 10), trainer.share)
         if saved:
             longer = partial(tutor.train_longer, saved.path, assignment) if saved.path.exists() else None
