@@ -203,3 +203,18 @@ def test_what_a_theme_leaves_out_shows_on_its_background(background):
     theme = find_theme("mine.toml")
     ground, panel, *marks = to_oklab([theme.background, theme.panel, theme.ink, theme.muted, theme.ball])[:, 0]
     assert abs(panel - ground) < 0.15 < 0.2 < min(abs(mark - ground) for mark in marks)
+
+
+def test_words_are_drawn_as_typed_and_read_as_the_nearest_that_the_model_knows():
+    typed, plain = "Noël’s café — “it’s open” 👍", "Noel's cafe - \"it's open\"  "
+    with pytest.warns(match="never saw"):
+        (falls,) = galton.poster("english", "multiples", text=typed + ".", with_words=True).falls
+    (expected,) = galton.poster("english", "multiples", text=plain + ".", with_words=True).falls
+    assert falls.text == typed + "."
+    assert falls.surprise == pytest.approx(expected.surprise)
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.gif"])
+def test_a_text_in_a_script_that_the_model_never_saw_gets_one_line(refused, name):
+    Path("hindi.txt").write_text("रविवार को छोटी लड़की, 2 बजे.\n" * 5, encoding="utf-8")
+    assert "Train one on it first" in refused(f"render --text hindi.txt --size 320x200 -o {name}")

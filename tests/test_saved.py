@@ -30,6 +30,12 @@ def test_a_poster_of_format_1_is_drawn_again(cli, poster):
     assert cli("info --json", poster).records == cli("info --json", SAVED / poster).records
 
 
+def test_a_private_poster_of_format_1_still_knows_its_words(cli):
+    Path("words.txt").write_text("Noël’s café — “it’s open”, she said.", encoding="utf-8")
+    command = "render --prompt Ça --text words.txt -o again.svg --from"
+    assert cli(command, SAVED / "poster-1-private.svg", "-m", SAVED / "model-1.safetensors").status == 0
+
+
 def test_settings_of_format_1_are_all_kept(home):
     home.mkdir()
     shutil.copy(SAVED / "settings-1.json", home / "settings.json")

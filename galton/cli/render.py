@@ -163,7 +163,8 @@ def _film(rendering: Rendering) -> files.Content:
     pixels = parse_size(given.get("size", USUAL_SIZES[suffix]), "film").pixels
     pace = pace_of(given.get("pace", "flow"), given.get("beads"))
     rendering.author.require_task("next")
-    output.notice((writer := rendering.author.writer(rendering.options)).notice)
+    (writer := rendering.author.writer(rendering.options)).require_readable_words()
+    output.notice(writer.notice)
     film = Film(NewText(writer, pace, seconds, opening="opening" in given), pixels, rendering.theme, "sound" in given)
 
     def record(file: BinaryIO) -> None:

@@ -17,12 +17,13 @@ from galton.export.sizes import DPI, parse_size
 from galton.export.styles import style_of
 from galton.writing.author import Author
 from galton.writing.options import Options
+from galton.writing.writer import Writer
 from galton_model.alphabet import Alphabet
 from galton_model.card import fingerprint
 from galton_model.mistakes import DAMAGE, Mistake, require_range
 from galton_model.text import tidy
 
-FORMAT = 1
+FORMAT = 2
 USUAL_SIZE = "A4"
 SUFFIXES = (".png", ".svg")
 _PNG_HEAD = 33  # bytes of signature and header chunk, after which other chunks may follow
@@ -42,6 +43,7 @@ class Artwork:
     with_words: bool = False  # their owner lets the file carry them
     withheld: tuple[str, ...] = ()  # which of "prompt" and "words" were left out of the file
     seal: str = ""  # shows whether a redrawing has the same text
+    format: int = FORMAT  # format 1 left out the characters that the model didn't know
 
     @property
     def open_words(self) -> bool:
@@ -53,11 +55,15 @@ class Artwork:
 
     def supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
         """With the words that the file didn't carry, as far as they are given."""
-        words = alphabet.known(words)[: self.length]
+        words = (alphabet.known(words) if self.format == 1 else words)[: self.length]
         options = replace(self.options, prompt=prompt or self.options.prompt, words=words or self.options.words)
         withheld = tuple(name for name in self.withheld if not getattr(options, name))
         artwork = replace(self, options=options, withheld=withheld)
         return artwork.sealed(options.words) if options.words and not withheld else artwork
+
+    def writing(self, alphabet: Alphabet) -> Options:
+        """The options that write its text."""
+        return replace(self.options, prompt=alphabet.known(self.options.prompt)) if self.format == 1 else self.options
 
     def to_json(self) -> str:
         """The owner's words are left out unless they are open."""
@@ -65,7 +71,7 @@ class Artwork:
         if not self.open_words:
             withheld = tuple(name for name in ("prompt", "words") if getattr(self.options, name))
             shown = replace(self, options=replace(self.options, prompt="", words=""), withheld=withheld)
-        return json.dumps({"format": FORMAT, **asdict(shown)})
+        return json.dumps({"format": self.format, **asdict(shown)})
 
     def sealed(self, text: str) -> "Artwork":
         """With the seal of its whole text, which must be the one that it had, if any.
@@ -93,9 +99,8 @@ def plan(
 ) -> Artwork:  # fmt: skip
     """Describe a new poster. Given words, it draws as many of them as its style can hold."""
     author.require_task("next")
-    kind, words = style_of(style), author.card.alphabet.known(options.words)
-    if options.words and not words:
-        raise Mistake("This model knows none of the characters of that text. Train one on it: galton train FILE")
+    Writer(author.card, options).require_readable_words()
+    kind, words = style_of(style), options.words
     length = min(length or kind.longest, len(words)) if words else length or kind.length
     bundled = _bundled().get(author.fingerprint)
     return Artwork(
@@ -132,7 +137,7 @@ def read_artwork(path: Path) -> Artwork:
         if (description := _description(path)) is None:
             raise Mistake(f"{path} isn't a poster from Galton, or has lost its description on the way.")
         fields = json.loads(description)
-        if fields.pop("format") > FORMAT:
+        if fields["format"] > FORMAT:
             raise Mistake(f"{path} is in a newer format. Upgrade Galton to open it.")
         return _checked(fields)
     except (OSError, *DAMAGE) as error:
@@ -159,7 +164,7 @@ def _checked(fields: dict[str, Any]) -> Artwork:
         raise ValueError(error) from error
     options = artwork.options
     texts = artwork.style, artwork.size, artwork.model, artwork.model_name, artwork.caption or "", artwork.seal
-    whole = all(type(number) is int for number in (artwork.length, options.seed, options.top_k))
+    whole = all(type(number) is int for number in (artwork.format, artwork.length, options.seed, options.top_k))
     tidied = all(tidy(text) == text for text in (*texts, options.words))
     if not (whole and tidied and isinstance(options.prompt, str) and {*artwork.withheld} <= {"prompt", "words"}):
         raise ValueError("not an artwork")

@@ -46,7 +46,7 @@ class Poster:
     @classmethod
     def make(cls, artwork: Artwork, author: Author, report: Report = lambda share: None) -> "Poster":
         """Let the balls fall. An artwork that was drawn before comes out the same, or not at all."""
-        style, options = style_of(artwork.style), artwork.options
+        style, options = style_of(artwork.style), artwork.writing(author.card.alphabet)
         artwork.check()
         artwork.require_model(author)
         modes = tuple(MODES) if style.every_mode else (options.mode,)

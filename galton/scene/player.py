@@ -145,7 +145,7 @@ class Player:
 
     def _extend(self, drops: list[Drop]) -> None:
         self.page.drops += drops
-        self.page.place = self.writer.after(drops[-1].place, drops[-1].character)
+        self.page.place = self.writer.following(drops[-1])
 
     def _restock(self, dt: float) -> None:
         pace = self.scene.pace

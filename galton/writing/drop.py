@@ -37,7 +37,7 @@ class Drop:
     odds: Floats  # the same summed into bins: what the pegs were set to
     path: tuple[int, ...]  # the peg met in each row, and then the bin, numbered as in `galton.board.pegs`
     number: int
-    character: str
+    character: str  # of the user's words, as they typed it; `number` is then the nearest that the model knows
     forced: bool = False  # a person chose the bin, and the path was drawn to fit
     heeded: Floats | None = None  # a translator's attention to each character of its source
     guess: Floats | None = None  # at a filler's blank, a GPT's chances from the left side alone

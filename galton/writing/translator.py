@@ -18,7 +18,9 @@ class Translator(Writer):
 
     @property
     def given(self) -> str:
-        return self.card.alphabet.nearest(" ".join(tidy(self.options.prompt).split()))
+        """Without the differences of case, which need no notice."""
+        alphabet, line = self.card.alphabet, " ".join(tidy(self.options.prompt).split())
+        return "".join(alphabet.nearest(character, otherwise=character) for character in line)
 
     def start(self, passage: int = 0) -> Place:
         source = self.card.alphabet.known(self.given)[: self.card.config.context - 1]

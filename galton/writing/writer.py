@@ -16,6 +16,7 @@ from galton.writing.modes import MODES, Knowledge
 from galton.writing.options import Options
 from galton.writing.sampling import temper
 from galton_model.card import Card
+from galton_model.mistakes import Mistake
 from galton_model.text import tidy
 
 if TYPE_CHECKING:
@@ -53,7 +54,14 @@ class Writer:
 
     @cached_property
     def words(self) -> str:
-        return self.card.alphabet.known(self.options.words)
+        """The user's words as the model reads them, character for character."""
+        alphabet = self.card.alphabet
+        return alphabet.nearest(self.options.words, otherwise=" " if " " in alphabet.numbers else "\n")
+
+    def require_readable_words(self) -> None:
+        letters = "".join(filter(str.isalnum, self.options.words)) or self.options.words.strip()
+        if 2 * len(self.card.alphabet.nearest(letters)) < len(letters):
+            raise Mistake("This model doesn't know the letters of that text. Train one on it first: galton train FILE")
 
     @property
     def given(self) -> str:
@@ -62,22 +70,25 @@ class Writer:
 
     @property
     def notice(self) -> str:
-        """A sentence about the characters that must be left out of the prompt or the words, if there are any."""
+        """A sentence about the characters of the prompt or the words that the model doesn't know, if there are any."""
         unknown = self.card.alphabet.unknown(self.given)
         named = " ".join(map(repr, unknown[:12])) + (" and others" if len(unknown) > 12 else "")
-        return unknown and f"This model never saw {named}, so it reads your words without that."
+        return unknown and f"This model never saw {named}, so it reads the nearest that it knows, or nothing."
 
     # Places
 
     def start(self, passage: int = 0) -> Place:
         """The first place of a passage, whose only context is the prompt."""
-        prompt = self.card.alphabet.known(tidy(self.options.prompt))
+        prompt = self.card.alphabet.nearest(tidy(self.options.prompt))
         return Place(self.options.mode, self.options.seed, passage, prompt, self.card.in_view("\n" + prompt))
 
     def after(self, place: Place, character: str) -> Place:
         """The next place. In a list, a newline ends the item, and the next starts afresh from the prompt."""
         text = "\n" + place.prompt if self.card.lines and character == "\n" else place.seen + character
         return place.onward(self.card.in_view(text))
+
+    def following(self, drop: Drop) -> Place:
+        return self.after(drop.place, self.bins.characters[drop.number])
 
     def over(self, place: Place) -> bool:
         """Whether there is nothing left to write."""
@@ -101,7 +112,8 @@ class Writer:
         count = 4
         while words := self.words[place.position : place.position + count]:  # known in advance, so read in bulk
             *places, place = accumulate(words, self.after, initial=place)
-            yield from self._fall(places, self._predict(places), [self.card.alphabet.numbers[c] for c in words])
+            drops = self._fall(places, self._predict(places), [self.card.alphabet.numbers[c] for c in words])
+            yield from (replace(drop, character=self.options.words[drop.place.position]) for drop in drops)
             count = min(2 * count, MOST_AT_ONCE)
         yield from (drop for (drop,) in self.abreast([place]))
 
@@ -110,12 +122,13 @@ class Writer:
         while True:
             drops = self._fall(places, self._predict(places))
             yield drops
-            places = [self.after(drop.place, drop.character) for drop in drops]
+            places = list(map(self.following, drops))
 
     def again(self, drop: Drop, attempt: int) -> Drop:
         """The same place under this writer's options. Its own attempt keeps its coins; another flips new ones."""
         kept = drop.forced and attempt == drop.place.attempt
-        return self._refall(drop, drop.place._replace(attempt=attempt), [drop.number] if kept else None)
+        fresh = self._refall(drop, drop.place._replace(attempt=attempt), [drop.number] if kept else None)
+        return replace(fresh, character=drop.character) if kept else fresh
 
     def forced(self, drop: Drop, number: int) -> Drop:
         """The same place, with a ball that is known to have written character `number`."""

@@ -1,6 +1,7 @@
 """The characters that a model knows, and the number that stands for each."""
 
 import sys
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ Ids = NDArray[np.int16]
 
 MOST_CHARACTERS = 8000
 ASCII = "".join(map(chr, range(128)))  # the textbook's alphabet, in which a character's number is its code
+_PLAIN_FORMS = str.maketrans("‘’‚“”„«»‐‑–—−\tßæœøłđÆŒØŁĐ", "'''" + '"""""' + "----- saooldAOOLD")
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,23 @@ class Alphabet:
         """`text` without the characters that are not in the alphabet."""
         return "".join(character for character in text if character in self.numbers)
 
-    def nearest(self, text: str) -> str:
-        """`text` with each unknown letter in its other case, where that is known."""
-        swaps = {c: c.swapcase() for c in self.unknown(text) if c.swapcase() in self.numbers}
-        return text.translate(str.maketrans(swaps))
+    def nearest(self, text: str, otherwise: str = "") -> str:
+        """`text` with each unknown character in its plain form or its other case, or failing those as `otherwise`."""
+
+        def known_form(character: str) -> str:
+            forms = character.swapcase(), plain_form(character), plain_form(character).swapcase()
+            return next(filter(self.numbers.__contains__, forms), otherwise)
+
+        return text.translate({ord(character): known_form(character) for character in self.unknown(text)})
 
     def unknown(self, text: str) -> str:
         """The characters of `text` that are not in the alphabet, once each."""
         return "".join(character for character in dict.fromkeys(text) if character not in self.numbers)
+
+
+def plain_form(character: str) -> str:
+    """As a typewriter would have it: é is e, and ’ is '."""
+    return unicodedata.normalize("NFKD", character.translate(_PLAIN_FORMS))[0]
 
 
 def _code_points(text: str) -> Iterator[NDArray[np.uint32]]:

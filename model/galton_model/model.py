@@ -75,6 +75,6 @@ class Model:
         self.card.require_task("next", "This")
         alphabet = self.card.alphabet
         if unknown := alphabet.unknown(tidy(text)):
-            warnings.warn(f"This model never saw {unknown[:12]!r}, so it reads the text without that.", stacklevel=2)
-        (chances,) = self.reader()([self.card.in_view("\n" + alphabet.known(tidy(text)))])
+            warnings.warn(f"This model never saw {unknown[:12]!r}, so it reads the nearest, or nothing.", stacklevel=2)
+        (chances,) = self.reader()([self.card.in_view("\n" + alphabet.nearest(tidy(text)))])
         return dict(sorted(zip(alphabet.characters, chances.tolist(), strict=True), key=lambda pair: -pair[1]))

@@ -1,13 +1,12 @@
 """Carrying a trained model over to a new text."""
 
-import unicodedata
 from collections import Counter
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from galton_model.alphabet import Alphabet
+from galton_model.alphabet import Alphabet, plain_form
 from galton_model.counts import Floats
 from galton_model.model import Model
 from galton_model.pieces import Pieces
@@ -15,7 +14,6 @@ from galton_model.scoring import score
 
 EXCERPTS, EXCERPT = 8, 192
 UNKNOWN_LOSS = 8.0  # nats, for a character that the model has never seen
-_PLAIN_FORMS = str.maketrans("‘’“”„«»–—\t", '\'\'"""""-- ')
 
 
 def strangeness(model: Model, text: str) -> float:
@@ -24,7 +22,7 @@ def strangeness(model: Model, text: str) -> float:
         return 0.6
     stride = max(EXCERPT, len(text) // EXCERPTS)
     excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
-    ids = model.card.alphabet.encode("".join(map(_plain, excerpts)))
+    ids = model.card.alphabet.encode("".join(map(plain_form, excerpts)))
     known = len(ids) - 1
     nats = score(model.transformer, Pieces.consecutive(ids, EXCERPT)).loss * known if known else 0
     counts = np.array([*Counter(excerpts).values()])
@@ -45,7 +43,7 @@ def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str
         table[known:].lerp_(torch.randn(table[known:].shape, generator=generator) * table.std(), 0.3)
     claims = (letters + 0.5) ** 2  # squared, so that the rarer one is written only where training asks for it
     shares = claims / np.bincount(kin, claims)[kin]
-    respelled = {_plain(character) for character in alphabet.characters[known:]}
+    respelled = {plain_form(character) for character in alphabet.characters[known:]}
     shares[:known][[character not in respelled for character in alphabet.characters[:known]]] = 1  # Ж leaves k alone
     grown["bias"] += torch.from_numpy(np.log(shares))
     return weights | grown
@@ -58,9 +56,5 @@ def _kin(model: Model, alphabet: Alphabet, letters: Floats) -> list[int]:
     ranks = np.argsort(np.argsort(-letters, kind="stable"))
     kin = []
     for character, rank in zip(alphabet.characters[len(known) :], ranks[len(known) :], strict=True):
-        kin.append(known.numbers.get(_plain(character), int(by_rank[min(rank, len(known) - 1)])))
+        kin.append(known.numbers.get(plain_form(character), int(by_rank[min(rank, len(known) - 1)])))
     return kin
-
-
-def _plain(character: str) -> str:
-    return unicodedata.normalize("NFKD", character.translate(_PLAIN_FORMS))[0]
