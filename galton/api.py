@@ -92,6 +92,7 @@ def poster(
     _warn(Writer(author.card, chosen).notice)
     looks = style, find_theme(str(theme)), str(size)
     artwork = plan(author, chosen, *looks, length and _whole(length), caption, with_words)
+    _warn(artwork.warning)
     return Poster.make(artwork, author)
 
 

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
@@ -116,16 +117,34 @@ def test_a_private_poster_carries_no_words_and_asks_for_what_it_needs(cli, refus
     assert cli("render --from open.svg -o big.svg --size A1").status == 0
 
 
-def test_an_abstract_style_hides_the_order_of_private_words(model_file):
-    poster = galton.poster(model_file, seed=1, length=200)
-    (falls,) = poster.falls
-    disguised = falls.disguised(1)
-    assert (disguised.landed == falls.landed).all()
-    assert (disguised.paths == falls.paths).all(0).mean() < 0.2
-    assert min(stretch.stop - stretch.start for stretch in falls.stretches(99)) >= 30
-    for layer in ElementTree.fromstring(poster.svg()).iterfind("{*}g"):
-        threads = [(float(path.get("stroke-width")), path.get("d")) for path in layer if path.get("stroke-width")]
-        assert threads == sorted(threads)
+def marks(poster):
+    return poster.svg().partition("</metadata>")[2]
+
+
+@pytest.mark.parametrize("style", [name for name, style in STYLES.items() if not style.readable])
+def test_the_picture_of_a_short_private_text_follows_from_its_seal_alone(model, style):
+    note = galton.poster(model, style, text=SECRET[:126], seed=1)
+    other = galton.poster("english", style, text="zzz quiz " * 19, seed=1)
+    resealed = replace(other, artwork=replace(other.artwork, seal=note.artwork.seal, model_name=""))
+    assert marks(note) == marks(resealed) != marks(other)
+    assert note.artwork.length == other.artwork.length == 200
+
+
+def test_the_picture_of_a_long_private_text_shows_only_where_it_is_surprising(model, prose):
+    plain, odd = prose[:300], "".join(reversed(prose[:300])).strip("\n").ljust(300, "x")
+    first = galton.poster(model, text=odd + plain[:-1] + "x", seed=1)
+
+    def resealed(text):
+        poster = galton.poster(model, text=text, seed=1)
+        return marks(replace(poster, artwork=replace(poster.artwork, seal=first.artwork.seal)))
+
+    assert resealed("kv" * 150 + prose[900:1199] + "x") == marks(first) != resealed(plain + odd)
+
+
+@pytest.mark.parametrize("what", ["--style tapestry -o a.svg", "--seconds 0.1 -o a.gif", "--view output -o a.png"])
+def test_what_shows_private_words_says_so(cli, what):
+    assert "can read its words" in cli(f"render --size 320x200 --prompt Dearest {what}").err
+    assert "can read" not in cli(f"render --size 320x200 --force {what}").err
 
 
 @pytest.mark.parametrize("name", bundled_themes())

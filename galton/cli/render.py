@@ -106,6 +106,7 @@ def _poster(rendering: Rendering) -> files.Content:
         looks = given.get("style", "threads"), rendering.theme, given.get("size", USUAL_SIZE)
         artwork = plan(author, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
     artwork.check()
+    output.notice(artwork.warning)
     output.notice((writer := Writer(author.card, options)).notice)
     if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
         output.notice(f"{artwork.style} holds {artwork.length:,} characters, so it shows the start of the text.")
@@ -145,6 +146,7 @@ def _view(rendering: Rendering) -> files.Content:
         raise Mistake("A view is saved as a .png.")
     require_range("--length", given.get("length", 1), 1, 10_000)
     pixels = parse_size(given.get("size", USUAL_SIZE), "poster").pixels
+    _warn_of_words(rendering, "view")
     return picture_of(given["view"], rendering.author, rendering.options, given.get("length"), rendering.theme, pixels)
 
 
@@ -165,6 +167,7 @@ def _film(rendering: Rendering) -> files.Content:
     rendering.author.require_task("next")
     (writer := rendering.author.writer(rendering.options)).require_readable_words()
     output.notice(writer.notice)
+    _warn_of_words(rendering, "film")
     film = Film(NewText(writer, pace, seconds, opening="opening" in given), pixels, rendering.theme, "sound" in given)
 
     def record(file: BinaryIO) -> None:
@@ -172,6 +175,13 @@ def _film(rendering: Rendering) -> files.Content:
             film.record(file, suffix, report)
 
     return record
+
+
+def _warn_of_words(rendering: Rendering, kind: str) -> None:
+    from galton.export.artwork import is_public
+
+    if not is_public(rendering.author, rendering.options):
+        output.notice(f"Anyone who sees a {kind} can read its words.")
 
 
 def _refuse(given: dict[str, Any], names: tuple[str, ...], why: str) -> None:

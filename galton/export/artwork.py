@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 from galton import shelf
 from galton.draw.theme import Theme, theme_of
+from galton.export.privacy import round_length
 from galton.export.sizes import DPI, parse_size
 from galton.export.styles import style_of
 from galton.writing.author import Author
@@ -48,6 +49,16 @@ class Artwork:
     @property
     def open_words(self) -> bool:
         return self.public or self.with_words
+
+    @property
+    def hidden(self) -> bool:
+        """Whether the text is private, and the style promises to keep it so."""
+        return not (self.open_words or style_of(self.style).readable)
+
+    @property
+    def warning(self) -> str:
+        """For a style that shows private words although the file wasn't asked to carry them."""
+        return "" if self.open_words or self.hidden else f"Anyone who sees a {self.style} poster can read its words."
 
     def check(self) -> None:
         parse_size(self.size, "poster")
@@ -101,7 +112,8 @@ def plan(
     author.require_task("next")
     Writer(author.card, options).require_readable_words()
     kind, words = style_of(style), options.words
-    length = min(length or kind.longest, len(words)) if words else length or kind.length
+    stated = len(words) if with_words or kind.readable else round_length(len(words))
+    length = min(length or kind.longest, stated) if words else length or kind.length
     bundled = _bundled().get(author.fingerprint)
     return Artwork(
         style,
@@ -112,9 +124,14 @@ def plan(
         model=author.fingerprint,
         model_name=bundled.stem if bundled else tidy(author.name) if with_words else "",
         caption=caption and tidy(caption),
-        public=bool(bundled and not options.prompt and not words),
+        public=is_public(author, options),
         with_words=with_words,
     )
+
+
+def is_public(author: Author, options: Options) -> bool:
+    """Whether a bundled model writes with no prompt, so that the words are nobody's own."""
+    return author.fingerprint in _bundled() and not (options.prompt or options.words)
 
 
 @cache

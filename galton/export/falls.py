@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +12,7 @@ from galton.board.bins import Bins
 from galton.board.pegs import Floats, Paths, bins_of
 from galton.writing.drop import Drop
 
-SHORTEST_STRETCH = 30  # characters. The abstract styles never show order more finely than this
+SHORTEST_STRETCH = 30  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,7 @@ class Falls:
     odds: Floats  # (characters, bins)
     paths: Paths
     surprise: Floats  # in bits, by the mode's own belief
+    profile: tuple[float, ...] | None = None  # only of a stand-in: how surprising the private text is along its length
 
     @classmethod
     def of(cls, drops: Iterable[Drop], bins: Bins, mode: str) -> "Falls":
@@ -46,17 +47,8 @@ class Falls:
         return choice
 
     def generator(self, seed: int) -> np.random.Generator:
-        """Random numbers that can't be had without the text."""
+        """For the beads, so that another text gets other beads."""
         return np.random.default_rng([seed, *hashlib.sha256(self.text.encode()).digest()])
-
-    def disguised(self, seed: int) -> "Falls":
-        """Each ball on a new way to the same bin. Given its bin, every path is as likely as any other.
-
-        A path that followed from the seed alone would tell anyone who knows the seed where in the text it belongs.
-        """
-        rows = np.arange(len(self.bins) - 1)[:, None]
-        turns = self.generator(seed).permuted(rows < self.landed, axis=0)
-        return replace(self, paths=np.vstack([self.paths[:1], (rows + 1 + turns).cumsum(0, dtype=np.int16)]))
 
     def stretches(self, about: int) -> list[slice]:
         """The text in about so many parts, cut before its most surprising characters."""
@@ -71,4 +63,9 @@ class Falls:
     def standing(self, stretches: list[slice]) -> Floats:
         """How surprising each stretch is, from 0 for the least to 1 for the most."""
         means = np.array([self.surprise[stretch].mean() for stretch in stretches])
-        return (means - means.min()) / np.ptp(means) if np.ptp(means) > 1e-6 else np.ones(len(means))
+        own: Floats = (means - means.min()) / np.ptp(means) if np.ptp(means) > 1e-6 else np.ones(len(means))
+        if not self.profile:
+            return own
+        middles = [(stretch.start + stretch.stop) / 2 / len(self) * len(self.profile) - 0.5 for stretch in stretches]
+        blend: Floats = 0.3 * own + 0.7 * np.interp(middles, range(len(self.profile)), self.profile)
+        return blend

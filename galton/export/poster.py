@@ -12,6 +12,7 @@ from galton.draw.theme import theme_of
 from galton.export import Report
 from galton.export.artwork import SUFFIXES, Artwork, tagged_png
 from galton.export.falls import Falls
+from galton.export.privacy import round_length, stand_in, surprise_levels
 from galton.export.sheet import Sheet, shorten
 from galton.export.sizes import parse_size
 from galton.export.styles import style_of, threads
@@ -50,7 +51,7 @@ class Poster:
         artwork.check()
         artwork.require_model(author)
         modes = tuple(MODES) if style.every_mode else (options.mode,)
-        falls = _let_fall(author, options, artwork.length, modes, report)
+        falls = _let_fall(author, options, len(options.words) or artwork.length, modes, report)
         return cls(artwork.sealed(falls[-1].text), falls)
 
     def svg(self, pixels: tuple[int, int] | None = None) -> str:
@@ -63,9 +64,7 @@ class Poster:
         if notes:
             sheet.text(shorten(notes, box.width, 11.5, "sans"), box.left, box.bottom, 11.5, sheet.theme.muted)
         box.height -= 56 * bool(notes) + 40 * bool(title)
-        seed = artwork.options.seed
-        hidden = not style.readable and not artwork.public
-        style.draw(sheet, box, [falls.disguised(seed) if hidden else falls for falls in self.falls], seed)
+        style.draw(sheet, box, [self._stand_in()] if artwork.hidden else self.falls, artwork.options.seed)
         return sheet.svg(artwork.to_json(), pixels)
 
     def png(self, within: tuple[int, int] | None = None) -> bytes:
@@ -88,6 +87,16 @@ class Poster:
         """How a notebook shows it."""
         return self.png(within=(900, 900))
 
+    def _stand_in(self) -> Falls:
+        (falls,), artwork = self.falls, self.artwork
+        return stand_in(artwork.seal, self._length, surprise_levels(falls.surprise), artwork.options)
+
+    @property
+    def _length(self) -> int:
+        """As the picture gives it away."""
+        length = len(self.falls[-1])
+        return round_length(length) if self.artwork.hidden and length > 1 else length
+
     def _caption(self) -> tuple[str, str]:
         artwork, options = self.artwork, self.artwork.options
         if artwork.caption == "":
@@ -95,9 +104,11 @@ class Poster:
         title = artwork.caption or (_first_words(options.prompt + self.falls[-1].text) if artwork.open_words else "")
         style = style_of(artwork.style)
         mode = "" if options.mode == "gpt" or style.every_mode else options.mode
-        count = "One moment" if artwork.length == 1 else f"{artwork.length:,} characters"
-        share = threads.every(artwork.length) if artwork.style == "threads" else 1
+        count = "One moment" if self._length == 1 else f"{self._length:,} characters"
+        share = threads.every(self._length) if artwork.style == "threads" else 1
         legend = style.legend if share == 1 else f"a thread for every {share}"
+        if artwork.hidden:
+            count, legend = f"Up to {count}" if self._length > 1 else count, "kept private: every ball is a fresh draw"
         notes = f"{count}, {legend}", mode, artwork.model_name, f"seed {options.seed}"
         return " ".join(title.split()), "  ·  ".join(filter(None, notes))
 

@@ -29,7 +29,7 @@ PAPERS = {size: size for size in ("A4", "A3", "A2", "A1")}
 SOURCES = {"seed": "This seed", "page": "The page", "file": "A text…"}
 SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
 GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
-ABOUT_FILMS = "The last twelve seconds of the page, falling again. With sound on, an MP4 has the sound too."
+ABOUT_FILMS = "The last twelve seconds of the page, falling again. Anyone who sees it can read the words."
 
 
 class SavePanel:
@@ -90,7 +90,8 @@ class SavePanel:
         widgets, style = desk.widgets, STYLES[self.style]
         for names in (list(STYLES)[:2], list(STYLES)[2:]):
             widgets.choice(take(box, 32), {name: name.title() for name in names}, self.style, self._set_style)
-        reading = "The text can be read back from it." if style.readable else "It keeps the text to itself."
+        shown = style.readable or self.with_words
+        reading = "The text can be read back from it." if shown else "It keeps the text to itself."
         widgets.words(take(box, 40, 8), f"{style.about} {reading}")
         widgets.choice(take(box, 32), SOURCES, self.source, partial(self._set_source, desk))
         desk.theme_choice(take(box, 32))

@@ -38,10 +38,9 @@ def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
     boldness = np.digitize(falls.surprise, BOLDNESS)
     boldness = np.minimum(boldness, boldness.max() - np.median(boldness) + 1).astype(int)
     thinning = min(1.6, (900 * every(len(falls)) / len(falls)) ** 0.4)
-    # Sorted by their looks, so that their order in the file says nothing of the text.
     drawn = slice(None, None, every(len(falls)))
     threads = zip(boldness[drawn].tolist(), curves(_rounded(points[drawn])), falls.landed[drawn].tolist(), strict=True)
-    for bold, path, bin in sorted(threads):
+    for bold, path, bin in sorted(threads):  # the boldest on top
         width, opacity = (0.42, 0.55, 0.9, 1.5)[bold] * thinning, (0.4, 0.55, 0.8, 1.0)[bold] * min(1.5, thinning)
         sheet.stroke(path, sheet.pen(bin / (bins - 1)), width, opacity)
     sheet.fill(dots(np.unique(nails), 3.4), sheet.theme.ball, level=1)
@@ -71,7 +70,12 @@ def _rounded(knots: Points) -> Points:
 
 
 def label_bins(sheet: Sheet, box: FRect, falls: Falls) -> None:
+    """A stand-in's letters would say nothing of the user's text, so its bins are only ticked."""
     pitch = box.width / len(falls.bins)
+    if falls.profile is not None:
+        ticks = (f"M{box.left + (bin + 0.5) * pitch:.2f} {box.top + 12:.2f}v10" for bin in range(len(falls.bins)))
+        sheet.stroke("".join(ticks), sheet.theme.muted, 1)
+        return
     for bin, label in enumerate(map(sign, falls.bins.labels)):
         size = min(14.0, 0.8 * pitch / max(0.6, measure(label, 1, "mono")))
         sheet.text(label, box.left + (bin + 0.5) * pitch, box.top + 22, size, sheet.theme.ink, "mono", 0.5)

@@ -1,0 +1,45 @@
+"""What an abstract style may know of a private text. The text's own balls never reach the drawing.
+
+It gets the length to a round figure, one of four levels of surprise for each long stretch, and the seal, which is a
+slow salted hash. The balls are those of a stand-in text, which a bundled model writes with the seal as its seed. The
+user's own model can't write it: that could recite the text, and its bins tell which letters the text has.
+"""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from galton import shelf
+from galton.export.falls import Falls
+from galton.writing.author import Author
+from galton.writing.options import Options
+from galton_model.counts import Floats
+from galton_model.order import LARGEST_SEED
+
+SHORTEST_STRETCH, MOST_STRETCHES, LEVELS = 300, 13, 4
+STAND_IN_MODEL = "english"
+
+
+def round_length(length: int) -> int:
+    """Up to the next hundred, or in a long text to two digits."""
+    unit = max(100, int(10 ** (len(str(length)) - 2)))
+    return -(-length // unit) * unit
+
+
+def surprise_levels(surprise: Floats) -> tuple[int, ...]:
+    """For each of a few equal stretches, how surprising it is beside the others. A short text gives nothing."""
+    stretches = np.array_split(surprise, np.clip(len(surprise) // SHORTEST_STRETCH, 1, MOST_STRETCHES))
+    means = np.array([stretch.mean() for stretch in stretches])
+    if np.ptp(means) < 1e-6:
+        return ()
+    return tuple(((means - means.min()) / np.ptp(means) * (LEVELS - 1)).round().astype(int).tolist())
+
+
+def stand_in(seal: str, length: int, levels: tuple[int, ...], options: Options) -> Falls:
+    """Of `options`, only those that the poster's file shows anyway are used."""
+    mode = "pairs" if options.mode == "gpt" else options.mode  # its balls look the same, and need no weights
+    options = replace(options, mode=mode, prompt="", words="", seed=int(seal, 16) & LARGEST_SEED)
+    writer = Author(shelf.bundled()[STAND_IN_MODEL]).writer(options)
+    falls = Falls.of(islice(writer.drops(writer.start()), length), writer.bins, mode)
+    return replace(falls, profile=tuple(level / (LEVELS - 1) for level in levels))
