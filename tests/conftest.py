@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 from types import SimpleNamespace
 
@@ -29,6 +30,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GALTON_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_errors(caplog):
+    """The window turns a fault in another process into a message, but logs it. A test that means to must clear it."""
+    yield
+    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -109,3 +110,21 @@ def test_the_save_panel_keeps_its_choices_while_it_is_closed(open_window):
     window.click("A2")
     window.key("m", "ctrl+s")
     assert window.desk.panel.size == "A2"
+
+
+def test_a_fault_in_one_export_is_named_and_spares_those_behind_it(open_window, tmp_path, caplog):
+    window = open_window()
+    window.desk.set_gallery(tmp_path)
+    window.play(1)
+    window.key("ctrl+s")
+    window.click("A film")
+    theme, window.toy.theme = window.toy.theme, replace(window.toy.theme, ramp=())
+    window.desk.panel._save_film(window.desk, "gif")
+    window.toy.theme = theme
+    window.key("f12")
+    window.until(lambda: window.toy.message and window.toy.message.trouble)
+    assert "IndexError" in window.toy.message.text
+    assert "Traceback" in caplog.text
+    caplog.clear()
+    window.desk.close()
+    assert (tmp_path / "galton-board.png").exists()

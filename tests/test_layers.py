@@ -7,7 +7,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ("board", "shelf", "number_words", "writing", "teaching", "scene", "draw", "export", "api", "app", "cli")
+LAYERS = (
+    "board",
+    "jobs",
+    "shelf",
+    "number_words",
+    "writing",
+    "teaching",
+    "scene",
+    "draw",
+    "export",
+    "api",
+    "app",
+    "cli",
+)
 MODULES = {
     ".".join(path.relative_to(folder.parent).with_suffix("").parts): path
     for folder in (ROOT / "galton", ROOT / "model" / "galton_model")

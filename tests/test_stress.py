@@ -38,8 +38,9 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
         if not desk.folder.is_relative_to(tmp_path):  # keep the file chooser at home
             desk.folder = tmp_path
             desk.show(None if isinstance(desk.panel, Chooser) else desk.panel)
-        if desk.saving.waiting > 1:
-            desk.saving.close(finish=False)
+        if len(desk.saving) > 1:
+            desk.exports.abort()
+            desk.saving.clear()
         match chance.choices(range(7), (1, 1, 25, 10, 4, 8, 50))[0]:
             case 0:
                 window.window.native.size = chance.randrange(640, 1500), chance.randrange(420, 900)
@@ -61,7 +62,7 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
         assert page.written <= page.reached <= len(page.drops)
         assert all(len(drop.odds) == len(window.toy.scene.bins) for drop in page.drops[-3:])
         assert sum(len(wave.drops) - wave.balls.landed for wave in waves) == page.launched - page.written
-    window.desk.saving.close(finish=False)
+    window.desk.exports.abort()
     window.desk.close()
     assert not multiprocessing.active_children()
 

@@ -10,11 +10,12 @@ from pygame import FRect, Surface
 
 from galton.app import clipboard
 from galton.app.commissions import Pixels
-from galton.app.studio import Studio
 from galton.app.toy import Toy
 from galton.app.tutor import Tutor
 from galton.app.widgets import Widgets
 from galton.draw.theme import bundled_themes
+from galton.jobs.child import Context
+from galton.jobs.queue import Job, JobQueue
 from galton_model.mistakes import Mistake
 from galton_model.text import tidy
 
@@ -39,9 +40,11 @@ class Desk:
     full_screen: bool = False
     closing: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where the file chooser last was
-    previews: Studio[Pixels] = field(default_factory=Studio)
+    previews: JobQueue = field(default_factory=lambda: JobQueue(keep_alive=True))
+    previewing: Job[Pixels] | None = None
     preview: Surface | Mistake | None = None  # the latest of them
-    saving: Studio[str] = field(default_factory=Studio)
+    exports: JobQueue = field(default_factory=JobQueue)
+    saving: list[Job[str]] = field(default_factory=list)
     wants_screenshot: bool = False
 
     def __post_init__(self) -> None:
@@ -49,7 +52,7 @@ class Desk:
 
     @property
     def busy(self) -> bool:
-        return self.toy.busy or self.tutor.busy or bool(self.previews.waiting or self.saving.waiting)
+        return self.toy.busy or self.tutor.busy or bool(self.previewing or self.saving)
 
     @property
     def gallery(self) -> Path:
@@ -63,6 +66,9 @@ class Desk:
     def in_gallery(self, name: str) -> Path:
         return self.gallery / f"galton-{name}"
 
+    def export(self, work: Callable[[Context], str]) -> None:
+        self.saving.append(self.exports.submit("Saving", work))
+
     def screenshot(self) -> None:
         self.wants_screenshot = True
 
@@ -72,20 +78,23 @@ class Desk:
 
     def poll(self) -> None:
         self.tutor.poll()
-        if preview := self.previews.poll():
+        if self.previewing and self.previewing.done:
+            preview, self.previewing = self.previewing.outcome(), None
             self.preview = preview.surface() if isinstance(preview, Pixels) else preview
-        news = self.saving.poll()
-        if isinstance(news, Mistake):
-            self.toy.complain(news)
-        elif news:
-            self.toy.say(news)
+        if self.saving and self.saving[0].done:
+            if isinstance(news := self.saving.pop(0).outcome(), Mistake):
+                self.toy.complain(news)
+            elif not (self.toy.message and self.toy.message.trouble):
+                self.toy.say(news)
 
     def close(self) -> Mistake | None:
         """Wait for all that is being saved, and tell if something couldn't be."""
         self.toy.close()
-        self.previews.close(finish=False)
-        model, pictures = self.tutor.close(), self.saving.close(finish=True)
-        return model or pictures
+        self.previews.abort()
+        model = self.tutor.close()
+        self.exports.finish()
+        outcomes, self.saving = [job.outcome() for job in self.saving], []
+        return model or next((outcome for outcome in outcomes if isinstance(outcome, Mistake)), None)
 
     def show(self, panel: Panel | None, focus: str = "") -> None:
         self.panel, self.popup, self.widgets.controls.focus = panel, None, focus

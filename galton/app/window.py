@@ -142,7 +142,7 @@ class Window:
         whole = FRect(board.topleft, (canvas.area.width, canvas.area.height - board.top))
         area, name = (whole, desk.panel.view) if isinstance(desk.panel, InsidePanel) else (board, "board")
         picture = canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect()))
-        desk.saving.commission(partial(save_screenshot, Pixels.of(picture), desk.in_gallery(f"{name}.png")))
+        desk.export(partial(save_screenshot, Pixels.of(picture), desk.in_gallery(f"{name}.png")))
         desk.wants_screenshot = False
 
     def _follow_desk(self) -> None:

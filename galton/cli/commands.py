@@ -1,6 +1,5 @@
 """The table of commands, and the one place where mistakes become messages."""
 
-import re
 from collections.abc import Callable
 
 import typer
@@ -14,7 +13,7 @@ from galton.cli.info import info
 from galton.cli.play import play
 from galton.cli.render import render
 from galton.cli.train import train
-from galton_model.mistakes import Mistake
+from galton_model.mistakes import OUT_OF_MEMORY, Mistake, is_out_of_memory
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "play": play,
@@ -52,9 +51,9 @@ def run(arguments: list[str]) -> int:
         output.trouble(f"{error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")
         return 2
     except (MemoryError, RuntimeError) as error:
-        if isinstance(error, RuntimeError) and not re.search("out of memory|allocate", str(error)):  # torch's words
+        if not is_out_of_memory(error):
             raise
-        output.trouble("There isn't enough memory for that. Try a smaller model, text or size.")
+        output.trouble(OUT_OF_MEMORY)
         return 1
     except OSError as error:
         output.trouble(f"{error}")

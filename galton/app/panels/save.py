@@ -52,8 +52,8 @@ class SavePanel:
         row = take(box, 30)
         where = f"Folder: {desk.gallery.name or desk.gallery}"
         widgets.row(row.inflate(12, 0), "gallery", where, "change…", partial(self._choose_gallery, desk))
-        if desk.saving.waiting:
-            widgets.meter(take(box, 5), desk.saving.share)
+        if desk.saving:
+            widgets.meter(take(box, 5), desk.saving[0].share)
 
     def resume(self, desk: Desk) -> None:
         """Open with the choices as they were left, and the page as it is now."""
@@ -69,8 +69,8 @@ class SavePanel:
         canvas, room = desk.widgets.canvas, desk.widgets.canvas.pixels(area.inflate(-60, -16))
         try:
             preview = Preview(*self._poster(desk), room.size)
-            if preview != self._previewed and not desk.previews.waiting:
-                desk.previews.commission(preview)
+            if preview != self._previewed and not desk.previewing:
+                desk.previewing = desk.previews.submit("The preview", preview)
                 desk.preview = desk.preview if self._previewed else None  # never one of an earlier panel's
                 self._previewed = preview
         except Mistake as mistake:
@@ -79,11 +79,11 @@ class SavePanel:
             frame = desk.preview.get_rect(center=room.center)
             canvas.surface.fill(canvas.theme.line, frame.inflate(2, 2))
             canvas.surface.blit(desk.preview, frame)
-        elif isinstance(desk.preview, Mistake) and not desk.previews.waiting:
+        elif isinstance(desk.preview, Mistake) and not desk.previewing:
             canvas.paragraph(str(desk.preview), area.centerx - 200, area.centery, 400, canvas.theme.muted, 14)
-        if desk.previews.waiting:
+        if desk.previewing:
             canvas.card(FRect(0, 0, 150, 40).move_to(center=area.center))
-            canvas.text(f"Drawing… {desk.previews.share:.0%}", *area.center, canvas.theme.ink, at=CENTRE)
+            canvas.text(f"Drawing… {desk.previewing.share:.0%}", *area.center, canvas.theme.ink, at=CENTRE)
         return True
 
     def _draw_poster(self, desk: Desk, box: FRect) -> None:
@@ -158,7 +158,7 @@ class SavePanel:
         artwork, model = self._poster(desk)
         path = desk.in_gallery(f"{self.style}-{artwork.options.seed}.{kind}")
         beside = self.source == "page" and not self.with_words  # they exist nowhere else, and a redrawing needs them
-        desk.saving.commission(partial(save_poster, artwork, model, path, self._words if beside else ""))
+        desk.export(partial(save_poster, artwork, model, path, self._words if beside else ""))
 
     def _save_film(self, desk: Desk, kind: str) -> None:
         toy = desk.toy
@@ -166,7 +166,7 @@ class SavePanel:
             raise Mistake("The page is empty. Let the board write something first.")
         pixels = parse_size(GIF_SIZES[self.shape] if kind == "gif" else self.shape, "film").pixels
         film = Film(Replay(toy.scene, USUAL_SECONDS), pixels, toy.theme, sound=bool(toy.speaker))
-        desk.saving.commission(partial(save_film, film, desk.in_gallery(f"film-{toy.player.options.seed}.{kind}")))
+        desk.export(partial(save_film, film, desk.in_gallery(f"film-{toy.player.options.seed}.{kind}")))
 
 
 def toggle_save(desk: Desk) -> None:
