@@ -1,6 +1,8 @@
 import json
 import multiprocessing
+import os
 import shutil
+import sys
 
 import numpy as np
 import pygame
@@ -293,3 +295,10 @@ def test_what_is_sent_to_another_process_is_sent_as_it_was():
     link.send(None)
     link.close(60)
     assert [len(echoed) for echoed in link.received()] == list(range(1, 51))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="reads priorities as Unix gives them")
+def test_the_gpt_has_the_windows_own_priority(open_window):
+    window = open_window(mode="gpt")
+    window.until(lambda: window.text)
+    assert all(os.getpriority(os.PRIO_PROCESS, child.pid) == os.nice(0) for child in multiprocessing.active_children())

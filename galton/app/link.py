@@ -1,7 +1,6 @@
 """Another process, and a line to it on which the window never waits."""
 
 import multiprocessing
-import os
 import pickle
 import signal
 import sys
@@ -94,7 +93,5 @@ def tell(line: Line, news: object) -> None:
 
 def _run(work: Callable[[Line], None], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the window, which then closes in good order
-    if sys.platform != "win32":
-        os.nice(10)  # when cores are short, the animation comes first
     with suppress(EOFError, ConnectionError):  # the window is gone
         work(Line(pipe))

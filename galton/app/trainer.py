@@ -1,6 +1,7 @@
 """Training in a process of its own, while the window watches."""
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -115,6 +116,8 @@ def _serve(line: Line) -> None:
         except OSError:  # how Windows says that the window is gone
             return True
 
+    if sys.platform != "win32":
+        os.nice(4)
     try:
         tell(line, _train(line.recv(), partial(tell, line), told_to_stop))
     except Mistake as mistake:
