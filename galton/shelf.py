@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from galton_model.card import SUFFIX
+from galton_model.card import SUFFIX, fingerprint
 from galton_model.files import unused
 from galton_model.mistakes import Mistake
 from galton_model.text import tidy
@@ -46,6 +46,11 @@ def find(model: str | Path) -> Path:
     if not Path(model).exists():
         raise Mistake(f"There is no model called {model}. Give a file, or one of: {', '.join(named)}.")
     return Path(model)
+
+
+def with_fingerprint(wanted: str) -> Path | None:
+    paths = (*bundled().values(), *own().values())
+    return next((path for path in paths if fingerprint(path.read_bytes()) == wanted), None)
 
 
 def address(path: Path) -> str:

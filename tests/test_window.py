@@ -302,3 +302,19 @@ def test_the_gpt_has_the_windows_own_priority(open_window):
     window = open_window(mode="gpt")
     window.until(lambda: window.text)
     assert all(os.getpriority(os.PRIO_PROCESS, child.pid) == os.nice(0) for child in multiprocessing.active_children())
+
+
+def test_training_for_longer_replaces_no_model_even_after_a_rename(open_window, prose):
+    window = open_window()
+    window.key("t")
+    window.tutor.train("diary", prose[:300], "lesson")
+    window.until(lambda: not window.tutor.busy)
+    first = shelf.own()["diary"]
+    renamed = first.rename(first.with_stem("kept"))
+    shutil.copy(shelf.find("names"), first)
+    before = {path: path.read_bytes() for path in (first, renamed)}
+    window.play(0.1)
+    window.click("Train for longer")
+    window.until(lambda: not window.tutor.busy)
+    assert {path: path.read_bytes() for path in before} == before
+    assert galton.load("diary-2").card.config == galton.load("kept").card.config

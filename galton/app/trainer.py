@@ -1,5 +1,6 @@
 """Training in a process of its own, while the window watches."""
 
+import math
 import os
 import sys
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 from galton import shelf
 from galton.app.link import Line, Link, tell
 from galton.app.seat import Seat
-from galton_model.card import Card
+from galton_model.card import Card, fingerprint
 from galton_model.corpus import require_enough
 from galton_model.files import check_writable
 from galton_model.mistakes import Mistake
@@ -29,7 +30,7 @@ class Assignment:
     title: str
     text: str | tuple[Path, ...]
     order: Order = field(default_factory=Order)
-    start: str | Path | None = None  # a path means that model is being trained for longer, and will be replaced
+    start: str | Path | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Glimpse:
 @dataclass(frozen=True)
 class Saved:
     path: Path
+    fingerprint: str
     words: str
     finished: bool
 
@@ -129,8 +131,7 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
     text, about_files = reading.text, reading.notice
     del reading
     require_enough(text)
-    earlier = assignment.start if isinstance(assignment.start, Path) else None
-    check_writable(output := earlier or shelf.place_for(assignment.title), replace=True)  # only the folder is in doubt
+    check_writable(output := shelf.place_for(assignment.title), replace=True)  # only the folder is in doubt
 
     import torch
 
@@ -139,7 +140,7 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
     torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 2) - 1)))
     training = begin(text, assignment.order, assignment.start)
     del text
-    keeper, before = Keeper(training, output, replace=bool(earlier)), training.best
+    keeper, before = Keeper(training, output), training.best
 
     def glimpse(share: float) -> None:
         if not (model := training.latest()).sound:
@@ -160,6 +161,12 @@ def _train(assignment: Assignment, report: Callable[[object], None], stop: Calla
         if progress.seconds - glimpsed > gap or progress.share == 1:
             glimpse(progress.share)
             glimpsed = progress.seconds
-    no_gain = "More training did no better on the held-out text." if training.best is before else ""
-    words = about_ending(training) or no_gain
-    return Saved(keeper.keep(), " ".join(filter(None, (about_files, words, training.notice))), training.finished)
+    no_gain = (training.best.card.loss or 0) >= (before.card.loss or math.inf) and isinstance(assignment.start, Path)
+    words = about_ending(training) or "More training did no better on the held-out text." * no_gain
+    path = keeper.keep()
+    return Saved(
+        path,
+        fingerprint(path.read_bytes()),
+        " ".join(filter(None, (about_files, words, training.notice))),
+        training.finished,
+    )

@@ -30,7 +30,10 @@ class Tutor:
         order = Order(lines=self.lines and not preset, preset=preset, device=self.device)
         self._begin(Assignment(title, text, order, start))
 
-    def train_longer(self, path: Path, earlier: Assignment) -> None:
+    def train_longer(self, saved: Saved, earlier: Assignment) -> None:
+        """The result is a new model. The earlier one may have been renamed since, so it is found by its content."""
+        if (path := shelf.with_fingerprint(saved.fingerprint)) is None:
+            raise Mistake(f"{saved.path.stem} has been deleted. Start again instead.")
         order = replace(earlier.order, preset=None, seconds=min(2 * earlier.order.time_allowed, LONGEST_SECONDS))
         self._begin(replace(earlier, start=path, order=order))
 

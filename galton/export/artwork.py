@@ -6,7 +6,6 @@ import json
 import struct
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -96,8 +95,7 @@ class Artwork:
         return replace(self, seal=seal)
 
     def find_model(self) -> Path | None:
-        known = chain(_bundled().items(), ((fingerprint(path.read_bytes()), path) for path in shelf.own().values()))
-        return next((path for mark, path in known if mark == self.model), None)
+        return shelf.with_fingerprint(self.model)
 
     def require_model(self, author: Author) -> None:
         if author.fingerprint != self.model:

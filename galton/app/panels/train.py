@@ -106,7 +106,7 @@ class TrainPanel:
         canvas.text(canvas.shorten(status, row.width - taken - 12), row.left, row.centery, canvas.theme.ink)
         widgets.meter(take(box, 5, 10), trainer.share)
         if saved:
-            longer = partial(tutor.train_longer, saved.path, assignment) if saved.path.exists() else None
+            longer = partial(tutor.train_longer, saved, assignment)
             preset = "lesson" if trainer.card and trainer.card.config.plain else None
             again = partial(tutor.train, assignment.title, assignment.text, preset)
             widgets.buttons(take(box, 32, 12), {"Train for longer": longer, "Start again": again})
