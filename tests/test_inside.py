@@ -183,3 +183,16 @@ def test_the_step_about_temperature_waits_at_an_open_choice(open_window):
     assert window.toy.scene.resting
     assert window.text.endswith("give my ")
     assert window.desk.panel.insight.belief.max() < 0.5
+
+
+def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
+    window = open_window()
+    window.play(3)
+    first = window.text
+    window.key("left", "left", "left", "r")
+    window.play(3)
+    forked = window.text
+    window.key("w", *["page down"] * (len(tour.steps()) - 1), "w")
+    assert (window.text, window.toy.seat.name) == (forked, "small")
+    window.key("ctrl+z")
+    assert window.text == first

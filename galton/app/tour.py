@@ -42,10 +42,12 @@ def go_to(desk: Desk, number: int | None) -> None:
     toy = desk.toy
     toy.settings.remember(toured=True)
     if number is None or number >= len(steps()):
-        _bring(toy, "")
+        toy.take_page_back()
         desk.tour, toy.pace = None, toy.settings["pace"]
         return
-    if toy.endless and (desk.tour is None or steps()[desk.tour].prompt):  # begin on a clean page
+    if desk.tour is None:
+        toy.set_page_aside()
+    elif toy.endless and steps()[desk.tour].prompt:  # go on with a clean page
         toy.player.begin(prompt="")
         toy.player.clear()
     step = steps()[number]

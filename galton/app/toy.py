@@ -47,6 +47,7 @@ class Toy:
         self.theme = bundled_themes().get(settings["theme"]) or bundled_themes()[USUAL_THEME]
         self.speaker: Speaker | None = None
         self.message: Message | None = None
+        self._set_aside: tuple[Player, Seat] | None = None
         self._say_notice()
 
     @property
@@ -160,6 +161,21 @@ class Toy:
             self.put(self.chosen)
         else:
             self.open(shelf.find(shelf.DEFAULT))
+
+    def set_page_aside(self) -> None:
+        """Give the tour an empty page of its own."""
+        self._set_aside = self.player, self.seat
+        self.player = Player(
+            self.player.writer.but(prompt="" if self.endless else self.player.options.prompt), self.worker.supply
+        )
+
+    def take_page_back(self) -> None:
+        """The user's page, as it was. If they have chosen or trained another model since, that comes on to it."""
+        if self._set_aside:
+            wanted = self.chosen if self.visiting else self.seat
+            (self.player, self.worker.seat), self._set_aside = self._set_aside, None
+            if wanted is not self.seat:
+                self.put(wanted)
 
     def restore(self, path: Path, options: Options, theme: Theme) -> None:
         """Go back to the scene that a poster was drawn from."""
