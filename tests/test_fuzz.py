@@ -18,6 +18,10 @@ from galton.app.settings import Settings
 SAVED = Path(__file__).with_name("saved")
 MODEL = SAVED / "model-1.safetensors"
 SPARE_BYTES = 300 * 2**20
+MODEL_COMMANDS = "info m", "generate -m m --length 3", "generate -m m --length 3 --mode pairs"
+POSTER_COMMANDS = "info a.svg", "render --from a.svg -m m -o b.svg --force"
+THEME_COMMAND = "render --theme theme.toml --mode bell --length 1 -o c.svg --force"
+PAIRS_COMMANDS = "eval pairs.csv -m numbers", "eval pairs.csv -m numbers --mode pairs"
 
 fuzzing = settings(
     max_examples=int(os.environ.get("GALTON_CASES", 70)), suppress_health_check=[HealthCheck.function_scoped_fixture]
@@ -47,14 +51,29 @@ def little_memory(cli):
 
 @pytest.fixture
 def copes(cli):
+    """Some damage is harmless and some is not, so each test must see files read as well as files refused."""
+    statuses = set()
+
     def check(*commands):
         for command in commands:
             result = cli(command)
+            statuses.add(result.status)
             assert result.status == 0 or len(result.err.splitlines()) == 1
             assert "enough memory" not in result.err
             assert "\x1b" not in result.out + result.err
 
-    return check
+    yield check
+    assert statuses == {0, 1}
+
+
+def test_the_undamaged_files_are_read(cli):
+    """So that refusing everything is no way to pass the rest."""
+    shutil.copy(MODEL, "m")
+    shutil.copy(SAVED / "poster-1.svg", "a.svg")
+    shutil.copy(shelf.ASSETS / "themes" / "paper.toml", "theme.toml")
+    Path("pairs.csv").write_bytes(b'"two",dos\r\nten,"diez"\r\n')
+    for command in (*MODEL_COMMANDS, *POSTER_COMMANDS, THEME_COMMAND, *PAIRS_COMMANDS):
+        assert cli(command).status == 0, command
 
 
 def mangled(data, fields):
@@ -78,14 +97,14 @@ def test_a_model_with_any_metadata(copes, data):
     with safetensors.safe_open(MODEL, "pt") as file:
         metadata = {"galton": json.dumps(mangled(data, json.loads(file.metadata()["galton"])))}
     Path("m").write_bytes(safetensors.torch.save(safetensors.torch.load(MODEL.read_bytes()), metadata))
-    copes("info m", "generate -m m --length 3")
+    copes(*MODEL_COMMANDS)
 
 
 @fuzzing
 @given(st.data())
 def test_a_model_with_any_damage(copes, data):
     Path("m").write_bytes(damaged(data, MODEL.read_bytes(), within=data.draw(st.sampled_from([None, 3000]))))
-    copes("info m", "generate -m m --length 3", "generate -m m --length 3 --mode pairs")
+    copes(*MODEL_COMMANDS)
 
 
 @fuzzing
@@ -96,7 +115,7 @@ def test_a_poster_with_any_metadata(copes, data):
     text = json.dumps(fields).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     Path("a.svg").write_text(f'{start}<metadata id="galton">{text}</metadata></svg>', encoding="utf-8")
     shutil.copy(MODEL, "m")
-    copes("info a.svg", "render --from a.svg -m m -o b.svg --force")
+    copes(*POSTER_COMMANDS)
 
 
 @fuzzing
@@ -110,7 +129,7 @@ def test_a_poster_with_any_damage(copes, data, name):
 @given(st.data())
 def test_a_theme_with_any_damage(copes, data):
     Path("theme.toml").write_bytes(damaged(data, (shelf.ASSETS / "themes" / "paper.toml").read_bytes()))
-    copes("render --theme theme.toml --mode bell --length 1 -o a.svg --force")
+    copes(THEME_COMMAND)
 
 
 @fuzzing
@@ -118,7 +137,7 @@ def test_a_theme_with_any_damage(copes, data):
 def test_pairs_with_any_damage(copes, data):
     whole = data.draw(st.sampled_from([b"two\tdos\nten\tdiez\n", b'"two",dos\r\nten,"diez"\r\n'])) * 3
     Path("pairs.csv").write_bytes(damaged(data, whole))
-    copes("eval pairs.csv -m numbers", "eval pairs.csv -m numbers --mode pairs")
+    copes(*PAIRS_COMMANDS)
 
 
 @fuzzing

@@ -2,6 +2,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pygame
 import pytest
 import torch
 from PIL import Image
@@ -127,6 +128,9 @@ def test_every_view_and_tour_step_draws_with_every_bundled_model(open_window):
             window.until(lambda: window.toy.player.page.written > 1, fps=4)
         window.desk.show(tour.InsidePanel(view))
         window.until(lambda: showing(window))
+        window.play(0.1)
+        panel = pygame.surfarray.array3d(window.window.native.get_surface())[450:870, 210:570].max(-1).astype(int)
+        assert (abs(panel - max(window.toy.theme.panel)) > 20).mean() > 0.01, (path, view)
     for path, number in product(shelf.bundled().values(), range(len(tour.steps()))):
         tour.go_to(window.desk, number)
         if window.toy.seat.path != path:
@@ -155,7 +159,8 @@ def test_a_view_is_saved_as_a_picture_without_a_window(cli, model_file, view):
     assert cli(f"render --view {view} --size 900x650 -o view.png -m", model_file).status == 0
     with Image.open("view.png") as picture:
         assert picture.size == (900, 650)
-        assert len(picture.getcolors(10**6)) > 100
+        below_the_heading = np.asarray(picture.convert("L"), int)[120:]
+    assert (abs(below_the_heading - below_the_heading[0, 0]) > 20).mean() > 0.02
 
 
 def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_another_model(open_window, text_file):

@@ -20,11 +20,12 @@ LAYERS = (
     "api",
     "app",
     "cli",
+    "__main__",
 )
 MODULES = {
-    ".".join(path.relative_to(folder.parent).with_suffix("").parts): path
+    ".".join(path.relative_to(folder.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for folder in (ROOT / "galton", ROOT / "model" / "galton_model")
-    for path in folder.rglob("[!_]*.py")
+    for path in folder.rglob("*.py")
 }
 
 
@@ -33,7 +34,8 @@ def imported(module):
     nodes = list(ast.walk(ast.parse(MODULES[module].read_bytes())))
     names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     for node in (node for node in nodes if isinstance(node, ast.ImportFrom)):
-        names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        parts = {f"{node.module}.{alias.name}" for alias in node.names}
+        names |= parts if parts <= MODULES.keys() else {node.module}
     return names
 
 

@@ -1,6 +1,5 @@
 """Rough handling. docs/measurements.md says how to run these for much longer."""
 
-import contextlib
 import multiprocessing
 import os
 import random
@@ -67,19 +66,38 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
     assert not multiprocessing.active_children()
 
 
+KILLED_WHILE_WRITING = """
+import os, sys
+from galton.cli import main
+from galton_model import files
+
+def save(path, content, **options):
+    def write_a_part(file):
+        file.write(content) if isinstance(content, bytes) else content(file)
+        file.flush()
+        file.truncate(int(file.tell() * share))
+        os._exit(9)
+
+    return real_save(path, write_a_part, **options)
+
+share, real_save, files.save = float(sys.argv.pop(1)), files.save, save
+main()
+"""
+
+
 @pytest.mark.parametrize("attempt", range(KILLS))
-def test_a_kill_at_any_moment_damages_no_file(text_file, attempt):
+def test_a_kill_in_the_middle_of_a_write_damages_no_file(text_file, attempt):
     output, command = [
-        ("old.safetensors", "train diary.txt --steps 4"),
-        ("old.mp4", "render --mode pairs --size 640x360 --seconds 6"),
+        ("old.safetensors", "train diary.txt --steps 2 --width 8"),
+        ("old.mp4", "render --mode pairs --size 320x200 --seconds 1"),
     ][attempt % 2]
     Path(output).write_bytes(b"precious")
-    with subprocess.Popen([sys.executable, "-m", "galton", *command.split(), "--force", "-o", output]) as process:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(random.Random(attempt).uniform(0.3, 2.6))
-        process.kill()
-    if (data := Path(output).read_bytes()) != b"precious":
-        assert b"moov" in data if attempt % 2 else galton.load(output).card.steps
+    share = str(random.Random(attempt).random())
+    killed = subprocess.run(
+        [sys.executable, "-c", KILLED_WHILE_WRITING, share, *command.split(), "--force", "-o", output]
+    )
+    assert killed.returncode == 9
+    assert Path(output).read_bytes() == b"precious"
 
 
 def test_two_copies_at_once_keep_both_models(text_file):

@@ -1,10 +1,12 @@
 """Another process, and a line to it on which the window never waits."""
 
+import logging
 import multiprocessing
 import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +15,10 @@ from multiprocessing.connection import wait
 from typing import Any
 
 LARGE = 2**16  # bytes. Arrays of this size go down the pipe as they lie: copying a model's would cost a frame
+
+
+class Crash(str):
+    """The traceback of an exception in the other process."""
 
 
 class Line:
@@ -82,7 +88,10 @@ class Link:
     def _listen(self) -> None:
         with suppress(EOFError, OSError):
             while self._line in wait([self._line, self._process.sentinel]) or self._line.poll():
-                self._inbox.append(self._line.recv())
+                if isinstance(message := self._line.recv(), Crash):
+                    logging.getLogger(__name__).error("A process failed:\n%s", message)
+                else:
+                    self._inbox.append(message)
 
 
 def tell(line: Line, news: object) -> None:
@@ -93,5 +102,9 @@ def tell(line: Line, news: object) -> None:
 
 def _run(work: Callable[[Line], None], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the window, which then closes in good order
-    with suppress(EOFError, ConnectionError):  # the window is gone
+    try:
         work(Line(pipe))
+    except (EOFError, ConnectionError):  # the window is gone
+        pass
+    except Exception:
+        pipe.send(Crash(traceback.format_exc()))

@@ -6,9 +6,8 @@ Each command imports what it needs when it runs, so that `--help` is instant and
 import os
 import signal
 import sys
-import time
 
-LAUNCHED = time.perf_counter()
+from galton.cli import launch  # noqa: F401 (it notes the time)
 
 
 def main() -> None:

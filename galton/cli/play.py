@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 from typer import Argument, Context, Option
 
-from galton import cli, shelf
-from galton.cli import output, shared
+from galton import shelf
+from galton.cli import launch, output, shared
 from galton.scene.paces import PACES
 from galton.writing.options import Options
 from galton_model import files
@@ -98,7 +98,7 @@ def play(
             text=toy.player.text.removeprefix(toy.player.writer.start().prompt if toy.endless else ""),
             seed=options.seed,
             frames=timings.frames,
-            first_frame_seconds=timings.first_frame - cli.LAUNCHED,
+            first_frame_seconds=timings.first_frame - launch.LAUNCHED,
             frame_ms_median=median,
             frame_ms_p99=slowest,
             frame_ms_max=max(timings.work, default=0) * 1000,

@@ -1,0 +1,5 @@
+"""When the command began, before the slow imports."""
+
+import time
+
+LAUNCHED = time.perf_counter()
