@@ -303,6 +303,7 @@ def test_the_new_items_of_a_grown_list_are_learned(prose):
     new = [f"{first}{second}zok" for first in "jkvy" for second in "vkjy"]
     after = galton.train("\n".join(sorted(words + new)), before, lines=True)
     assert after.probabilities("vkzo")["k"] > 0.3
+    assert any(item.endswith("zok") for item in galton.write(after, 2000, seed=1).split())
 
 
 def test_a_short_text_gets_its_steps_on_a_slow_machine_and_a_run_that_is_cut_short_says_so(cli, text_file, monkeypatch):

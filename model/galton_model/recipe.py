@@ -161,6 +161,8 @@ def warm_start(budget: Budget, config: Config, strangeness: float) -> Recipe:
     batch = min(max(budget.batch, 1024), max(256, budget.characters // 4))
     passes = max(3.5, budget.passes * min(1, strangeness) ** 1.5 * 0.7)
     forgetting = min(batch / budget.characters, 0.05)
+    if budget.order.lines:  # a new item stands in the text only once, and a few large steps would miss it
+        batch, passes, strangeness = budget.batch, budget.passes, max(1.0, strangeness)
     boldness = np.clip(0.4 * strangeness**1.7 * max(1, budget.characters / 20_000) ** 0.15, 0.08, 0.7)
     return Recipe(
         budget.roomy(config),

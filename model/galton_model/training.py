@@ -84,7 +84,7 @@ class Training:
         self.checked = corpus.held_out[:: 1 + corpus.held_out.characters // MOST_CHECKED]
         self.notice = _about_dropped(text, corpus, order)
         if start and not is_base and order.holdout != 0 and not len(self.checked):
-            self.notice += " The earlier model may have read this text, so no held-out loss is shown."
+            self.notice = f"{self.notice} The earlier model may have read this text, so no loss is shown.".strip()
         self.pieces = corpus.training[:0]  # of the latest step
         self.steps, self.seconds, self.read = 0, 0.0, 0
         self.ending = "done"  # or "memorising", "out of time", "stopped" or "diverged"
