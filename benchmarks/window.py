@@ -38,18 +38,18 @@ def in_this_process(folder: Path, parts: tuple[str, ...]) -> None:
     os.environ["GALTON_HOME"] = str(folder)
     import pygame
 
-    from galton import shelf
+    from galton import model_store
     from galton.app import loop
     from galton.app.settings import Settings
-    from galton.app.toy import Toy
+    from galton.app.state import AppState
     from galton.app.window import Window
     from galton.writing.options import Options
 
-    toy = Toy(shelf.find(shelf.DEFAULT), Options(seed=1), Settings())
-    window = Window(toy, (1280, 800))
+    state = AppState(model_store.load(), Options(seed=1), Settings())
+    window = Window(state, (1280, 800))
     loop.run(window, 4)
     if "idle" in parts:
-        toy.scene.pause()
+        state.scene.pause()
         loop.run(window, 2)
         used = []
         for seconds in (2, 12):  # each run begins by settling, which the difference leaves out
@@ -57,26 +57,26 @@ def in_this_process(folder: Path, parts: tuple[str, ...]) -> None:
             loop.run(window, seconds)
             used.append(time.process_time() - before)
         report("Paused", f"{(used[1] - used[0]) / 10:.1%} of a core")
-        toy.scene.pause(False)
+        state.scene.pause(False)
     if "training" in parts:
         pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(folder / "small.txt")))
         began = time.perf_counter()
-        while not ((trainer := window.desk.tutor.trainer) and trainer.outcome):
+        while not ((trainer := window.ui.training.run) and trainer.outcome):
             loop.run(window, 0.1)
         report("From dropping 20 KB to its saved model writing", f"{time.perf_counter() - began:.1f} s")
     if "hour" in parts:
-        toy.set_pace("torrent")
-        toy.set_mode("pairs")
+        state.set_pace("torrent")
+        state.set_mode("pairs")
         for minute in range(1, 61):
             for _ in range(50 * 10):
-                toy.advance(0.1)
+                state.advance(0.1)
             work = []
             for _ in range(10 * 60):
                 before = time.perf_counter()
-                window.frame(1 / 60) if minute % 10 == 0 else toy.advance(1 / 60)
+                window.frame(1 / 60) if minute % 10 == 0 else state.advance(1 / 60)
                 work.append(time.perf_counter() - before)
             if minute % 10 == 0:
-                written = toy.player.page.forgotten + toy.player.page.written
+                written = state.player.page.forgotten + state.player.page.written
                 report(
                     f"Torrent, minute {minute}",
                     f"{np.median(work) * 1000:.1f} ms, {_resident()}, {written:,} characters",

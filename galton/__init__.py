@@ -12,7 +12,7 @@ __all__ = ["Mistake", "drops", "load", "poster", "train", "write"]
 
 
 def __getattr__(name: str) -> object:
-    """The API needs torch, which the window's process must never import, so it is loaded on first use."""
+    """The API is loaded on first use, because the command has to configure numpy's threads before it is imported."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from galton import api

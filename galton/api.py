@@ -1,6 +1,5 @@
 """Galton from Python."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import fields
@@ -10,48 +9,48 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 import numpy as np
 
-from galton import shelf
-from galton.teaching import about_ending, begin
-from galton.writing.author import Author
+from galton.model_store import load
 from galton.writing.drop import Drop
 from galton.writing.options import Options
+from galton.writing.presenters import writer_for
 from galton.writing.writer import Writer
-from galton_model.corpus import FEWEST_CHARACTERS
-from galton_model.mistakes import Mistake, require_choice
+from galton_model.errors import Mistake, require_choice
 from galton_model.model import Model
-from galton_model.order import Order
-from galton_model.tables import as_lines, columns, read_pairs
-from galton_model.text import Reading, clean, read_files, tidy
-from galton_model.training import Progress
+from galton_model.tasks import TASKS, Task
+from galton_model.training.dataset import FEWEST_CHARACTERS
+from galton_model.training.options import TrainOptions
 
 if TYPE_CHECKING:
     from galton.export.poster import Poster
+    from galton_model.training.loop import Progress
 
 __all__ = ["Mistake", "drops", "load", "poster", "train", "write"]
 
 AnyModel = str | Path | Model  # a name, a file, or the model itself
-Choices = TypeVar("Choices", Options, Order)
-
-
-def load(model: AnyModel = shelf.DEFAULT) -> Model:
-    """Open a model by its name or its path."""
-    return model if isinstance(model, Model) else Model.load(shelf.find(model))
+Choices = TypeVar("Choices", Options, TrainOptions)
 
 
 def train(
-    text: str | Path, start: AnyModel | None = None, *, watch: Callable[[Progress], object] | None = None, **order: Any
+    text: str | Path,
+    start: AnyModel | None = None,
+    *,
+    watch: Callable[["Progress"], object] | None = None,
+    **options: Any,
 ) -> Model:
     """Learn a string, or the file or folder at a `Path`.
 
-    `start` is a model to carry on from, or "scratch". `watch` is called after every step. `order` takes seconds,
+    `start` is a model to carry on from, or "scratch". `watch` is called after every step. `options` takes seconds,
     steps, holdout, lines, seed, device, layers, heads, width, context, positions, tied, optimiser, preset and task.
     """
-    training = begin(_text_of(text, pairs=order.get("task") == "translate"), _made(Order, order), start)
-    _warn(training.notice)
+    from galton.training_run import about_ending, begin  # and with it torch
+
+    chosen = _made(TrainOptions, options)
+    training = begin(_text_of(text, TASKS[chosen.task]), chosen, start)
+    _warn(training.plan.notice)
     for progress in training.run():
         if watch:
             watch(progress)
-    _warn(about_ending(training) * (training.ending == "diverged" or not (training.finished or training.order.seconds)))
+    _warn(about_ending(training) * (training.ending == "diverged" or not (training.finished or chosen.seconds)))
     return training.best
 
 
@@ -87,29 +86,25 @@ def poster(
     from galton.export.artwork import plan
     from galton.export.poster import Poster
 
-    author = Author(model if isinstance(model, Model) else shelf.find(model))
-    chosen = _made(Options, options | {"words": "" if text is None else _text_of(text).removesuffix("\n")})
-    _warn(Writer(author.card, chosen).notice)
+    model = load(model)
+    words = "" if text is None else _text_of(text, model.card.task).removesuffix("\n")
+    writer = _writer(model, options | {"words": words})
     looks = style, find_theme(str(theme)), str(size)
-    artwork = plan(author, chosen, *looks, length and _whole(length), caption, with_words)
+    artwork = plan(model, writer.options, *looks, length and _whole(length), caption, with_words)
+    _warn(writer.notice)
     _warn(artwork.warning)
-    return Poster.make(artwork, author)
+    return Poster.make(artwork, model)
 
 
 def _writer(model: AnyModel, options: dict[str, Any]) -> Writer:
-    return Author(load(model)).writer(_made(Options, options))
+    return writer_for(load(model), _made(Options, options))
 
 
 def _made(kind: type[Choices], given: dict[str, Any]) -> Choices:
-    """With mistakes named as Python names the options, not as the command line does."""
-    names = [field.name for field in fields(kind)]
-    try:
-        for name in given:
-            require_choice("An option", name, names)
-        plain: dict[str, Any] = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
-        return kind(**plain)
-    except Mistake as mistake:
-        raise Mistake(re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), str(mistake))) from None
+    for name in given:
+        require_choice("An option", name, [field.name for field in fields(kind)])
+    plain: dict[str, Any] = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
+    return kind(**plain)
 
 
 def _whole(length: int) -> int:
@@ -118,14 +113,14 @@ def _whole(length: int) -> int:
     return int(length)
 
 
-def _text_of(text: str | Path, *, pairs: bool = False) -> str:
+def _text_of(text: str | Path, task: Task) -> str:
     if isinstance(text, Path):
-        reading = Reading(read_pairs([text])) if pairs else read_files([text])
+        reading = task.read([text])
         _warn(reading.notice * bool(reading.skipped))
         return reading.text
     if not isinstance(text, str) or (len(text) < FEWEST_CHARACTERS and text.endswith((".txt", ".md", ".tsv", ".csv"))):
         raise Mistake("Give the text itself as a str, or its file as a pathlib.Path.")
-    return as_lines(columns(tidy(text))) if pairs else clean(text)
+    return task.parse(text)
 
 
 def _warn(notice: str) -> None:

@@ -11,9 +11,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import galton
 from driving import Driver
-from galton import shelf
+from galton import model_store
 from galton.app.settings import Settings
-from galton.app.toy import Toy
+from galton.app.state import AppState
 from galton.app.window import Window
 from galton.cli.commands import run
 from galton.scene.player import Player
@@ -41,7 +41,7 @@ def no_unexpected_errors(caplog):
 
 @pytest.fixture(scope="session")
 def prose():
-    return shelf.SAMPLE.read_text(encoding="utf-8")
+    return model_store.SAMPLE.read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="session")
@@ -93,8 +93,8 @@ def refused(cli):
 
 @pytest.fixture
 def new_player(model):
-    """A player whose GPT runs in this process."""
-    return lambda **options: Player(Writer(model.card, Options(**{"seed": 7} | options), model.reader()))
+    """A player whose GPT runs between its frames."""
+    return lambda **options: Player(Writer(model, Options(**{"seed": 7} | options)))
 
 
 @pytest.fixture
@@ -103,7 +103,9 @@ def open_window(model_file):
     windows = []
 
     def make(path=model_file, size=(1100, 730), **options):
-        windows.append(Window(Toy(path, Options(**{"seed": 7, "mode": "pairs"} | options), Settings()), size))
+        windows.append(
+            Window(AppState(galton.load(path), Options(**{"seed": 7, "mode": "pairs"} | options), Settings()), size)
+        )
         return Driver(windows[-1])
 
     yield make

@@ -7,14 +7,14 @@ import pygame
 
 class Driver:
     def __init__(self, window):
-        self.window, self.desk, self.toy = window, window.desk, window.desk.toy
-        self.tutor = window.desk.tutor
+        self.window, self.ui, self.state = window, window.ui, window.ui.state
+        self.training = window.ui.training
         self.events = 0
         self.play(0.1)
 
     @property
     def text(self):
-        return self.toy.player.page.text
+        return self.state.player.page.text
 
     def play(self, seconds, fps=20):
         for _ in range(round(seconds * fps)):
@@ -23,7 +23,7 @@ class Driver:
     def until(self, condition, fps=20):
         deadline = time.monotonic() + 90
         while not condition():
-            assert time.monotonic() < deadline, self.toy.message
+            assert time.monotonic() < deadline, self.state.message
             self.window.frame(1 / fps)
             time.sleep(0.002)
 
@@ -43,10 +43,10 @@ class Driver:
         self.post(pygame.TEXTINPUT, text=text)
 
     def box(self, name):
-        return next(control.box for control in self.desk.widgets.controls.all if control.name == name)
+        return next(control.box for control in self.ui.widgets.controls.all if control.name == name)
 
     def pixel(self, point):
-        return tuple(round(length * self.desk.widgets.canvas.scale) for length in point)
+        return tuple(round(length * self.ui.widgets.canvas.scale) for length in point)
 
     def point(self, point):
         self.post(pygame.MOUSEMOTION, pos=self.pixel(point), rel=(1, 1), buttons=(0, 0, 0))

@@ -46,7 +46,7 @@ def test_the_binomial_gives_every_peg_the_same_odds(bins, bias):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_a_million_balls_match_the_odds(model, mode):
-    writer = Writer(model.card, Options(mode=mode, prompt="Wind from the ", seed=0), model.reader())
+    writer = Writer(model, Options(mode=mode, prompt="Wind from the ", seed=0))
     odds = next(writer.drops(writer.start())).odds
     coins = np.random.default_rng(0).random((len(odds) - 1, 10**6), np.float32)
     found = np.bincount(walk(solve(odds).right, coins)[-1] - lattice(len(odds)).pegs, minlength=len(odds))

@@ -11,11 +11,32 @@ def galton_process(*arguments, **environment):
     return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, encoding="utf-8")
 
 
-def test_the_windows_process_never_imports_torch(text_file):
-    program = "import sys; from galton.cli.commands import run; run(sys.argv[1:]); print('torch' in sys.modules)"
-    result = galton_process("-c", program, "diary.txt", "--mode", "gpt", "--seconds", "4")
-    assert result.stdout.splitlines()[-1] == "False"
-    assert not result.stderr
+def test_only_training_imports_torch(text_file):
+    commands = [
+        "diary.txt --mode gpt --seconds 4",
+        "--view attention --seconds 0.5",
+        "generate --length 9",
+        "eval diary.txt -m names",
+        "fill a_d",
+        "translate two",
+        "embed diary.txt",
+        "render -o a.png --size 300x300 --length 9",
+        "render -o b.png --size 300x300 --view blocks",
+        "render -o a.gif --size 300x300 --seconds 0.1",
+    ]
+    program = """if __name__ == "__main__":
+        import sys, galton
+        from galton.cli.commands import run
+        statuses = {run(command.split()) for command in sys.argv[1:]}
+        galton.write("names", 5), galton.poster("names", length=5).svg()
+        print(statuses, "torch" in sys.modules)"""
+    assert galton_process("-c", program, *commands).stdout.splitlines()[-1] == "{0} False"
+
+
+def test_play_reports_when_the_gpt_first_set_the_pegs(cli):
+    gpt, pairs = (cli(f"--json --seconds 0.7 --mode {mode}").records[0] for mode in ("gpt", "pairs"))
+    assert gpt["first_gpt_seconds"] > gpt["first_frame_seconds"]
+    assert pairs["first_gpt_seconds"] is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
@@ -44,7 +65,7 @@ def test_info_lists_and_describes(cli, model, model_file):
     ]
     (facts,) = cli("info --json", model_file).records
     assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 2]
-    assert facts["parameters"] == sum(weights.numel() for weights in model.weights.values())
+    assert facts["parameters"] == sum(weights.size for weights in model.weights.values())
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
 import galton
-from galton import number_words, shelf
-from galton_model.meaning import character_vectors
-from galton_model.pieces import BLANK, NO_TARGET, PADDING, Pieces
-from galton_model.tables import columns, read_pairs
+from galton import model_store, number_words
+from galton_model.linear_probe import character_vectors
+from galton_model.network.transformer import forward
 from galton_model.tasks import TASKS
+from galton_model.text.pieces import BLANK, NO_TARGET, PADDING, Pieces
+from galton_model.text.tables import columns, read_pairs
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,7 @@ def translator():
 
 
 def ids_of(model, text, padding=0):
-    return torch.tensor([[*(model.card.alphabet.numbers.get(c, BLANK) for c in text), *[PADDING] * padding]])
+    return np.array([[*(model.card.alphabet.token_of.get(c, BLANK) for c in text), *[PADDING] * padding]])
 
 
 def test_the_filler_uses_the_right_hand_context(cli):
@@ -49,25 +49,25 @@ def test_the_filler_cannot_see_the_hidden_character(filler, prose, seed):
 
 @given(st.integers(1, 20))
 def test_padding_changes_nothing(filler, translator, padding):
-    plain, padded = (filler.transformer(ids_of(filler, "the qu\0ck", more))[:, :9] for more in (0, padding))
-    torch.testing.assert_close(plain, padded, atol=1e-3, rtol=0)
-    written = ids_of(translator, "\tdo")
-    plain, padded = (translator.transformer(written, source=ids_of(translator, "two\t", more)) for more in (0, padding))
-    torch.testing.assert_close(plain, padded, atol=1e-3, rtol=0)
+    plain, padded = (forward(filler.transformer, ids_of(filler, "the qu\0ck", more))[:, :9] for more in (0, padding))
+    assert plain == pytest.approx(padded, abs=1e-3)
+    net, written = translator.transformer, ids_of(translator, "\tdo")
+    plain, padded = (forward(net, written, ids_of(translator, "two\t", more)) for more in (0, padding))
+    assert plain == pytest.approx(padded, abs=1e-3)
 
 
 def test_the_decoder_cannot_see_its_future_but_sees_all_of_the_source(translator):
     def logits(source, written):
-        return translator.transformer(ids_of(translator, written), source=ids_of(translator, source))[0]
+        return forward(translator.transformer, ids_of(translator, written), ids_of(translator, source))[0]
 
-    assert torch.equal(logits("two\t", "\tdos")[:2], logits("two\t", "\tdie")[:2])
-    assert not torch.allclose(logits("two\t", "\t"), logits("ten\t", "\t"), atol=0.1)
+    assert np.array_equal(logits("two\t", "\tdos")[:2], logits("two\t", "\tdie")[:2])
+    assert not np.allclose(logits("two\t", "\t"), logits("ten\t", "\t"), atol=0.1)
 
 
 def test_blanks_are_filled_surest_first_and_the_rest_is_left_alone(cli, filler):
     first, second = galton.drops(filler, prompt="He had _ of them, and the q_een had none.", seed=1)
     assert (first.place.slot, second.place.slot) == (27, 7)
-    assert first.belief.max() > second.belief.max()
+    assert first.model_probs.max() > second.model_probs.max()
     assert cli("fill", r"my\_file, \\ and th_ 龍").out == "my_file, \\ and the 龍\n"
 
 
@@ -144,7 +144,7 @@ SHEETS = {
 @pytest.mark.parametrize("way", SHEETS)
 def test_pair_files_as_people_save_them(way):
     Path("pairs.txt").write_bytes("\r\n".join(SHEETS[way]).encode(way))
-    assert read_pairs([Path("pairs.txt")]) == "".join(f"{source}\t{target}\n" for source, target in PAIRS)
+    assert read_pairs([Path("pairs.txt")]).text == "".join(f"{source}\t{target}\n" for source, target in PAIRS)
 
 
 def test_a_row_of_three_columns_is_named_as_such():
@@ -200,25 +200,25 @@ def test_the_wrong_job_or_a_bad_row_gets_one_line(refused, text_file, arguments,
 
 
 def test_in_the_window_a_line_is_filled_and_a_clicked_character_is_blanked(open_window):
-    window = open_window(shelf.find("blanks"), mode="gpt", temperature=0)
-    player = window.toy.player
+    window = open_window(model_store.find("blanks"), mode="gpt", temperature=0)
+    player = window.state.player
     window.key("return", "ctrl+a")
     window.type("the qu_ck fox")
     window.key("return")
     window.until(lambda: player.text == "the quick fox")
-    assert player.page.drops[-1].guess.sum() == pytest.approx(1, abs=0.01)
+    assert player.page.drops[-1].left_only_probs.sum() == pytest.approx(1, abs=0.01)
     window.play(1)
-    window.click(window.window.stage.page.galley.box_of(5).center)
+    window.click(window.window.renderer.page.text_layout.box_of(5).center)
     assert player.text == "the q_ick fox"
 
 
 def test_in_the_window_a_translation_ends_and_heeds_the_source(open_window):
-    window = open_window(shelf.find("numbers"), mode="gpt", temperature=0, prompt="six hundred and two")
-    page = window.toy.player.page
+    window = open_window(model_store.find("numbers"), mode="gpt", temperature=0, prompt="six hundred and two")
+    page = window.state.player.page
     window.until(lambda: page.written and page.drops[page.written - 1].character == "\n")
     window.play(3)
-    assert window.toy.player.text == "seiscientos dos"
-    assert page.drops[1].heeded[:4].sum() > page.drops[-3].heeded[:4].sum()
+    assert window.state.player.text == "seiscientos dos"
+    assert page.drops[1].source_attention[:4].sum() > page.drops[-3].source_attention[:4].sum()
 
 
 @pytest.mark.parametrize("table", ["label,text\nsea,A wave\n", "Text,Label\nA wave,sea\n", "target;source\nsea;A wave"])

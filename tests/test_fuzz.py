@@ -12,7 +12,7 @@ import safetensors.torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from galton import shelf
+from galton import model_store
 from galton.app.settings import Settings
 
 SAVED = Path(__file__).with_name("saved")
@@ -70,7 +70,7 @@ def test_the_undamaged_files_are_read(cli):
     """So that refusing everything is no way to pass the rest."""
     shutil.copy(MODEL, "m")
     shutil.copy(SAVED / "poster-1.svg", "a.svg")
-    shutil.copy(shelf.ASSETS / "themes" / "paper.toml", "theme.toml")
+    shutil.copy(model_store.ASSETS / "themes" / "paper.toml", "theme.toml")
     Path("pairs.csv").write_bytes(b'"two",dos\r\nten,"diez"\r\n')
     for command in (*MODEL_COMMANDS, *POSTER_COMMANDS, THEME_COMMAND, *PAIRS_COMMANDS):
         assert cli(command).status == 0, command
@@ -128,7 +128,7 @@ def test_a_poster_with_any_damage(copes, data, name):
 @fuzzing
 @given(st.data())
 def test_a_theme_with_any_damage(copes, data):
-    Path("theme.toml").write_bytes(damaged(data, (shelf.ASSETS / "themes" / "paper.toml").read_bytes()))
+    Path("theme.toml").write_bytes(damaged(data, (model_store.ASSETS / "themes" / "paper.toml").read_bytes()))
     copes(THEME_COMMAND)
 
 
@@ -150,4 +150,4 @@ def test_any_settings_give_usable_values(home, data):
     found = Settings()
     assert all(isinstance(found[name], type(value) | int) for name, value in usual.items() if name != "format")
     assert 0 <= found["temperature"] <= 2
-    assert found.last_model().is_file()
+    assert found.last_model().path.is_file()

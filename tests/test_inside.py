@@ -4,16 +4,14 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-import torch
 from PIL import Image
 
 import galton
-from galton import shelf
+from galton import model_store
 from galton.app import tour
-from galton.app.inside.views import VIEWS
-from galton_model.insight import Question
-from galton_model.looking import look
-from galton_model.passes import Cache
+from galton.draw.views import VIEWS
+from galton_model.activations import Inspection, inspect
+from galton_model.training.step import demonstrate
 
 SEEN = "\nLamp lit"[:8]
 
@@ -36,38 +34,44 @@ def softmax(scores):
 def test_the_displayed_attention_on_the_displayed_values_gives_the_real_output(either):
     config = either.card.config
     for layer in range(config.layers):
-        insights = [look(either, Question(SEEN, layer=layer, head=head)) for head in range(config.heads)]
-        for head in (insight.head for insight in insights):
+        inspected = [inspect(either, Inspection(SEEN, layer=layer, head=head)) for head in range(config.heads)]
+        for head in (activations.head for activations in inspected):
             scores = np.where(np.tri(len(SEEN)), head.queries @ head.keys.T * head.scale, -np.inf)
-            assert softmax(scores) == pytest.approx(head.weights, abs=1e-5)
-            assert head.weights @ head.values == pytest.approx(head.heard, abs=1e-5)
-        joined = np.concatenate([insight.head.heard[-1] for insight in insights])
-        merge = either.weights[f"blocks.{layer}.attention.merge"].float().numpy()
-        assert merge @ joined == pytest.approx(insights[0].stream["attended"][layer], abs=1e-3)
+            assert softmax(scores) == pytest.approx(head.pattern, abs=1e-5)
+            assert head.pattern @ head.values == pytest.approx(head.output, abs=1e-5)
+        joined = np.concatenate([activations.head.output[-1] for activations in inspected])
+        merge = either.weights[f"blocks.{layer}.attention.merge"].astype(float)
+        assert merge @ joined == pytest.approx(inspected[0].stream["attention_out"][layer], abs=1e-3)
 
 
 def test_the_displayed_vectors_add_up_to_the_real_prediction(either):
-    insight = look(either, Question(SEEN))
-    stream = insight.stream
-    assert stream["x"] + stream["attended"] + stream["thought"] == pytest.approx(stream["out"], abs=1e-3)
-    assert stream["out"][:-1] == pytest.approx(stream["x"][1:])
-    assert insight.output_rows @ insight.last + insight.biases == pytest.approx(insight.logits, abs=1e-4)
-    assert insight.belief == pytest.approx(either.reader()([SEEN])[0], abs=1e-6)
+    activations = inspect(either, Inspection(SEEN))
+    stream = activations.stream
+    assert stream["block_in"] + stream["attention_out"] + stream["mlp_out"] == pytest.approx(
+        stream["block_out"], abs=1e-3
+    )
+    assert stream["block_out"][:-1] == pytest.approx(stream["block_in"][1:])
+    assert activations.output_rows @ activations.last + activations.biases == pytest.approx(
+        activations.logits, abs=1e-4
+    )
+    assert activations.probs == pytest.approx(either.predictor()([SEEN])[0], abs=1e-6)
 
 
 def test_switching_off_a_head_or_swapping_characters_changes_the_prediction(either):
-    whole, without = (look(either, Question(SEEN, silenced=off, swap=True)) for off in (frozenset(), {(0, 0)}))
-    assert not without.head.heard.any()
-    assert np.abs(whole.belief - without.belief).max() > 1e-4
+    whole, without = (inspect(either, Inspection(SEEN, ablated=off, swap=True)) for off in (frozenset(), {(0, 0)}))
+    assert not without.head.output.any()
+    assert np.abs(whole.probs - without.probs).max() > 1e-4
     assert sorted(whole.swapped[0]) == sorted(SEEN) != list(whole.swapped[0])
-    assert np.abs(whole.belief - whole.swapped[1]).max() > 1e-3
+    assert np.abs(whole.probs - whole.swapped[1]).max() > 1e-3
 
 
 def test_a_training_step_raises_the_right_odds_on_a_copy_only(either):
     before = either.probabilities("Wind")
-    step = look(either, Question(SEEN, rows=("the hen w", "Lamp lit ", "a seal ca", "gull did "))).step
+    step = demonstrate(either, ("the hen w", "Lamp lit ", "a seal ca", "gull did "))
     assert (step.inputs[1], "".join(step.targets[1])) == ("Lamp lit", "amp lit ")
-    assert step.before[1, 3] == pytest.approx(either.reader()(["Lamp"])[0][either.card.alphabet.numbers[" "]], rel=1e-3)
+    assert step.before[1, 3] == pytest.approx(
+        either.predictor()(["Lamp"])[0][either.card.alphabet.token_of[" "]], rel=1e-3
+    )
     assert np.log(step.after).mean() > np.log(step.before).mean()
     assert either.probabilities("Wind") == before
 
@@ -76,18 +80,15 @@ def test_the_lesson_is_the_textbook_gpt_and_learns(cli, lesson):
     lesson.save("lesson.safetensors")
     (facts,) = cli("info --json lesson.safetensors").records
     assert [facts[key] for key in ("alphabet", "width", "heads", "context", "positions")] == [128, 32, 4, 8, "learned"]
-    assert lesson.card.alphabet.numbers["A"] == 65
+    assert lesson.card.alphabet.token_of["A"] == 65
     assert facts["losses"]["gpt"] < facts["losses"]["letters"] - 0.3
     assert "\x1b" not in cli("generate -m lesson.safetensors --mode random --bins all --length 3000").out
 
 
 @pytest.mark.parametrize("variant", [{"positions": "sinusoidal"}, {"tied": True}, {"optimiser": "sgd"}])
-def test_each_variant_of_the_lesson_learns_and_caches_rightly(prose, variant):
+def test_each_variant_of_the_lesson_learns(prose, variant):
     model = galton.train(prose, preset="lesson", steps=400, **variant)
     assert model.card.loss < model.card.held_out.loss(model.card.counts.anywhere) - 0.15
-    ids, cache = torch.tensor([[*SEEN.encode()]]), Cache()
-    parts = [model.transformer(part, cache) for part in ids.split(1, dim=1)]
-    torch.testing.assert_close(torch.cat(parts, 1), model.transformer(ids), atol=1e-4, rtol=0)
     assert ("output" in model.weights) != ("tied" in variant)
 
 
@@ -99,9 +100,9 @@ def test_the_lesson_says_what_it_dropped(cli, refused, prose):
 
 
 def showing(window):
-    panel = window.desk.panel
-    wanted = panel.view == "training", panel.view == "positions"
-    return panel.insight and (bool(panel.insight.step), panel.insight.question.swap) == wanted
+    panel = window.ui.panel
+    stepped = panel.view != "training" or not panel.busy
+    return panel.activations and panel.activations.inspection.swap == (panel.view == "positions") and stepped
 
 
 def test_the_views_do_not_change_the_text(open_window, model):
@@ -113,8 +114,8 @@ def test_the_views_do_not_change_the_text(open_window, model):
     window.click("attention")
     window.until(lambda: len(window.text) > 5)
     window.click("head")
-    window.until(lambda: window.toy.scene.supposed and window.toy.scene.focus is window.toy.scene.supposed)
-    assert not np.allclose(window.toy.scene.focus.odds, window.toy.player.page.waiting.odds)
+    window.until(lambda: window.state.scene.supposed and window.state.scene.focus is window.state.scene.supposed)
+    assert not np.allclose(window.state.scene.focus.odds, window.state.player.page.waiting.odds)
     window.key("space")
     window.until(lambda: len(window.text) > 12)
     assert window.text == galton.write(model, len(window.text), seed=7)
@@ -122,35 +123,35 @@ def test_the_views_do_not_change_the_text(open_window, model):
 
 def test_every_view_and_tour_step_draws_with_every_bundled_model(open_window):
     window = open_window(mode="gpt", size=(900, 600))
-    for path, view in product(shelf.bundled().values(), VIEWS):
-        if window.toy.seat.path != path:
-            window.toy.open(path)
-            window.until(lambda: window.toy.player.page.written > 1, fps=4)
-        window.desk.show(tour.InsidePanel(view))
+    for path, view in product(model_store.bundled().values(), VIEWS):
+        if window.state.active.path != path:
+            window.state.open(path)
+            window.until(lambda: window.state.player.page.written > 1, fps=4)
+        window.ui.show(tour.InsidePanel(view))
         window.until(lambda: showing(window))
         window.play(0.1)
         panel = pygame.surfarray.array3d(window.window.native.get_surface())[450:870, 210:570].max(-1).astype(int)
-        assert (abs(panel - max(window.toy.theme.panel)) > 20).mean() > 0.01, (path, view)
-    for path, number in product(shelf.bundled().values(), range(len(tour.steps()))):
-        tour.go_to(window.desk, number)
-        if window.toy.seat.path != path:
-            window.toy.open(path)
+        assert (abs(panel - max(window.state.theme.panel)) > 20).mean() > 0.01, (path, view)
+    for path, number in product(model_store.bundled().values(), range(len(tour.steps()))):
+        tour.go_to(window.ui, number)
+        if window.state.active.path != path:
+            window.state.open(path)
         window.play(0.5, fps=4)
-        assert window.box("next").colliderect(window.desk.widgets.canvas.area)
-        assert not (window.toy.message and window.toy.message.trouble)
+        assert window.box("next").colliderect(window.ui.widgets.canvas.area)
+        assert not (window.state.message and window.state.message.trouble)
 
 
 def test_the_tour_is_offered_once_and_can_be_entered_at_any_step(open_window):
     window = open_window()
     offer = window.box("hint W")
     window.click("hint W")
-    assert (window.toy.player.mode, window.toy.pace) == ("bell", "pour")
+    assert (window.state.player.mode, window.state.pace) == ("bell", "pour")
     steps = window.box("steps")
     window.click((steps.left + 6.5 * steps.width / len(tour.steps()), steps.centery))
-    assert window.desk.panel.view == "embeddings"
+    assert window.ui.panel.view == "embeddings"
     window.click("leave the tour")
     window.key("escape")
-    assert window.desk.tour is None
+    assert window.ui.tour is None
     assert window.box("hint W").width < offer.width
 
 
@@ -165,29 +166,29 @@ def test_a_view_is_saved_as_a_picture_without_a_window(cli, model_file, view):
 
 def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_another_model(open_window, text_file):
     window = open_window()
-    tour.go_to(window.desk, next(number for number, step in enumerate(tour.steps()) if step.model))
+    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.model))
     window.drop(text_file)
     window.click("next")
-    window.until(lambda: not window.tutor.busy)
+    window.until(lambda: not window.training.busy)
     window.click("leave the tour")
-    assert window.toy.seat.name == "diary"
+    assert window.state.active.name == "diary"
 
 
 def test_a_clicker_turns_the_tour(open_window):
     window = open_window()
     window.key("page down", "page down", "page down", "page up")
-    assert window.desk.tour == 1
+    assert window.ui.tour == 1
 
 
 def test_the_step_about_temperature_waits_at_an_open_choice(open_window):
-    window = open_window(shelf.find("shakespeare"))
+    window = open_window(model_store.find("shakespeare"))
     window.play(2)
-    tour.go_to(window.desk, next(number for number, step in enumerate(tour.steps()) if step.prompt))
-    window.until(lambda: showing(window) and window.desk.panel.insight.text.endswith("my "))
+    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.prompt))
+    window.until(lambda: showing(window) and window.ui.panel.activations.text.endswith("my "))
     window.play(2)
-    assert window.toy.scene.resting
+    assert window.state.scene.resting
     assert window.text.endswith("give my ")
-    assert window.desk.panel.insight.belief.max() < 0.5
+    assert window.ui.panel.activations.probs.max() < 0.5
 
 
 def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
@@ -198,6 +199,6 @@ def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
     window.play(3)
     forked = window.text
     window.key("w", *["page down"] * (len(tour.steps()) - 1), "w")
-    assert (window.text, window.toy.seat.name) == (forked, "small")
+    assert (window.text, window.state.active.name) == (forked, "small")
     window.key("ctrl+z")
     assert window.text == first

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from galton import shelf
+from galton import model_store
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "xclip"))), reason="needs Xvfb, xdotool and xclip"
@@ -62,7 +62,7 @@ def test_open_switch_mode_train_prompt_rewind_and_quit(display, text_file):
             run("xdotool", "key", "ctrl+a")
             run("xdotool", "type", str(text_file))
             run("xdotool", "key", "Return")
-            wait_for(lambda: "diary" in shelf.own())
+            wait_for(lambda: "diary" in model_store.own())
 
             run("xdotool", "key", "Return")
             run("xdotool", "type", "March 30. Wind")

@@ -10,12 +10,13 @@ ROOT = Path(__file__).parents[1]
 LAYERS = (
     "board",
     "jobs",
-    "shelf",
+    "model_store",
     "number_words",
     "writing",
-    "teaching",
+    "training_run",
     "scene",
     "draw",
+    "ui",
     "export",
     "api",
     "app",
@@ -54,6 +55,7 @@ def test_a_layer_imports_nothing_from_those_above_it(layer):
     forbidden = [f"galton.{above}" for above in LAYERS[level + 1 :]]
     forbidden += ["pygame"] if level < LAYERS.index("draw") else []
     forbidden += ["galton_model", "torch"] if layer == "board" else []
+    forbidden += ["galton.board", "galton.scene", "galton.writing", "galton_model.model"] if layer == "ui" else []
     assert importing(f"galton.{layer}", forbidden) == []
 
 

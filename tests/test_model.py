@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,35 +9,76 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import galton
-from galton import shelf
-from galton_model.passes import Cache
-from galton_model.pieces import NO_TARGET, Pieces
-from galton_model.tasks import guess_next
+from galton import model_store
+from galton_model.network.config import POSITIONS, Config
+from galton_model.network.parameters import init_weights
+from galton_model.network.passes import Cache
+from galton_model.network.transformer import Transformer, forward
+from galton_model.tasks import TASKS
+from galton_model.text.pieces import BLANK, NO_TARGET, PADDING, Pieces
+from galton_model.training.torch_ops import TorchOps
 
 
 @pytest.fixture(scope="module")
 def ids(model):
-    return torch.randint(len(model.card.alphabet), (3, 32), generator=torch.Generator().manual_seed(0))
+    return np.random.default_rng(0).integers(len(model.card.alphabet), size=(3, 32))
 
 
 @given(place=st.integers(1, 31))
 def test_the_future_cannot_change_the_pasts_logits(model, ids, place):
-    other = ids.clone()
+    other = ids.copy()
     other[:, place:] = (other[:, place:] + 1) % len(model.card.alphabet)
-    before, after = model.transformer(ids), model.transformer(other)
-    assert torch.equal(before[:, :place], after[:, :place])
-    assert not torch.allclose(before[:, place], after[:, place])
+    before, after = forward(model.transformer, ids), forward(model.transformer, other)
+    assert np.array_equal(before[:, :place], after[:, :place])
+    assert not np.allclose(before[:, place], after[:, place])
 
 
-@pytest.mark.parametrize("first", [1, 2, 17])
-def test_cached_logits_equal_uncached_ones(model, ids, first):
-    cache = Cache()
-    parts = [model.transformer(part, cache) for part in (ids[:, :first], *ids[:, first:].split(1, dim=1))]
-    torch.testing.assert_close(torch.cat(parts, 1), model.transformer(ids), atol=1e-4, rtol=0)
+def random_weights(config):
+    """None of them zero, so that every part of the transformer shows in its logits."""
+    random = np.random.default_rng(0)
+    weights = init_weights(config, 11, random, zero_residuals=False)
+    return {name: array + random.normal(0, 0.1, array.shape).astype(np.float32) for name, array in weights.items()}
+
+
+SHAPES = [
+    {
+        "layers": 2,
+        "heads": 2,
+        "width": 16,
+        "context": 12,
+        "grams": grams,
+        "positions": positions,
+        "plain": plain,
+        "tied": tied,
+    }
+    for grams, positions, plain, tied in product((0, 31), POSITIONS, (False, True), (False, True))
+]
+
+
+@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+def test_numpy_and_torch_agree_for_every_configuration(task):
+    tokens, source = np.random.default_rng(0).integers(11, size=(2, 3, 9))
+    source[1, 6:] = PADDING
+    if task.architecture == "encoder":
+        tokens[0, 4], tokens[1, 7:] = BLANK, PADDING
+    for shape in SHAPES:
+        weights = random_weights(config := Config(**shape, architecture=task.architecture))
+        in_torch = Transformer(config, {name: torch.tensor(array) for name, array in weights.items()}, TorchOps())
+        expected = forward(in_torch, tokens, source).numpy()
+        assert forward(Transformer(config, weights), tokens, source) == pytest.approx(expected, abs=1e-4), shape
+
+
+@pytest.mark.parametrize(("texts", "first"), [(1, 1), (3, 2), (1, 7)])
+def test_cached_logits_equal_uncached_ones(texts, first):
+    tokens = np.random.default_rng(0).integers(11, size=(texts, 12))
+    for shape in SHAPES:
+        net, cache = Transformer(Config(**shape), random_weights(Config(**shape))), Cache(12)
+        parts = [forward(net, part, cache=cache) for part in np.split(tokens, range(first, 12), axis=1)]
+        assert np.concatenate(parts, 1) == pytest.approx(forward(net, tokens), abs=1e-4), shape
 
 
 def test_a_saved_model_gives_the_same_logits_when_loaded(model, model_file, ids):
-    assert torch.equal(galton.load(model_file).transformer(ids), model.transformer(ids))
+    assert np.array_equal(forward(galton.load(model_file).transformer, ids), forward(model.transformer, ids))
 
 
 def test_saving_overwrites_nothing_unasked(model, text_file):
@@ -52,14 +94,14 @@ def test_a_model_file_holds_no_path_and_no_copy_of_the_text(cli, text_file, tmp_
 
 
 def test_the_bundled_models_fit_their_allowance():
-    assert sum(path.stat().st_size for path in shelf.bundled().values()) <= 22_000_000
+    assert sum(path.stat().st_size for path in model_store.bundled().values()) <= 22_000_000
 
 
 @given(st.integers(2, 300), st.integers(2, 40), st.integers(2, 40), st.data())
 def test_however_a_text_is_cut_each_character_is_a_target_once(size, length, context, data):
     offset, overlap = data.draw(st.integers(0, length - 1)), data.draw(st.integers(0, context - 1))
     pieces = Pieces.consecutive(np.arange(size, dtype=np.int16), length, offset).within(context, overlap)
-    inputs, targets, _ = guess_next(pieces, None)
+    inputs, targets, _ = TASKS["next"].batch(pieces, None)
     assert inputs.shape[1] <= context
     assert targets[targets != NO_TARGET].tolist() == list(range(1, size))
     assert (inputs + 1 == targets)[targets != NO_TARGET].all()

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import galton
-from galton import shelf
+from galton import model_store
 from galton.draw.theme import bundled_themes, find_theme, theme_of, to_oklab
 from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
@@ -44,12 +44,12 @@ def test_each_style_draws_the_extremes_as_valid_svg(cli, model_file, style, opti
 
 
 def test_a_poster_draws_the_text_that_generate_writes(model, model_file):
-    (falls,) = galton.poster(model_file, seed=1, length=90, prompt="Wind").falls
+    (falls,) = galton.poster(model_file, seed=1, length=90, prompt="Wind").drops
     assert falls.text == galton.write(model, 90, seed=1, prompt="Wind")
 
 
 def test_own_words_land_in_their_bins_with_the_models_own_surprise(model):
-    (falls,) = galton.poster(model, text=SECRET, seed=1).falls
+    (falls,) = galton.poster(model, text=SECRET, seed=1).drops
     assert falls.text == SECRET.strip()
     assert falls.landed.tolist() == falls.bins.of[model.card.alphabet.encode(SECRET)[1:-1]].tolist()
     for place in (0, 1, 31, 32, 33, 200):
@@ -106,7 +106,7 @@ def test_a_private_poster_carries_no_words_and_asks_for_what_it_needs(cli, refus
     assert "isn't the model" in refused(
         "render --from art.svg -o again.svg --prompt Dearest --text letter.txt -m english"
     )
-    shutil.copy(model_file, (shelf.home() / "models").mkdir(parents=True) or shelf.place_for("renamed"))
+    shutil.copy(model_file, (model_store.home() / "models").mkdir(parents=True) or model_store.place_for("renamed"))
     assert "--prompt and --text" in refused("render --from art.svg -o again.svg")
     assert "aren't the words" in refused("render --from art.svg -o again.svg --prompt Dearest --text other.txt")
     cli("render --from art.svg -o again.svg --prompt Dearest --text letter.txt")
@@ -227,8 +227,8 @@ def test_what_a_theme_leaves_out_shows_on_its_background(background):
 def test_words_are_drawn_as_typed_and_read_as_the_nearest_that_the_model_knows():
     typed, plain = "Noël’s café — “it’s open” 👍", "Noel's cafe - \"it's open\"  "
     with pytest.warns(match="never saw"):
-        (falls,) = galton.poster("english", "multiples", text=typed + ".", with_words=True).falls
-    (expected,) = galton.poster("english", "multiples", text=plain + ".", with_words=True).falls
+        (falls,) = galton.poster("english", "multiples", text=typed + ".", with_words=True).drops
+    (expected,) = galton.poster("english", "multiples", text=plain + ".", with_words=True).drops
     assert falls.text == typed + "."
     assert falls.surprise == pytest.approx(expected.surprise)
 

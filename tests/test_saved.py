@@ -44,5 +44,5 @@ def test_settings_of_format_1_are_all_kept(home):
 
 
 def test_the_bundled_gpts_are_the_files_by_which_earlier_posters_know_them():
-    known = {name: galton.load(name).loaded_as for name in ("english", "names", "shakespeare")}
+    known = {name: galton.load(name).fingerprint for name in ("english", "names", "shakespeare")}
     assert known == {"english": "7af5df85bc0c6867", "names": "5bc70191c55dc229", "shakespeare": "9add69741c006464"}

@@ -1,6 +1,5 @@
 from concurrent.futures import Future
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -37,34 +36,40 @@ def test_the_beads_are_in_the_same_places_at_any_frame_rate(new_player):
     assert places[0] == pytest.approx(places[1], abs=1e-3)
 
 
-def test_the_opening_hands_a_clean_context_to_the_gpt_once_it_is_ready(new_player, model):
+def test_the_opening_hands_a_clean_context_to_the_gpt(new_player, model):
     player, opening = new_player(mode="random"), Opening()
-    for frame in range(600):
-        opening.advance(player, ready=frame > 200)
-        assert (player.mode == "gpt") == (frame > 200)
+    for _ in range(600):
+        opening.advance(player)
         player.advance(1 / 30)
     written = "".join(drop.character for drop in player.page.drops[: player.page.written] if drop.place.mode == "gpt")
     assert opening.over
     assert written == galton.write(model, len(written), seed=7) != ""
 
 
+class Late:
+    """An executor that works only when it is told to."""
+
+    def submit(self, work, *arguments):
+        future = Future()
+        self.finish = lambda: future.set_result(work(*arguments))
+        return future
+
+
 def test_a_late_gpt_skips_nothing(new_player, model):
-    player, late = new_player(), []
-    player.supply = lambda options, place, count: late.append((Future(), place, count)) or late[-1][0]
+    player = new_player()
+    player.inference = Late()
     for _ in range(10):
         play(player, 1)
-        promise, place, count = late[-1]
-        promise.set_result(list(islice(player.writer.drops(place), count)))
+        player.inference.finish()
     assert player.page.text == galton.write(model, player.page.written, seed=7) != ""
 
 
 def test_a_reply_from_before_a_change_of_mode_is_ignored(new_player):
-    player, promise = new_player(), Future()
-    stale = list(islice(player.writer.drops(player.writer.start()), 5))
-    player.supply = lambda *request: promise
+    player = new_player()
+    player.inference = Late()
     play(player, 0.1)
     player.begin(mode="bell")
-    promise.set_result(stale)
+    player.inference.finish()
     play(player, 3)
     assert {drop.place.mode for drop in player.page.drops} == {"bell"}
 
@@ -122,7 +127,7 @@ def test_while_paused_a_slider_solves_the_waiting_drop_again_with_the_same_coins
     before = player.upcoming
     player.tune(temperature=2)
     play(player, 1)
-    assert player.scene.focus.odds.max() < before.odds.max()
+    assert player.scene.focus.sampling_probs.max() < before.sampling_probs.max()
     player.tune(temperature=0.8)
     assert player.upcoming.path == before.path
 

@@ -53,7 +53,7 @@ def test_a_hebrew_page_is_written_from_the_right_and_can_be_clicked(open_window,
     galton.train("שלוםעולם" * 30, steps=1, width=8).save("hebrew.safetensors")
     window = open_window(tmp_path / "hebrew.safetensors")
     window.play(3)
-    text, boxes = window.text, [box for box, _, _ in window.window.stage.page.galley.shown()]
-    assert boxes[-1].right == pytest.approx(window.window.stage.layout.page.right, abs=boxes[0].width)
+    text, boxes = window.text, [box for box, _, _ in window.window.renderer.page.text_layout.shown()]
+    assert boxes[-1].right == pytest.approx(window.window.renderer.layout.page.right, abs=boxes[0].width)
     window.click(boxes[-3].center)
     assert window.text == text[:2]

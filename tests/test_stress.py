@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import galton
-from galton import shelf
+from galton import model_store
 from galton.app.panels.chooser import Chooser
 from galton.app.settings import Settings
 
@@ -28,18 +28,18 @@ KEYS += ["ctrl+z", "ctrl+s", "ctrl+o", "ctrl+c", "ctrl+v", "shift+tab", "page do
 def test_random_events_break_nothing(open_window, model_file, text_file, home, tmp_path):
     (home / "models").mkdir(parents=True)
     window, chance = open_window(shutil.copy(model_file, home / "models" / "own.safetensors")), random.Random(0)
-    files = [text_file, tmp_path / "missing.txt", SAVED / "poster-1.svg", model_file, *shelf.bundled().values()]
+    files = [text_file, tmp_path / "missing.txt", SAVED / "poster-1.svg", model_file, *model_store.bundled().values()]
     while window.events < EVENTS:
-        desk = window.desk
-        area, controls = desk.widgets.canvas.area, desk.widgets.controls.all
+        ui = window.ui
+        area, controls = ui.widgets.canvas.area, ui.widgets.controls.all
         anywhere = chance.uniform(-9, area.width + 9), chance.uniform(-9, area.height + 9)
-        desk.set_gallery(tmp_path)
-        if not desk.folder.is_relative_to(tmp_path):  # keep the file chooser at home
-            desk.folder = tmp_path
-            desk.show(None if isinstance(desk.panel, Chooser) else desk.panel)
-        if len(desk.saving) > 1:
-            desk.exports.abort()
-            desk.saving.clear()
+        ui.set_gallery(tmp_path)
+        if not ui.folder.is_relative_to(tmp_path):  # keep the file chooser at home
+            ui.folder = tmp_path
+            ui.show(None if isinstance(ui.panel, Chooser) else ui.panel)
+        if len(ui.saving) > 1:
+            ui.exports.abort()
+            ui.saving.clear()
         match chance.choices(range(7), (1, 1, 25, 10, 4, 8, 50))[0]:
             case 0:
                 window.window.native.size = chance.randrange(640, 1500), chance.randrange(420, 900)
@@ -56,13 +56,13 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
                 window.play(0.9, fps=3)
             case _:
                 window.key(chance.choice(KEYS))
-        page, waves = window.toy.player.page, window.toy.scene.waves
+        page, waves = window.state.player.page, window.state.scene.waves
         assert 0 <= page.written <= page.launched <= len(page.drops)
         assert page.written <= page.reached <= len(page.drops)
-        assert all(len(drop.odds) == len(window.toy.scene.bins) for drop in page.drops[-3:])
+        assert all(len(drop.odds) == len(window.state.scene.bins) for drop in page.drops[-3:])
         assert sum(len(wave.drops) - wave.balls.landed for wave in waves) == page.launched - page.written
-    window.desk.exports.abort()
-    window.desk.close()
+    window.ui.exports.abort()
+    window.ui.close()
     assert not multiprocessing.active_children()
 
 
@@ -104,7 +104,7 @@ def test_two_copies_at_once_keep_both_models(text_file):
     command = [sys.executable, "-m", "galton", "train", "diary.txt", "--steps", "2", "--width", "8"]
     copies = [subprocess.Popen(command) for _ in range(2)]
     assert [copy.wait() for copy in copies] == [0, 0]
-    assert sorted(shelf.own()) == ["diary", "diary-2"]
+    assert sorted(model_store.own()) == ["diary", "diary-2"]
 
 
 def test_two_windows_keep_each_others_settings():

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from galton import shelf
-from galton_model import text as text_module
-from galton_model.text import clean, read_text
+from galton import model_store
+from galton_model.text import cleaning, reading
+from galton_model.text.cleaning import clean
+from galton_model.text.reading import read_text
 
 FRENCH = "L’été dernier, Zoé a goûté la crème brûlée près du château.\nÇa coûte déjà très cher — dix euros !\n" * 8
 SAVED = {
@@ -71,12 +72,12 @@ def test_a_folder_gives_its_texts_in_order_and_nothing_else(tmp_path):
 
 def test_too_much_text_is_refused_before_it_is_read(refused, tmp_path):
     with (tmp_path / "huge.txt").open("wb") as file:
-        file.truncate(text_module.MOST_BYTES + 2**20)
+        file.truncate(reading.MOST_BYTES + 2**20)
     assert "limit is 200 MB" in refused("train huge.txt")
 
 
 def test_a_text_that_spans_many_chunks_is_cleaned_like_a_short_one(monkeypatch):
-    monkeypatch.setattr(text_module, "CHUNK", 7)
+    monkeypatch.setattr(cleaning, "CHUNK", 7)
     assert clean(unicodedata.normalize("NFD", FRENCH).replace("\n", "  \r\n")) == FRENCH
 
 
@@ -119,10 +120,10 @@ def test_a_log_gives_its_words_without_any_terminal_code(tmp_path, coded):
 def test_a_model_and_a_large_video_in_a_folder_are_passed_over_and_named(cli, refused, tmp_path, text_file):
     (folder := tmp_path / "notes").mkdir()
     text_file.rename(folder / "diary.txt")
-    shutil.copy(shelf.find("names"), folder / "weights")
+    shutil.copy(model_store.find("names"), folder / "weights")
     with (folder / "holiday.mp4").open("wb") as file:
         file.write(b"\0\0\0\x18ftypmp42")
-        file.truncate(text_module.MOST_BYTES + 2**20)
+        file.truncate(reading.MOST_BYTES + 2**20)
     result = cli("train notes --json --steps 1 --width 8")
     assert result.records[0]["characters"] == len(read_text([folder / "diary.txt"]))
     assert "Read 1 file (diary.txt). Passed over 2 files (holiday.mp4, weights)" in result.err

@@ -14,12 +14,12 @@ import pytest
 import torch
 
 import galton
-from galton import shelf, teaching
-from galton.teaching import Keeper, begin
-from galton_model.corpus import Corpus
-from galton_model.optimiser import Optimiser
-from galton_model.order import Order
-from galton_model.text import clean
+from galton import model_store, training_run
+from galton.training_run import Checkpointer, begin
+from galton_model.text.cleaning import clean
+from galton_model.training.dataset import Dataset
+from galton_model.training.optimiser import Optimiser
+from galton_model.training.options import TrainOptions
 
 TINY = "--layers 1 --width 16"
 
@@ -57,9 +57,9 @@ def test_with_steps_a_seed_repeats_exactly(cli, text_file, tmp_path):
 
 def test_held_out_text_is_scattered_and_never_trained_on(model):
     text = clean("".join(map(chr, range(0x4E00, 0x4E00 + 6000))))
-    corpus = Corpus.of(text, model.card.alphabet.grown(text), lines=False, holdout=None)
-    held = corpus.held_out.ids[corpus.held_out.scored()]
-    assert not set(held) & set(corpus.training.ids[1:])
+    corpus = Dataset.of(text, model.card.alphabet.grown(text), TrainOptions())
+    held = corpus.held_out.tokens[corpus.held_out.scored()]
+    assert not set(held) & set(corpus.training.tokens[1:])
     assert len(held) + corpus.training.characters == len(text)
     assert corpus.held_out.firsts.min() < 600 < 5400 < corpus.held_out.firsts.max()
 
@@ -76,7 +76,7 @@ def test_a_small_text_starts_warm_and_ends_better_than_from_scratch(cli, text_fi
 
 
 def test_the_alphabet_grows_and_old_characters_keep_their_meaning(model):
-    training = begin("Съешь же ещё этих мягких булок, да выпей чаю.\n" * 9, Order(steps=20), model)
+    training = begin("Съешь же ещё этих мягких булок, да выпей чаю.\n" * 9, TrainOptions(steps=20), model)
     old, new = model.probabilities("Lamp li"), training.best.probabilities("Lamp li")
     assert training.card.alphabet.characters.startswith(model.card.alphabet.characters)
     assert new["v"] / new["k"] == pytest.approx(old["v"] / old["k"], rel=1e-3)
@@ -90,7 +90,9 @@ def test_one_accent_in_a_text_does_not_spread_to_every_e(prose):
 
 
 def test_carrying_on_gets_fresh_batches(model, prose):
-    first, second = (begin(prose, Order(steps=1), start) for start in (model, galton.train(prose, model, steps=30)))
+    first, second = (
+        begin(prose, TrainOptions(steps=1), start) for start in (model, galton.train(prose, model, steps=30))
+    )
     assert first.card.steps != second.card.steps
     assert first.random.random() != second.random.random()
 
@@ -133,18 +135,18 @@ def test_past_the_largest_alphabet_the_rarest_characters_are_dropped_with_a_noti
 
 def test_it_stops_when_it_only_memorises_and_keeps_the_best():
     noise = "".join(random.Random(0).choices("abcdefgh ", k=1500))
-    training = begin(clean(noise), Order(steps=1500, layers=1, width=32))
+    training = begin(clean(noise), TrainOptions(steps=1500, layers=1, width=32))
     checks = [progress.held_out for progress in training.run() if progress.held_out]
-    assert training.ending == "memorising"
+    assert training.ending == "overfitting"
     assert training.steps < 1500
     assert training.best.card.loss <= min(checks)
 
 
 def test_an_infinite_loss_keeps_the_last_good_model(prose):
-    training = begin(prose, Order(steps=200, layers=1, width=16))
+    training = begin(prose, TrainOptions(steps=200, layers=1, width=16))
     for progress in training.run():
         if progress.steps == 50:
-            training.transformer.output.data.fill_(torch.inf)
+            training.optimiser.transformer.weights.output.data.fill_(torch.inf)
     assert (training.ending, training.finished) == ("diverged", False)
     assert 0 < training.best.card.steps <= 50
     assert sum(training.best.probabilities("Wind").values()) == pytest.approx(1)
@@ -198,20 +200,20 @@ def test_ctrl_c_saves_the_best_so_far_and_spares_the_model_that_was_there(text_f
 
 
 def test_a_long_run_saves_as_it_goes_and_a_full_disk_damages_nothing(prose, tmp_path, monkeypatch):
-    monkeypatch.setattr(teaching, "DRAFT_SECONDS", -1)
+    monkeypatch.setattr(training_run, "DRAFT_SECONDS", -1)
     (output := tmp_path / "old.safetensors").write_bytes(b"precious")
-    keeper = Keeper(begin(prose, Order(steps=40, layers=1, width=16)), output, replace=True)
-    list(keeper.run(lambda: False))
+    checkpointer = Checkpointer(begin(prose, TrainOptions(steps=40, layers=1, width=16)), output, replace=True)
+    list(checkpointer.run(lambda: False))
 
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as disk, pytest.raises(galton.Mistake, match=r"No space.*draft"):
         disk.setattr(os, "fsync", full)
-        keeper.keep()
+        checkpointer.keep()
     assert output.read_bytes() == b"precious"
     assert galton.load("old-unfinished.safetensors").card.steps > 0
-    assert keeper.keep() == output
+    assert checkpointer.keep() == output
     assert list(tmp_path.iterdir()) == [output]
 
 
@@ -226,7 +228,7 @@ def test_training_leaves_torchs_own_random_numbers_alone(prose):
     ("title", "name"), [("cafe\u0301 log", "café-log"), ("डायरी", "डायरी"), ("aux.old", "aux-old")]
 )
 def test_a_models_name_keeps_its_letters_and_is_allowed_everywhere(title, name):
-    assert shelf.place_for(title).stem == name
+    assert model_store.place_for(title).stem == name
 
 
 @pytest.mark.parametrize("start", [None, "scratch"])
@@ -258,17 +260,17 @@ def test_the_loss_that_is_shown_is_that_of_the_weights_that_are_saved(prose, mon
 
 def held_and_learned(training):
     """The held-out pieces of a run, and its training text."""
-    corpus, characters = training.corpus, np.array([*training.card.alphabet.characters])
+    corpus, characters = training.plan.dataset, np.array([*training.card.alphabet.characters])
     held, learned = corpus.held_out, corpus.training
-    pieces = ["".join(characters[held.ids[first:end]]) for first, end in zip(held.firsts, held.ends, strict=True)]
-    return pieces, "\n" + "".join(characters[learned.ids[learned.scored()]])
+    pieces = ["".join(characters[held.tokens[first:end]]) for first, end in zip(held.firsts, held.ends, strict=True)]
+    return pieces, "\n" + "".join(characters[learned.tokens[learned.scored()]])
 
 
 @pytest.mark.parametrize("edit", [("", ""), (" the ", " a ")], ids=["the same", "edited"])
 @pytest.mark.parametrize("holdout", [None, 0.6])
 def test_a_second_draft_puts_no_held_out_text_into_training(prose, edit, holdout):
     text = prose[:5000] + prose[:5000].replace(*edit)
-    pieces, learned = held_and_learned(begin(clean(text), Order(steps=1, width=8, holdout=holdout)))
+    pieces, learned = held_and_learned(begin(clean(text), TrainOptions(steps=1, width=8, holdout=holdout)))
     assert len(pieces) > 3
     assert not [piece for piece in pieces if len(piece) > 24 and piece[:24] in learned]
 
@@ -283,8 +285,8 @@ def test_repeats_in_a_list_make_no_difference(prose):
 def test_what_an_earlier_run_learned_is_not_held_out_when_the_file_has_grown(prose, lines):
     words = [word + "\n" * lines for word in dict.fromkeys(prose.split())]
     old, grown = (clean(("" if lines else " ").join(part)) for part in (words[100:600], words))
-    list((first := begin(old, Order(steps=2, width=8, lines=lines))).run())
-    pieces, _ = held_and_learned(begin(grown, Order(steps=1, lines=lines), first.best))
+    list((first := begin(old, TrainOptions(steps=2, width=8, lines=lines))).run())
+    pieces, _ = held_and_learned(begin(grown, TrainOptions(steps=1, lines=lines), first.best))
     assert len(pieces) > 3
     assert not [piece for piece in pieces if "\n" * lines + piece in held_and_learned(first)[1]]
 

@@ -1,31 +1,29 @@
 import json
 import multiprocessing
-import os
 import shutil
-import sys
+from functools import partial
 
 import numpy as np
 import pygame
 import pytest
 
 import galton
-from galton import shelf
-from galton.app.keyboard import name_of
-from galton.app.link import Link
+from galton import model_store
 from galton.app.settings import Settings
-from galton.scene.chimes import Ear
+from galton.jobs.queue import JobQueue
+from galton.scene.chimes import SoundEvents
+from galton.ui.keyboard import name_of
 from galton.writing.modes import MODES
 
 
-def echo(line):
-    while message := line.recv():
-        line.send(message)
+def echo(message, context):
+    return message
 
 
 @pytest.mark.parametrize("fps", [20, 144])
 def test_the_window_writes_what_generate_writes(open_window, cli, model_file, fps):
     window = open_window(mode="gpt", prompt="Wind", size=(640, 420))
-    window.toy.slide("rate", 20)
+    window.state.slide("rate", 20)
     window.until(lambda: len(window.text) > 44, fps)
     (record,) = cli("generate --json --seed 7 --length 40 --prompt Wind -m", model_file).records
     assert window.text[:44] == "Wind" + record["text"]
@@ -35,12 +33,12 @@ def test_keys_and_clicks_switch_the_mode(open_window):
     window = open_window()
     for name, mode in MODES.items():
         window.click(mode.title)
-        assert window.toy.player.mode == name
+        assert window.state.player.mode == name
     for key, mode in (("g", "random"), ("g", "gpt"), ("2", "bell")):
         window.key(key)
-        assert window.toy.player.mode == mode
+        assert window.state.player.mode == mode
     window.play(2)
-    assert {drop.place.mode for drop in window.toy.player.page.drops} == {"bell"}
+    assert {drop.place.mode for drop in window.state.player.page.drops} == {"bell"}
 
 
 def test_a_pause_stops_the_text_and_the_picture(open_window):
@@ -50,17 +48,17 @@ def test_a_pause_stops_the_text_and_the_picture(open_window):
     window.play(2)
     text, picture = window.text, pygame.image.tobytes(window.window.native.get_surface(), "RGB")
     window.play(1)
-    assert not window.toy.busy
+    assert not window.state.busy
     assert (window.text, pygame.image.tobytes(window.window.native.get_surface(), "RGB")) == (text, picture)
 
 
 def test_clicking_the_page_and_the_bins_forks_the_text(open_window):
     window = open_window(mode="letters", top_k=6)
     window.play(3)
-    text, stage = window.text, window.window.stage
-    window.click((stage.layout.page.left + 3.5 * stage.page.galley.advance, stage.layout.page.top + 14))
+    text, renderer = window.text, window.window.renderer
+    window.click((renderer.layout.page.left + 3.5 * renderer.page.text_layout.advance, renderer.layout.page.top + 14))
     assert window.text == text[:3]
-    window.click((stage.layout.bin_middle(window.toy.scene.bins.labels.index("q")), stage.layout.labels))
+    window.click((renderer.layout.bin_middle(window.state.scene.bins.labels.index("q")), renderer.layout.labels))
     window.play(2)
     assert window.text == text[:3] + "q"
     window.key("ctrl+z", "left", "left")
@@ -72,11 +70,11 @@ def test_a_prompt_is_typed_in_any_script_without_firing_the_keys(open_window):
     window.key("return", "g")
     window.type("Windx 龍")
     window.key("left", "left", "backspace", "return")
-    assert window.toy.player.options.prompt == "Wind 龍"
-    assert "龍" in window.toy.message.text
+    assert window.state.player.options.prompt == "Wind 龍"
+    assert "龍" in window.state.message.text
     window.play(2)
     assert window.text.startswith("Wind ")
-    assert window.toy.player.mode == "pairs"
+    assert window.state.player.mode == "pairs"
 
 
 def test_dragging_a_slider_reshapes_the_pegs_while_paused(open_window):
@@ -84,14 +82,14 @@ def test_dragging_a_slider_reshapes_the_pegs_while_paused(open_window):
     window.key("space")
     window.click("temperature in the bar", drag_to=(0, 0))
     window.play(1)
-    assert window.toy.player.options.temperature == 0
-    assert window.toy.scene.focus.odds.max() == 1
-    assert np.isin(window.toy.scene.right.round(3), (0, 1)).any()
+    assert window.state.player.options.temperature == 0
+    assert window.state.scene.focus.odds.max() == 1
+    assert np.isin(window.state.scene.right.round(3), (0, 1)).any()
 
 
 def test_tab_reaches_every_control_and_enter_presses_it(open_window):
     window = open_window()
-    controls, reached = window.desk.widgets.controls, set()
+    controls, reached = window.ui.widgets.controls, set()
     window.key("o")
     for _ in controls.all:
         window.key("tab")
@@ -101,8 +99,8 @@ def test_tab_reaches_every_control_and_enter_presses_it(open_window):
         window.key("shift+tab")
     window.key("return", "e", "left", "return")
     window.play(2)
-    assert window.toy.player.mode == "bell"
-    assert window.toy.player.page.drops[0].forced
+    assert window.state.player.mode == "bell"
+    assert window.state.player.page.drops[0].forced
 
 
 def test_setting_the_seed_writes_that_seeds_text(open_window, model):
@@ -121,26 +119,26 @@ def test_setting_the_seed_writes_that_seeds_text(open_window, model):
 def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(open_window, text_file, tmp_path):
     window = open_window()
     window.drop(text_file)
-    window.until(lambda: window.toy.seat.path is None)
-    assert window.toy.player.mode == "gpt"
-    window.until(lambda: not window.tutor.busy and window.text)
-    assert window.toy.seat.path == shelf.own()["diary"]
-    assert len({glimpse.sample for glimpse in window.tutor.trainer.glimpses}) > 1
+    window.until(lambda: window.state.active.path is None)
+    assert window.state.player.mode == "gpt"
+    window.until(lambda: not window.training.busy and window.text)
+    assert window.state.active.path == model_store.own()["diary"]
+    assert len({glimpse.sample for glimpse in window.training.run.snapshots}) > 1
 
     window.key("m")
     window.click("Rename…")
     window.key("ctrl+a")
     window.type("../my log")
     window.key("return")
-    assert list(shelf.own()) == ["my-log"]
+    assert list(model_store.own()) == ["my-log"]
     window.click("Save a copy…")
     window.click("Save here")
-    assert (tmp_path / "my-log.safetensors").read_bytes() == shelf.own()["my-log"].read_bytes()
+    assert (tmp_path / "my-log.safetensors").read_bytes() == model_store.own()["my-log"].read_bytes()
     window.click("Delete…")
-    assert shelf.own()
+    assert model_store.own()
     window.click("Yes, delete")
-    assert not shelf.own()
-    assert window.toy.seat.name == "shakespeare"
+    assert not model_store.own()
+    assert window.state.active.name == "shakespeare"
 
 
 def test_closing_in_the_middle_keeps_what_was_learned_and_leaves_no_process(open_window, prose):
@@ -149,8 +147,8 @@ def test_closing_in_the_middle_keeps_what_was_learned_and_leaves_no_process(open
     window.click("Fresh start")
     pygame.scrap.put_text(prose * 20)
     window.key("ctrl+v")
-    window.until(lambda: len(window.tutor.trainer.glimpses) > 2)
-    window.desk.close()
+    window.until(lambda: len(window.training.run.snapshots) > 2)
+    window.ui.close()
     assert not multiprocessing.active_children()
     assert galton.load("pasted").card.steps > 0
 
@@ -159,18 +157,16 @@ def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_wi
     window = open_window()
     (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(range(256)))
     window.drop(tmp_path / "photo.jpg")
-    window.until(lambda: not window.tutor.busy)
-    assert "isn't plain text" in window.toy.message.text
+    window.until(lambda: not window.training.busy)
+    assert "isn't plain text" in window.state.message.text
 
-    window.toy.worker.start()
-    window.until(lambda: not window.toy.worker.waking)
     window.click("Sample")
-    window.until(lambda: window.toy.seat.path is None)
+    window.until(lambda: window.state.active.path is None)
     for process in multiprocessing.active_children():
         process.kill()
-    window.until(lambda: not window.tutor.busy)
-    assert window.toy.message.trouble
-    assert window.toy.seat.name == "small"
+    window.until(lambda: not window.training.busy)
+    assert window.state.message.trouble
+    assert window.state.active.name == "small"
     window.key("5", "x")
     window.until(lambda: len(window.text) > 3)
 
@@ -180,7 +176,7 @@ def test_a_change_of_bins_keeps_the_text_and_undo_restores_the_seed(open_window)
     window.play(3)
     text = window.text
     window.key("left", "n", "ctrl+z")
-    assert (window.text, window.toy.player.options.seed) == (text, 7)
+    assert (window.text, window.state.player.options.seed) == (text, 7)
     window.key("b")
     assert window.text.startswith(text)
 
@@ -190,7 +186,7 @@ def test_sound_is_off_until_asked_for_and_needs_no_device(open_window, monkeypat
     assert not pygame.mixer.get_init()
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
     window.key("s")
-    assert "no sound device" in window.toy.message.text
+    assert "no sound device" in window.state.message.text
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     window.key("s")
     window.play(2)
@@ -198,10 +194,10 @@ def test_sound_is_off_until_asked_for_and_needs_no_device(open_window, monkeypat
 
 
 def test_each_landing_has_a_note_that_rises_with_its_bin(new_player):
-    player, ear, notes = new_player(mode="random"), Ear(), []
+    player, ear, notes = new_player(mode="random"), SoundEvents(), []
     for _ in range(600):
         player.advance(1 / 60)
-        notes += [chime.note for chime in ear.listen(player.scene) if chime.note is not None]
+        notes += [chime.note for chime in ear.since_last_frame(player.scene) if chime.note is not None]
     bins = [drop.bin for drop in player.page.drops[: player.page.written]]
     assert [note for _, note in sorted(zip(bins, notes, strict=True))] == sorted(notes)
 
@@ -257,64 +253,72 @@ def test_a_busy_clipboard_is_a_message(open_window, monkeypatch):
 
     monkeypatch.setattr(pygame.scrap, "put_text", busy)
     (window := open_window()).key("ctrl+c")
-    assert "using the clipboard" in window.toy.message.text
+    assert "using the clipboard" in window.state.message.text
 
 
 def test_a_model_picked_during_training_stays_on_the_board(open_window, text_file):
     window = open_window()
     window.drop(text_file)
-    window.until(lambda: window.toy.seat.path is None)
-    window.drop(shelf.find("names"))
-    window.until(lambda: not window.tutor.busy)
-    assert (window.toy.seat.name, list(shelf.own())) == ("names", ["diary"])
+    window.until(lambda: window.state.active.path is None)
+    window.drop(model_store.find("names"))
+    window.until(lambda: not window.training.busy)
+    assert (window.state.active.name, list(model_store.own())) == ("names", ["diary"])
 
 
 def test_a_model_that_cant_be_saved_as_the_window_closes_is_reported(open_window, prose, home):
     window = open_window()
-    window.toy.settings.remember(fresh_start=True)
-    window.tutor.train("diary", prose)
-    window.until(lambda: window.tutor.trainer.glimpses)
+    window.state.settings.remember(fresh_start=True)
+    window.training.train("diary", prose)
+    window.until(lambda: window.training.run.snapshots)
     shutil.rmtree(home / "models")
     (home / "models").touch()
-    assert "Can't write" in str(window.desk.close())
+    assert "Can't write" in str(window.ui.close())
 
 
-def test_a_model_file_that_is_replaced_while_open_is_a_message(open_window, model_file, tmp_path):
+def test_a_model_whose_file_is_replaced_while_open_writes_on(open_window, model, model_file, tmp_path):
     window = open_window(shutil.copy(model_file, tmp_path / "mine.safetensors"))
-    shutil.copy(shelf.find("names"), "mine.safetensors")
+    shutil.copy(model_store.find("names"), "mine.safetensors")
     window.key("5")
-    window.until(lambda: window.toy.message and window.toy.message.trouble)
-    assert "another model" in window.toy.message.text
+    window.until(lambda: len(window.text) > 9)
+    assert window.text == galton.write(model, len(window.text), seed=7)
 
 
 def test_what_is_sent_to_another_process_is_sent_as_it_was():
-    link, message = Link(echo), []
+    queue, message, jobs = JobQueue(), [], []
     for number in range(50):
         message.append(number)
-        link.send(message)
-    link.send(None)
-    link.close(60)
-    assert [len(echoed) for echoed in link.received()] == list(range(1, 51))
+        jobs.append(queue.submit("Echoing", partial(echo, message)))
+    queue.finish(60)
+    assert [len(job.outcome()) for job in jobs] == list(range(1, 51))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="reads priorities as Unix gives them")
-def test_the_gpt_has_the_windows_own_priority(open_window):
+def test_playing_and_looking_inside_need_no_other_process(open_window):
     window = open_window(mode="gpt")
-    window.until(lambda: window.text)
-    assert all(os.getpriority(os.PRIO_PROCESS, child.pid) == os.nice(0) for child in multiprocessing.active_children())
+    window.key("i")
+    window.until(lambda: window.text and window.ui.panel.activations)
+    assert not multiprocessing.active_children()
+
+
+def test_the_page_waits_while_a_translator_is_on_the_board(open_window, model_file):
+    window = open_window()
+    window.play(3)
+    text = window.text
+    window.drop(model_store.find("numbers"))
+    window.drop(model_file)
+    assert window.text.startswith(text)
 
 
 def test_training_for_longer_replaces_no_model_even_after_a_rename(open_window, prose):
     window = open_window()
     window.key("t")
-    window.tutor.train("diary", prose[:300], "lesson")
-    window.until(lambda: not window.tutor.busy)
-    first = shelf.own()["diary"]
+    window.training.train("diary", prose[:300], "lesson")
+    window.until(lambda: not window.training.busy)
+    first = model_store.own()["diary"]
     renamed = first.rename(first.with_stem("kept"))
-    shutil.copy(shelf.find("names"), first)
+    shutil.copy(model_store.find("names"), first)
     before = {path: path.read_bytes() for path in (first, renamed)}
     window.play(0.1)
     window.click("Train for longer")
-    window.until(lambda: not window.tutor.busy)
+    window.until(lambda: not window.training.busy)
     assert {path: path.read_bytes() for path in before} == before
     assert galton.load("diary-2").card.config == galton.load("kept").card.config

@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 import galton
 from galton.writing.modes import MODES
 from galton.writing.options import Options
-from galton.writing.sampling import temper
+from galton.writing.sampling import apply_sampling
 from galton.writing.writer import Writer
 
 beliefs = st.lists(st.floats(1e-40, 1), min_size=2, max_size=60).map(lambda values: np.array([values]) / sum(values))
@@ -17,7 +17,7 @@ beliefs = st.lists(st.floats(1e-40, 1), min_size=2, max_size=60).map(lambda valu
 
 @given(beliefs, st.floats(0, 100), st.integers(0, 100), st.floats(0, 1))
 def test_any_sliders_give_a_distribution_that_keeps_the_favourite(belief, temperature, top_k, top_p):
-    (chances,) = temper(belief, temperature, top_k, top_p)
+    (chances,) = apply_sampling(belief, temperature, top_k, top_p)
     assert chances.sum() == pytest.approx(1)
     assert chances.min() >= 0
     assert belief[0, chances.argmax()] == pytest.approx(belief.max())
@@ -37,24 +37,23 @@ def test_any_sliders_give_a_distribution_that_keeps_the_favourite(belief, temper
     ],
 )
 def test_what_each_slider_does(sliders, expected):
-    assert temper(np.array([[0.2, 0.5, 0.3]]), *sliders)[0] == pytest.approx(np.array(expected) / sum(expected))
+    assert apply_sampling(np.array([[0.2, 0.5, 0.3]]), *sliders)[0] == pytest.approx(np.array(expected) / sum(expected))
 
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("bins", ["folded", "all"])
 def test_the_character_is_in_the_bin_where_the_ball_landed(model, mode, bins):
-    groups = Writer(model.card, Options(bins=bins)).bins.groups
+    groups = Writer(model, Options(bins=bins)).bins.groups
     for drop in islice(galton.drops(model, mode=mode, bins=bins, seed=1), 50):
-        assert drop.number in groups[drop.bin]
+        assert drop.token in groups[drop.bin]
         assert set(np.diff(drop.path) - np.arange(1, len(groups))) <= {0, 1}
 
 
 def test_the_writers_own_coins_match_the_softmax(model):
-    writer = Writer(model.card, Options(prompt="The ", temperature=1.5, top_k=30), model.reader())
-    belief = model.reader()([writer.start().seen])
-    writer = Writer(model.card, writer.options, lambda texts: belief.repeat(len(texts), 0))
-    drops = next(writer.abreast([writer.start()._replace(seed=seed) for seed in range(20_000)]))
-    found, chances = np.bincount([drop.number for drop in drops], minlength=belief.size), drops[0].chances
+    writer = Writer(model, Options(prompt="The ", temperature=1.5, top_k=30))
+    drops = next(writer.batched([writer.start()._replace(seed=seed) for seed in range(20_000)]))
+    chances = drops[0].sampling_probs
+    found = np.bincount([drop.token for drop in drops], minlength=chances.size)
     assert not found[chances == 0].any()
     assert chisquare(found[chances > 0], chances[chances > 0] * len(drops)).pvalue > 0.001
 
@@ -67,9 +66,9 @@ def test_the_sliders_leave_random_and_bell_alone(model, mode):
 def test_any_place_can_be_returned_to_even_past_the_context(model):
     drops = list(galton.drops(model, 120, seed=2))
     for position in (0, 31, 32, 33, 49, 100):
-        again = next(Writer(model.card, Options(seed=2), model.reader()).drops(drops[position].place))
+        again = next(Writer(model, Options(seed=2)).drops(drops[position].place))
         assert again.path == drops[position].path
-        assert again.belief == pytest.approx(drops[position].belief, abs=1e-5)
+        assert again.model_probs == pytest.approx(drops[position].model_probs, abs=1e-5)
 
 
 def test_each_of_many_texts_is_what_its_seed_writes_alone(cli, model, model_file):

@@ -1,1 +1,1 @@
-"""The window: events, controls, panels, and the links to the processes in which torch runs."""
+"""The window. `state.py` is what is on the board, `ui_state.py` what is open around it, and `window.py` the frame."""

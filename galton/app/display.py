@@ -7,7 +7,7 @@ import pygame
 
 from galton.draw.canvas import Canvas
 from galton.draw.theme import Theme
-from galton_model.mistakes import Mistake
+from galton_model.errors import Mistake
 
 USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
 NO_DISPLAY = "There is no display to open a window on. Without one, try: galton generate"

@@ -18,20 +18,20 @@ MEASURED = 36_000  # frames
 class Timings:
     frames: int = 0
     first_frame: float = 0.0  # by `time.perf_counter`
+    first_gpt: float | None = None  # the end of the first frame with the GPT's odds on the pegs
     work: deque[float] = field(default_factory=lambda: deque(maxlen=MEASURED))  # seconds, for the latest frames
     beads: deque[int] = field(default_factory=lambda: deque(maxlen=MEASURED))
 
 
 def run(window: Window, seconds: float | None = None) -> Timings:
     """Until the window is closed, or for so many seconds."""
-    toy, timings = window.desk.toy, Timings()
+    state, timings = window.ui.state, Timings()
     window.frame(0)
     timings.first_frame = last = due = stirred = time.perf_counter()
-    toy.worker.start()
-    while not window.desk.closing and (seconds is None or last - timings.first_frame < seconds):
+    while not window.ui.closing and (seconds is None or last - timings.first_frame < seconds):
         if window.hidden or last - stirred > SETTLING:
             event = pygame.event.wait(250)
-            if event.type == pygame.NOEVENT and not window.desk.tutor.busy:
+            if event.type == pygame.NOEVENT and not window.ui.training.busy:
                 last = time.perf_counter()
                 continue
             window.events.append(event)
@@ -39,11 +39,13 @@ def run(window: Window, seconds: float | None = None) -> Timings:
         time.sleep(max(0.0, due - time.perf_counter()))
         now = time.perf_counter()
         window.events += pygame.event.get()
-        if window.desk.busy or window.events:
+        if window.ui.busy or window.events:
             stirred = now
         window.frame(min(now - last, LONGEST_STEP))
         last = now
+        if timings.first_gpt is None and state.scene.focus and state.scene.focus.place.mode == "gpt":
+            timings.first_gpt = time.perf_counter()
         timings.frames += 1
-        timings.beads.append(toy.scene.beads)
+        timings.beads.append(state.scene.beads)
         timings.work.append(time.perf_counter() - now)
     return timings

@@ -2,17 +2,16 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from galton import shelf
+from galton import model_store
 from galton.board.bins import KINDS
 from galton.draw.theme import USUAL_THEME
 from galton.scene.paces import FASTEST_RATE, SLOWEST_RATE, USUAL_RATE
 from galton.writing.options import Options
 from galton_model import files
-from galton_model.card import read_card
-from galton_model.mistakes import Mistake
+from galton_model.errors import Mistake
+from galton_model.model import Model
 
 FORMAT = 1
 
@@ -39,7 +38,7 @@ WRITING = ("bins", "temperature", "top_k", "top_p")  # those that change the tex
 _CHOICES = {"bins": tuple(KINDS), "pace": ("step", "flow", "torrent")}
 _USUAL = {
     **{name: getattr(Options(seed=0), name) for name in WRITING},
-    "model": shelf.DEFAULT,
+    "model": model_store.DEFAULT,
     "pace": "flow",
     "rate": USUAL_RATE,
     "theme": USUAL_THEME,
@@ -64,11 +63,10 @@ class Settings:
     def remember(self, **changes: object) -> None:
         self._changed |= {name: value for name, value in changes.items() if _sensible(name, value)}
 
-    def last_model(self) -> Path:
+    def last_model(self) -> Model:
         with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
-            read_card(path := shelf.find(self["model"]))
-            return path
-        return shelf.find(shelf.DEFAULT)
+            return model_store.load(self["model"])
+        return model_store.load()
 
     def toggle(self, name: str) -> None:
         self.remember(**{name: not self[name]})
@@ -78,12 +76,12 @@ class Settings:
         if self._changed:
             with suppress(Mistake):  # not worth holding up a closing window
                 text = json.dumps({"format": FORMAT} | _read() | self._changed, indent=2)
-                files.save(shelf.home() / "settings.json", text.encode(), replace=True)
+                files.save(model_store.home() / "settings.json", text.encode(), replace=True)
 
 
 def _read() -> dict[str, object]:
     with suppress(OSError, ValueError, RecursionError):
-        if isinstance(stored := json.loads((shelf.home() / "settings.json").read_bytes()), dict):
+        if isinstance(stored := json.loads((model_store.home() / "settings.json").read_bytes()), dict):
             return stored
     return {}
 

@@ -1,4 +1,4 @@
-"""The window itself: it turns events into actions and the toy into frames."""
+"""The window itself: it turns events into actions and the state into frames."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -10,28 +10,27 @@ import pygame
 from pygame import Event, FRect
 
 from galton.app import bars, keys, tour
-from galton.app.commissions import Pixels, save_screenshot
-from galton.app.desk import Desk
 from galton.app.display import open_window
 from galton.app.panels.inside import InsidePanel
-from galton.app.panels.save import SavePanel
 from galton.app.panels.train import learn, receive
-from galton.app.touch import Touch
-from galton.app.toy import Toy
-from galton.app.widgets import Widgets
+from galton.app.pointer import BoardPointer
+from galton.app.state import AppState
+from galton.app.ui_state import UiState
 from galton.draw.canvas import Canvas
-from galton.draw.stage import Stage
-from galton_model.mistakes import Mistake
+from galton.draw.renderer import SceneRenderer
+from galton.export.jobs import Pixels, save_screenshot
+from galton.ui.widgets import Widgets
+from galton_model.errors import Mistake
 
 
 class Window:
-    def __init__(self, toy: Toy, size: tuple[int, int] | None = None) -> None:
-        self.native = open_window(size, toy.theme)
-        self.desk = Desk(toy, Widgets(Canvas.fitted(self.native.get_surface(), toy.theme)))
-        self.stage: Stage | None = None
+    def __init__(self, state: AppState, size: tuple[int, int] | None = None) -> None:
+        self.native = open_window(size, state.theme)
+        self.ui = UiState(state, Widgets(Canvas.fitted(self.native.get_surface(), state.theme)))
+        self.renderer: SceneRenderer | None = None
         self.hidden = False
         self.events: deque[Event] = deque()
-        self._touch = Touch()
+        self._pointer = BoardPointer()
         self._held: set[int] = set()
         self._typing = self._full_screen = False
 
@@ -45,17 +44,21 @@ class Window:
             clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT  # not the wheel
             if clicked or event.type in (pygame.KEYDOWN, pygame.DROPFILE):
                 break  # it may have changed the controls, which the next event must meet as they are drawn
+        tour_card = self._lay_out()
         with self.forgiving():
-            self.desk.poll()
-            self.desk.toy.advance(0 if self.hidden else dt)
+            self.ui.update()
+        with self.forgiving():
+            self.ui.state.advance(0 if self.hidden else dt)
         if not self.hidden:
-            self._draw()
+            if self.ui.wants_screenshot:
+                self._screenshot()
+            self._draw_overlays(self._draw_board_and_panel(), tour_card)
             self.native.flip()
-        self._follow_desk()
+        self._follow_ui()
 
     def close(self) -> None:
         self.native.destroy()
-        unsaved = self.desk.close()
+        unsaved = self.ui.close()
         pygame.mixer.quit()
         pygame.display.quit()
         if unsaved:
@@ -67,18 +70,18 @@ class Window:
         try:
             yield
         except (Mistake, OSError) as trouble:
-            self.desk.toy.complain(trouble)
+            self.ui.state.complain(trouble)
 
     def _handle(self, event: Event) -> None:
-        desk, controls = self.desk, self.desk.widgets.controls
+        ui, controls = self.ui, self.ui.widgets.controls
         if "pos" in event.dict and event.dict.get("rel") != (0, 0):  # a mouse that was already there points at nothing
             # On a high-density screen, the mouse counts in larger units than pixels.
-            points = desk.widgets.canvas.area.width / self.native.size[0]
+            points = ui.widgets.canvas.area.width / self.native.size[0]
             controls.mouse = event.pos[0] * points, event.pos[1] * points
         repeated = event.type == pygame.KEYDOWN and event.key in self._held
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
-                desk.quit()
+                ui.quit()
             case pygame.WINDOWMINIMIZED | pygame.WINDOWRESTORED | pygame.WINDOWMAXIMIZED:
                 self.hidden = event.type == pygame.WINDOWMINIMIZED
             case pygame.WINDOWLEAVE:
@@ -86,77 +89,77 @@ class Window:
             case pygame.DROPFILE:
                 files = [event, *(other for other in self.events if other.type == pygame.DROPFILE)]
                 self.events = deque(other for other in self.events if other.type != pygame.DROPFILE)
-                receive(desk, [Path(dropped.file) for dropped in files])
+                receive(ui, [Path(dropped.file) for dropped in files])
             case pygame.DROPTEXT:
-                learn(desk, "dropped", event.text)
+                learn(ui, "dropped", event.text)
             case pygame.KEYUP:
                 self._held.discard(event.key)
             case pygame.KEYDOWN:
                 self._held.add(event.key)
                 if not controls.handle(event):
-                    keys.press(desk, event, repeated=repeated)
+                    keys.press(ui, event, repeated=repeated)
             case _:
                 controls.handle(event)
 
-    def _draw(self) -> None:
-        desk, toy, widgets = self.desk, self.desk.toy, self.desk.widgets
-        canvas = widgets.canvas = Canvas.fitted(self.native.get_surface(), toy.theme, large=desk.full_screen)
-        room = bars.board_room(desk)
-        card = None if desk.tour is None else tour.card_for(desk, room)
-        area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))
-        if not (self.stage and self.stage.suits(canvas, area, toy.scene)):
-            self.stage = Stage(canvas, area, toy.scene)
+    def _lay_out(self) -> FRect | None:
+        """Fit the canvas and the board to the window, and return the place of the tour's card."""
+        ui = self.ui
+        ui.widgets.canvas = Canvas.fitted(self.native.get_surface(), ui.state.theme, large=ui.full_screen)
+        room = bars.board_room(ui)
+        card = None if ui.tour is None else tour.card_for(ui, room)
+        ui.board_area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))
+        return card
+
+    def _draw_board_and_panel(self) -> SceneRenderer:
+        ui, scene, canvas = self.ui, self.ui.state.scene, self.ui.widgets.canvas
+        if not (self.renderer and self.renderer.suits(canvas, ui.board_area, scene)):
+            self.renderer = SceneRenderer(canvas, ui.board_area, scene)
         canvas.surface.fill(canvas.theme.background)
-        widgets.controls.begin_frame()
-        toy.slow, toy.scene.supposed = isinstance(desk.panel, InsidePanel) and not desk.tutor.busy, None
-        bars.draw_top(desk)
-        if desk.panel:
-            with self.forgiving():
-                bars.draw_panel(desk, desk.panel)
-        if not (isinstance(desk.panel, SavePanel) and desk.panel.cover(desk, area)):
-            self._touch.offer(desk, self.stage)
-            self.stage.paint(canvas, toy.scene)
-        if desk.wants_screenshot:
-            self._screenshot(area)
-        if card and desk.tour is not None:
-            tour.draw(desk, desk.tour, card)
-        bars.draw_bottom(desk, room)
-        self._draw_caption(self.stage)
-        if desk.popup:
-            desk.popup(desk)
+        ui.widgets.controls.begin_frame()
+        bars.draw_top(ui)
+        if ui.panel:
+            bars.draw_panel(ui, ui.panel)
+        if not (ui.panel and ui.panel.cover(ui, ui.board_area)):
+            self._pointer.offer(ui, self.renderer)
+            self.renderer.paint(canvas, scene)
+        return self.renderer
+
+    def _draw_overlays(self, renderer: SceneRenderer, tour_card: FRect | None) -> None:
+        ui, state, canvas = self.ui, self.ui.state, self.ui.widgets.canvas
+        if tour_card and ui.tour is not None:
+            tour.draw(ui, ui.tour, tour_card)
+        bars.draw_bottom(ui, bars.board_room(ui))
+        if message := state.message:
+            renderer.caption(canvas, message.text, state.theme.warning if message.trouble else state.theme.ink)
+        elif state.opening and state.opening.caption:
+            renderer.caption(canvas, state.opening.caption, state.theme.ink)
+        if ui.popup:
+            ui.popup(ui)
         else:
-            self._touch.draw_tip(desk, self.stage)
+            self._pointer.draw_tip(ui, renderer)
 
-    def _draw_caption(self, stage: Stage) -> None:
-        toy, canvas = self.desk.toy, self.desk.widgets.canvas
-        if toy.message:
-            stage.caption(canvas, toy.message.text, toy.theme.warning if toy.message.trouble else toy.theme.ink)
-        elif toy.opening and toy.opening.caption:
-            stage.caption(canvas, toy.opening.caption, toy.theme.ink)
-        elif toy.player.mode == "gpt" and toy.worker.waking:
-            stage.caption(canvas, "Waking the GPT…", toy.theme.muted)
-
-    def _screenshot(self, board: FRect) -> None:
+    def _screenshot(self) -> None:
         """Without the controls; but the insides, if they are open, belong in the picture."""
-        desk, canvas = self.desk, self.desk.widgets.canvas
+        ui, canvas, board = self.ui, self.ui.widgets.canvas, self.ui.board_area
+        self._draw_board_and_panel()
         whole = FRect(board.topleft, (canvas.area.width, canvas.area.height - board.top))
-        area, name = (whole, desk.panel.view) if isinstance(desk.panel, InsidePanel) else (board, "board")
+        area, name = (whole, ui.panel.view) if isinstance(ui.panel, InsidePanel) else (board, "board")
         picture = canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect()))
-        desk.export(partial(save_screenshot, Pixels.of(picture), desk.in_gallery(f"{name}.png")))
-        desk.wants_screenshot = False
+        ui.export(partial(save_screenshot, Pixels.of(picture), ui.in_gallery(f"{name}.png")))
+        ui.wants_screenshot = False
 
-    def _follow_desk(self) -> None:
+    def _follow_ui(self) -> None:
         """Input methods are on only in a field, since elsewhere they would swallow the keys."""
-        field = self.desk.widgets.controls.focused
+        field = self.ui.widgets.controls.focused
         typing = field is not None and field.types
         if field and typing and not self._typing:
-            units = self.native.size[0] / self.desk.widgets.canvas.area.width
+            units = self.native.size[0] / self.ui.widgets.canvas.area.width
             pygame.key.set_text_input_rect([round(length * units) for length in field.box])
             pygame.key.start_text_input()
         elif self._typing and not typing:
             pygame.key.stop_text_input()
-        if self.desk.full_screen and not self._full_screen:
+        if self.ui.full_screen and not self._full_screen:
             self.native.set_fullscreen(desktop=True)
-        elif self._full_screen and not self.desk.full_screen:
+        elif self._full_screen and not self.ui.full_screen:
             self.native.set_windowed()
-        self._typing, self._full_screen = typing, self.desk.full_screen
+        self._typing, self._full_screen = typing, self.ui.full_screen

@@ -44,15 +44,15 @@ class Bins:
         order, starts = self._layout
         return np.searchsorted(starts, np.argsort(order), side="right") - 1
 
-    def gather(self, chances: Floats) -> Floats:
+    def gather(self, probs: Floats) -> Floats:
         """From the chance of each character to the chance of each bin."""
         order, starts = self._layout
-        return np.add.reduceat(chances.take(order, axis=-1), starts, axis=-1)
+        return np.add.reduceat(probs.take(order, axis=-1), starts, axis=-1)
 
     def spread(self, odds: Floats) -> Floats:
         """From the chance of each bin to the chance of each character, sharing evenly."""
-        chances: Floats = (odds / np.bincount(self.of))[self.of]
-        return chances
+        probs: Floats = (odds / np.bincount(self.of))[self.of]
+        return probs
 
     @cached_property
     def _layout(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -63,7 +63,7 @@ def folded(characters: str, counts: Floats) -> Bins:
     """At most 40 bins. A letter shares with its capital and its accented forms, and marks share by kind."""
     families = _families(characters, _family)
     absent = [family for family, group in families.items() if not counts[group].any() and family != "\n"]
-    rest = sorted(number for family in (REST, *absent) for number in families.pop(family, []))
+    rest = sorted(token for family in (REST, *absent) for token in families.pop(family, []))
     rare = _make_room(families, counts, rest, most=40)
     letters = sorted(families.keys() - {*_BEFORE_LETTERS, *_AFTER_LETTERS, " "})
     letters.insert(len(letters) // 2, " ")
@@ -94,8 +94,8 @@ def _family(character: str) -> str:
 
 def _families(characters: str, family: Callable[[str], str]) -> dict[str, list[int]]:
     families = defaultdict(list)
-    for number, character in enumerate(characters):
-        families[family(character)].append(number)
+    for token, character in enumerate(characters):
+        families[family(character)].append(token)
     return dict(families)
 
 
@@ -115,11 +115,11 @@ def _make_room(families: dict[str, list[int]], counts: Floats, rest: list[int], 
             break
         rest_weight += weights[families[family]].sum()
         rest += families.pop(family)
-    rest.sort(key=lambda number: (-counts[number], number))
+    rest.sort(key=lambda token: (-counts[token], token))
     return [rest[start :: shared()] for start in range(shared())]
 
 
 def _bins(characters: str, counts: Floats, named: dict[str, list[int]], rare: list[list[int]]) -> Bins:
     labels = [*named, *(REST if len(rare) == 1 else characters[group[0]] + REST for group in rare)]
-    groups = [sorted(group, key=lambda number: -counts[number]) for group in (*named.values(), *rare)]
+    groups = [sorted(group, key=lambda token: -counts[token]) for group in (*named.values(), *rare)]
     return Bins(characters, tuple(labels), tuple(map(tuple, groups)))

@@ -11,21 +11,21 @@ from numpy.typing import NDArray
 
 from galton.board.pegs import Paths, lattice
 
-Singles = NDArray[np.float32]
+Floats32 = NDArray[np.float32]
 
 BOUNCE = 1.25  # the usual speed at which a ball leaves a peg upwards, in rows per hop
 
 
 @cache
-def across(bins: int) -> Singles:
+def across(bins: int) -> Floats32:
     """How far to the right of the top peg each peg and bin is."""
     board = lattice(bins)
     return (board.column - board.row / 2).astype(np.float32)
 
 
 def fly(
-    paths: Paths, balls: NDArray[np.intp], time: Singles, bounce: Singles | float = BOUNCE
-) -> tuple[Singles, Singles, NDArray[np.int16]]:
+    paths: Paths, balls: NDArray[np.intp], time: Floats32, bounce: Floats32 | float = BOUNCE
+) -> tuple[Floats32, Floats32, NDArray[np.int16]]:
     """How far across and down each of `balls` is at its `time`, and the peg that it last touched.
 
     A hop is a parabola: steady sideways, and up at the speed `bounce` against just enough gravity to arrive one row

@@ -1,6 +1,6 @@
 """The command line: it parses, calls and prints.
 
-Each command imports what it needs when it runs, so that `--help` is instant and the window never meets torch.
+Each command imports what it needs when it runs, so that it starts at once.
 """
 
 import os
@@ -11,7 +11,7 @@ from galton.cli import launch  # noqa: F401 (it notes the time)
 
 
 def main() -> None:
-    # The board's matrices are tiny, and numpy's threads would only fight the model's for the cores.
+    # The matrices are small: numpy's threads take longer to start than they save, and would fight torch's in training.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # stop as tidily as on Ctrl-C
     from galton.cli.commands import run

@@ -13,7 +13,7 @@ from galton.cli.info import info
 from galton.cli.play import play
 from galton.cli.render import render
 from galton.cli.train import train
-from galton_model.mistakes import OUT_OF_MEMORY, Mistake, is_out_of_memory
+from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "play": play,
@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
     try:
         return int(app(arguments, prog_name="galton", standalone_mode=False) or 0)
     except Mistake as mistake:
-        output.trouble(f"{mistake}")
+        output.trouble(mistake.spelled(output.flag))
         return 1
     except typer.TyperException as error:
         output.trouble(f"{error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")

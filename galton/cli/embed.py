@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from galton import shelf
+from galton import model_store
 from galton.cli import output, shared
+from galton_model.errors import Mistake, require_range
 from galton_model.files import check_writable, save, unused
-from galton_model.mistakes import Mistake, require_range
-from galton_model.tables import read_labelled
+from galton_model.text.tables import read_labelled
 
 MOST_LINES, MOST_WORDS = 100_000, 150
 ABOUT = "Each dot is a line. Those that the encoder finds alike lie close together."
@@ -21,7 +21,7 @@ def embed(
     out: Annotated[
         Path | None, Option("--output", "-o", help="The map, as a .png.", show_default="FILE-map.png")
     ] = None,
-    model: Annotated[str, Option("--model", "-m", help="A filler's name or file.")] = shelf.FILLER,
+    model: Annotated[str, Option("--model", "-m", help="A filler's name or file.")] = model_store.FILLER,
     character: Annotated[str | None, Option(help="Map this one character in different words, instead.")] = None,
     theme: shared.Theme = None,
     force: Annotated[bool, Option("--force", help="Replace an existing map.")] = False,
@@ -30,9 +30,9 @@ def embed(
     """Draw a map of a file's lines by an encoder's vectors, and see whether they tell the labels apart."""
     from galton.draw.theme import USUAL_THEME, find_theme
 
-    author, colours = shared.author(model, one_thread=False), find_theme(theme or USUAL_THEME)
-    author.require_task("blank")
-    card = author.card
+    filler, colours = model_store.load(model), find_theme(theme or USUAL_THEME)
+    filler.require_task("blank")
+    card = filler.card
     out = out or unused(Path(f"{file.stem}-map.png"))
     if out.suffix.lower() != ".png":
         raise Mistake(f"The map's name must end in .png, not {out.name}.")
@@ -41,9 +41,9 @@ def embed(
     check_writable(out, replace=force)
 
     from galton.export.map import draw_map
-    from galton_model.meaning import character_vectors, classify, line_vectors, untrained
+    from galton_model.linear_probe import character_vectors, classify, line_vectors, untrained
 
-    encoder, facts = author.model.transformer, {}
+    encoder, facts = filler.transformer, {}
     if character:
         text = card.alphabet.known("\n".join(lines))
         lines, places = _occurrences(text, character, file)

@@ -5,12 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from galton import shelf
+from galton import model_store
 from galton.cli import output, shared
 from galton.writing.drop import Drop
 from galton.writing.options import Options
+from galton.writing.presenters import writer_for
 from galton.writing.writer import Writer
-from galton_model.mistakes import Mistake
+from galton_model.errors import Mistake
 
 Greedy = Annotated[float, Option("--temperature", help="0 always takes the likeliest character.")]
 
@@ -18,7 +19,7 @@ Greedy = Annotated[float, Option("--temperature", help="0 always takes the likel
 def fill(
     context: Context,
     line: Annotated[str, Argument(help=r"Text with _ for each blank. Write \_ for a real underscore.")],
-    model: Annotated[str, Option("--model", "-m", help="A filler's name or file.")] = shelf.FILLER,
+    model: Annotated[str, Option("--model", "-m", help="A filler's name or file.")] = model_store.FILLER,
     bins: shared.Bins = None,
     seed: shared.Seed = None,
     temperature: Greedy = 0.0,
@@ -36,7 +37,7 @@ def fill(
 def translate(
     context: Context,
     line: Annotated[str, Argument(help="The text to translate.")],
-    model: Annotated[str, Option("--model", "-m", help="A translator's name or file.")] = shelf.TRANSLATOR,
+    model: Annotated[str, Option("--model", "-m", help="A translator's name or file.")] = model_store.TRANSLATOR,
     length: Annotated[
         int | None, Option(min=1, help="The most characters to write.", show_default="its context")
     ] = None,
@@ -62,9 +63,8 @@ def translate(
 
 
 def _writer(context: Context, task: str) -> Writer:
-    author = shared.author(context.params["model"])
-    author.require_task(task)
-    return author.writer(Options(**shared.writing_options(context.params), prompt=context.params["line"]))
+    (model := model_store.load(context.params["model"])).require_task(task)
+    return writer_for(model, Options(**shared.writing_options(context.params), prompt=context.params["line"]))
 
 
 def _print(writer: Writer, drops: list[Drop], json: bool) -> None:

@@ -4,9 +4,11 @@ from typing import Annotated
 
 from typer import Context, Option
 
+from galton import model_store
 from galton.cli import output, shared
 from galton.writing.options import Options
 from galton.writing.texts import texts
+from galton.writing.writer import Writer
 
 
 def generate(
@@ -28,9 +30,8 @@ def generate(
 ) -> None:
     """Write text through the board, without a window."""
     options = Options(**shared.writing_options(context.params))
-    author = shared.author(model, one_thread=(count or 1) == 1)
-    author.require_task("next")
-    writer, card = author.writer(options), author.card
+    (loaded := model_store.load(model or model_store.DEFAULT)).require_task("next")
+    writer, card = Writer(loaded, options), loaded.card
     output.notice(writer.notice)
     for number, text in enumerate(texts(writer, length, count or (10 if card.lines else 1))):
         if json:

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from typer import Argument
 
-from galton import shelf
+from galton import model_store
 from galton.cli import output, shared
-from galton.writing.modes import ladder
+from galton.writing.modes import mode_losses
 from galton.writing.writer import bins_for
 from galton_model.card import read_card
-from galton_model.mistakes import Mistake
+from galton_model.errors import Mistake
 from galton_model.tasks import TASKS
 
 
@@ -23,7 +23,7 @@ def info(
     if model is None:
         _list(json)
         return
-    facts = _poster_facts(Path(model)) if model.lower().endswith((".png", ".svg")) else _facts(shelf.find(model))
+    facts = _poster_facts(Path(model)) if model.lower().endswith((".png", ".svg")) else _facts(model_store.find(model))
     if json:
         output.record(**facts)
         return
@@ -37,7 +37,7 @@ def info(
 
 
 def _list(json: bool) -> None:
-    paths = shelf.bundled() | shelf.own()
+    paths = model_store.bundled() | model_store.own()
     width = max(map(len, paths)) + 2
     for name, path in paths.items():
         try:
@@ -48,8 +48,9 @@ def _list(json: bool) -> None:
         if json:
             output.record(**facts)
         else:
-            kind = ("your own" if name in shelf.own() else "bundled") + ", "
-            kind += "writes a list" if facts["lines"] and facts["task"] == "next" else TASKS[facts["task"]].does
+            kind = ("your own" if name in model_store.own() else "bundled") + ", "
+            task = TASKS[facts["task"]]
+            kind += "writes a list" if facts["lines"] and task.writes_freely else task.does
             output.result(f"{name:<{width}}{facts['parameters']:>11,} parameters  {kind}")
 
 
@@ -60,11 +61,11 @@ def _facts(path: Path) -> dict[str, Any]:
         "file": str(path),
         "format": card.format,
         "lines": card.lines,
-        **vars(card.config),
+        **card.shape,
         "alphabet": len(card.alphabet),
         "parameters": card.parameters,
         "steps": card.steps,
-        "losses": ladder(card, bins_for(card, "folded")),
+        "losses": mode_losses(card, bins_for(card, "folded")),
     }
 
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from galton_model.text import tidy
+from galton_model.text.cleaning import tidy
 
 LOG_SECONDS = 5.0
 
@@ -63,6 +63,13 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
                 notice(f"{doing}: {share:.0%}")
 
         yield report
+
+
+def flag(field: str) -> str:
+    """How the command line spells one of the library's options."""
+    return "--" + {"start": "from", "source": "from", "replace": "force", "words": "text"}.get(field, field).replace(
+        "_", "-"
+    )
 
 
 def command(*words: str) -> str:

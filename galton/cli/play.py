@@ -7,12 +7,12 @@ from typing import Annotated
 import numpy as np
 from typer import Argument, Context, Option
 
-from galton import shelf
+from galton import model_store
 from galton.cli import launch, output, shared
 from galton.scene.paces import PACES
 from galton.writing.options import Options
 from galton_model import files
-from galton_model.mistakes import Mistake, require_choice, require_range
+from galton_model.errors import Mistake, require_choice, require_range
 
 
 def play(
@@ -42,15 +42,15 @@ def play(
     """Open the window."""
     from galton.app import loop
     from galton.app.display import SMALLEST_SIZE
-    from galton.app.inside.views import VIEWS
     from galton.app.panels.inside import InsidePanel
     from galton.app.panels.train import receive
     from galton.app.settings import WRITING, Settings
+    from galton.app.state import AppState
     from galton.app.tour import go_to, steps
-    from galton.app.toy import Toy
     from galton.app.window import Window
     from galton.draw.canvas import as_png
     from galton.draw.theme import find_theme
+    from galton.draw.views import VIEWS
 
     if file and not file.exists():
         raise Mistake(f"{file} is neither a file nor a command. See: galton --help")
@@ -68,25 +68,25 @@ def play(
     settings = Settings()
     remembered = {name: settings[name] for name in WRITING if seed is None}
     options = Options(**remembered | shared.writing_options(context.params))
-    path = settings.last_model() if seed is None and model is None else shelf.find(model or shelf.DEFAULT)
-    toy = Toy(path, options, settings, opening=not (mode or view))
-    toy.pace, toy.beads = pace or toy.pace, beads
-    toy.theme = find_theme(theme) if theme else toy.theme
-    toy.opening = None if file else toy.opening  # the gibberish goes on until the text's own model takes over
-    output.notice(toy.player.writer.notice)
+    loaded = settings.last_model() if seed is None and model is None else model_store.load(model or model_store.DEFAULT)
+    state = AppState(loaded, options, settings, opening=not (mode or view))
+    state.pace, state.beads = pace or state.pace, beads
+    state.theme = find_theme(theme) if theme else state.theme
+    state.opening = None if file else state.opening  # the gibberish goes on until the text's own model takes over
+    output.notice(state.player.writer.notice)
 
-    window = Window(toy, _size(size, SMALLEST_SIZE) if size else None)
-    window.desk.tutor.device = device
+    window = Window(state, _size(size, SMALLEST_SIZE) if size else None)
+    window.ui.training.device = device
     try:
         with window.forgiving():
             if file:
-                receive(window.desk, [file])
+                receive(window.ui, [file])
             if view:
-                window.desk.show(InsidePanel(view))
+                window.ui.show(InsidePanel(view))
             if tour:
-                go_to(window.desk, tour - 1)
+                go_to(window.ui, tour - 1)
             if settings["sound"]:
-                toy.set_sound(True)
+                state.set_sound(True)
         timings = loop.run(window, seconds)
         if screenshot:
             files.save(screenshot, as_png(window.native.get_surface()), replace=force)
@@ -95,10 +95,11 @@ def play(
     if json:
         median, slowest = np.percentile(timings.work or [0], [50, 99]) * 1000
         output.record(
-            text=toy.player.text.removeprefix(toy.player.writer.start().prompt if toy.endless else ""),
+            text=state.player.text.removeprefix(state.player.writer.start().prompt if state.endless else ""),
             seed=options.seed,
             frames=timings.frames,
             first_frame_seconds=timings.first_frame - launch.LAUNCHED,
+            first_gpt_seconds=timings.first_gpt and timings.first_gpt - launch.LAUNCHED,
             frame_ms_median=median,
             frame_ms_p99=slowest,
             frame_ms_max=max(timings.work, default=0) * 1000,

@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from galton.cli import output
-from galton.teaching import sample
-from galton_model.training import Progress, Training
+from galton.training_run import sample
+from galton_model.training.loop import Progress, Training
 
 REDRAW_SECONDS, SAMPLE_SECONDS = 0.25, 2.0
 

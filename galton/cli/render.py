@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 from typer import Context, Option
 
+from galton import model_store
 from galton.cli import output, shared
-from galton.writing.author import Author
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model import files
-from galton_model.mistakes import Mistake, require_choice, require_range
-from galton_model.text import read_text, tidy
+from galton_model.errors import Mistake, require_choice, require_range
+from galton_model.model import Model
+from galton_model.text.cleaning import tidy
+from galton_model.text.reading import read_text
 
 if TYPE_CHECKING:
     from galton.draw.theme import Theme
@@ -80,8 +82,8 @@ def render(
     from galton.draw.theme import USUAL_THEME, find_theme
 
     options = Options(**shared.writing_options(given), words=words)
-    author = shared.author(model, one_thread=not words)
-    rendering = Rendering(out, options, author, find_theme(theme or USUAL_THEME), given)
+    loaded = model_store.load(model or model_store.DEFAULT)
+    rendering = Rendering(out, options, loaded, find_theme(theme or USUAL_THEME), given)
     content = (_view if view else _poster if kind == "poster" else _film)(rendering)
     output.result(str(files.save(out, content, replace=force)))
 
@@ -90,7 +92,7 @@ def render(
 class Rendering:
     out: Path
     options: Options
-    author: Author
+    model: Model
     theme: "Theme"
     given: dict[str, Any]  # the options that were typed, by their names above
 
@@ -99,45 +101,45 @@ def _poster(rendering: Rendering) -> files.Content:
     from galton.export.artwork import USUAL_SIZE, plan
     from galton.export.poster import Poster
 
-    author, options, given = rendering.author, rendering.options, rendering.given
+    model, options, given = rendering.model, rendering.options, rendering.given
     if "source" in given:
-        artwork, author = _earlier_poster(rendering)
+        artwork, model = _earlier_poster(rendering)
     else:
         looks = given.get("style", "threads"), rendering.theme, given.get("size", USUAL_SIZE)
-        artwork = plan(author, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
+        artwork = plan(model, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
     artwork.check()
     output.notice(artwork.warning)
-    output.notice((writer := Writer(author.card, options)).notice)
+    output.notice((writer := Writer(model, options)).notice)
     if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
         output.notice(f"{artwork.style} holds {artwork.length:,} characters, so it shows the start of the text.")
     with output.progress("Drawing") as report:
-        return Poster.make(artwork, author, lambda share: report(0.7 * share)).file(rendering.out.suffix)
+        return Poster.make(artwork, model, lambda share: report(0.7 * share)).file(rendering.out.suffix)
 
 
-def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Author]:
+def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Model]:
     from galton.export.artwork import read_artwork
 
-    author, options, given = rendering.author, rendering.options, rendering.given
+    model, options, given = rendering.model, rendering.options, rendering.given
     _refuse(given, _SETTLED_BY_SOURCE, "would make it another poster, so it can't go with --from")
     artwork = read_artwork(Path(given["source"]))
     if "model" not in given:
-        if (model := artwork.find_model()) is None:
+        if (found := artwork.find_model()) is None:
             raise Mistake("The model that drew this poster isn't among yours. Give its file with -m.")
-        author = Author(model, one_thread=not (options.words or artwork.options.words))
-    artwork = artwork.supplied(author.card.alphabet, options.prompt, options.words)
+        model = found
+    artwork = artwork.supplied(model.card.alphabet, options.prompt, options.words)
     if artwork.withheld:
-        flags = " and ".join({"prompt": "--prompt", "words": "--text"}[name] for name in artwork.withheld)
+        flags = " and ".join(map(output.flag, artwork.withheld))
         raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")
     if "with_words" in given:
-        artwork = replace(artwork, model_name=artwork.model_name or tidy(author.name))
+        artwork = replace(artwork, model_name=artwork.model_name or tidy(model.name))
     changes: dict[str, Any] = given | {"theme": rendering.theme.entries}
-    return replace(artwork, **{name: changes[name] for name in _LOOKS if name in given}), author
+    return replace(artwork, **{name: changes[name] for name in _LOOKS if name in given}), model
 
 
 def _view(rendering: Rendering) -> files.Content:
-    from galton.app.inside.picture import USUAL_SIZE, picture_of
-    from galton.app.inside.views import VIEWS
+    from galton.draw.views import VIEWS
     from galton.export.sizes import parse_size
+    from galton.export.view_picture import USUAL_SIZE, picture_of
 
     given = rendering.given
     require_choice("--view", given["view"], VIEWS)
@@ -147,14 +149,14 @@ def _view(rendering: Rendering) -> files.Content:
     require_range("--length", given.get("length", 1), 1, 10_000)
     pixels = parse_size(given.get("size", USUAL_SIZE), "poster").pixels
     _warn_of_words(rendering, "view")
-    return picture_of(given["view"], rendering.author, rendering.options, given.get("length"), rendering.theme, pixels)
+    return picture_of(given["view"], rendering.model, rendering.options, given.get("length"), rendering.theme, pixels)
 
 
 def _film(rendering: Rendering) -> files.Content:
     from galton.export.film import LONGEST_SECONDS, USUAL_SECONDS, USUAL_SIZES, Film
     from galton.export.sizes import parse_size
+    from galton.scene.film_scripts import NewText
     from galton.scene.paces import pace_of
-    from galton.scene.takes import NewText
 
     given, suffix = rendering.given, rendering.out.suffix.lower()
     if "sound" in given and suffix == ".gif":
@@ -164,8 +166,8 @@ def _film(rendering: Rendering) -> files.Content:
     require_range("--seconds", seconds := given.get("seconds", USUAL_SECONDS), 0.1, LONGEST_SECONDS)
     pixels = parse_size(given.get("size", USUAL_SIZES[suffix]), "film").pixels
     pace = pace_of(given.get("pace", "flow"), given.get("beads"))
-    rendering.author.require_task("next")
-    (writer := rendering.author.writer(rendering.options)).require_readable_words()
+    rendering.model.require_task("next")
+    (writer := Writer(rendering.model, rendering.options)).require_readable_words()
     output.notice(writer.notice)
     _warn_of_words(rendering, "film")
     film = Film(NewText(writer, pace, seconds, opening="opening" in given), pixels, rendering.theme, "sound" in given)
@@ -180,10 +182,10 @@ def _film(rendering: Rendering) -> files.Content:
 def _warn_of_words(rendering: Rendering, kind: str) -> None:
     from galton.export.artwork import is_public
 
-    if not is_public(rendering.author, rendering.options):
+    if not is_public(rendering.model, rendering.options):
         output.notice(f"Anyone who sees a {kind} can read its words.")
 
 
 def _refuse(given: dict[str, Any], names: tuple[str, ...], why: str) -> None:
     if name := next(filter(given.__contains__, names), None):
-        raise Mistake(f"--{'from' if name == 'source' else name.replace('_', '-')} {why}.")
+        raise Mistake(f"{output.flag(name)} {why}.")

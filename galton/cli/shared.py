@@ -4,9 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from galton import shelf
 from galton.scene.paces import MOST_BEADS
-from galton.writing.author import Author
 from galton.writing.options import Options
 
 USUAL = Options(seed=0)
@@ -55,7 +53,3 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 def writing_options(given: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that are fields of `Options` and were given."""
     return {name: given[name] for name in vars(USUAL) if given.get(name) is not None}
-
-
-def author(model: str | None, *, one_thread: bool = True) -> Author:
-    return Author(shelf.find(model or shelf.DEFAULT), one_thread=one_thread)

@@ -9,14 +9,14 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option
 
-from galton import shelf
+from galton import model_store
 from galton.cli import output, shared
-from galton_model.corpus import require_enough
+from galton_model.errors import Mistake
 from galton_model.files import check_writable
-from galton_model.mistakes import Mistake
-from galton_model.order import USUAL_SECONDS, Order
-from galton_model.tables import read_pairs
-from galton_model.text import Reading, files_in, read_files
+from galton_model.tasks import TASKS
+from galton_model.text.reading import files_in
+from galton_model.training.dataset import require_enough
+from galton_model.training.options import USUAL_SECONDS, TrainOptions
 
 _SIZE = "Shape (chosen for you; any of these starts from scratch)"
 
@@ -55,35 +55,35 @@ def train(
     json: shared.Json = False,
 ) -> None:
     """Train a model on your own text."""
-    order = Order(**{field.name: command.params[field.name] for field in fields(Order)})
+    options = TrainOptions(**{field.name: command.params[field.name] for field in fields(TrainOptions)})
     if os.name == "nt":  # its shells leave *.txt to the program
         files = [match for file in files for match in _matches(file)]
-    reading = Reading(read_pairs(files)) if task == "translate" else read_files(files)
+    reading = TASKS[task].read(files)
     text, about_files = reading.text, reading.notice
     del reading
     require_enough(text)
-    path = out or shelf.place_for(files[0].resolve().stem)
+    path = out or model_store.place_for(files[0].resolve().stem)
     if out and out.exists() and any(out.samefile(file) for given in files for file in files_in(given)):
         raise Mistake(f"{out} is one of the texts to train on. Choose another name for the model.")
     check_writable(path, replace=force or out is None)
 
     from galton.cli.progress import watch
-    from galton.teaching import Keeper, about_ending, begin
+    from galton.training_run import Checkpointer, about_ending, begin
 
-    training = begin(text, order, start)
+    training = begin(text, options, start)
     del text
-    origin = (start or shelf.BASE) if training.recipe.warm else shelf.SCRATCH
+    origin = (start or training.plan.start.name) if training.plan.start else model_store.SCRATCH
     card = training.card
     output.notice(about_files)
     output.notice(f"Training {card.parameters:,} parameters on {training.characters:,} characters, from {origin}.")
-    output.notice(training.notice)
+    output.notice(training.plan.notice)
 
     interrupted = threading.Event()
     before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     try:
-        keeper = Keeper(training, path, replace=force and out is not None)
-        watch(training, keeper.run(interrupted.is_set))
-        path = keeper.keep()
+        checkpointer = Checkpointer(training, path, replace=force and out is not None)
+        watch(training, checkpointer.run(interrupted.is_set))
+        path = checkpointer.keep()
     finally:
         signal.signal(signal.SIGINT, before)
 
@@ -96,7 +96,7 @@ def train(
     else:
         held_out = "" if loss is None else f", held-out loss {loss:.3f}"
         output.result(f"Saved {path} ({training.steps:,} steps in {training.seconds:.1f} s{held_out}). To play it:")
-        output.result(output.command("galton", "-m", shelf.address(path)))
+        output.result(output.command("galton", "-m", model_store.address(path)))
     if training.interrupted:
         raise Exit(130 if interrupted.is_set() else 1)
 

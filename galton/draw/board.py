@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from galton.board.flight import BOUNCE, Singles, across, fly
+from galton.board.flight import BOUNCE, Floats32, across, fly
 from galton.board.pegs import Paths, lattice
 from galton.draw import sprites
 from galton.draw.canvas import Canvas
@@ -46,7 +46,7 @@ class BoardPainter:
         self._beads(canvas, scene)
         self._balls(canvas, scene)
 
-    def _pixels(self, canvas: Canvas, sideways: Singles, down: Singles, lift: float = 0) -> tuple[Singles, Singles]:
+    def _pixels(self, canvas: Canvas, sideways: Floats32, down: Floats32, lift: float = 0) -> tuple[Floats32, Floats32]:
         x, y = self.layout.place(sideways, down)
         return x * canvas.scale, y * canvas.scale - lift
 
@@ -113,7 +113,7 @@ def _step(values: np.typing.NDArray[np.floating], steps: int) -> np.typing.NDArr
     return (values * (steps - 1) + 0.5).astype(np.intp)
 
 
-def _peg_covers(pitch: float, scale: float) -> Singles:
+def _peg_covers(pitch: float, scale: float) -> Floats32:
     half, radius = 0.17 * pitch + 0.4 * scale, float(np.clip(0.034 * pitch, 0.5 * scale, 1.5 * scale))
     reach = int(half + radius + 1), int(half * np.sin(STEEPEST) + radius + 1)
     ends = [(half * np.cos(angle), half * np.sin(angle)) for angle in np.linspace(-STEEPEST, STEEPEST, TILTS)]
@@ -121,7 +121,7 @@ def _peg_covers(pitch: float, scale: float) -> Singles:
     return np.multiply.outer(np.linspace(0.17, 0.85, PEG_LIGHTS, dtype=np.float32), covers)
 
 
-def _arc_covers(pitch: float, gap: float) -> Singles:
+def _arc_covers(pitch: float, gap: float) -> Floats32:
     """The hop to the left and the hop to the right, as a long exposure would show them."""
     phase, blur = np.linspace(0, 1, 12), 0.055 * pitch
     points = np.column_stack([(phase - 0.5) * pitch / 2, (phase - phase * (1 - phase) * (1 + BOUNCE) - 0.3) * gap])
@@ -131,7 +131,7 @@ def _arc_covers(pitch: float, gap: float) -> Singles:
     return np.stack([np.multiply.outer(lights, side) for side in (cover[:, ::-1], cover)])
 
 
-def _comet(canvas: Canvas, x: Singles, y: Singles) -> None:
+def _comet(canvas: Canvas, x: Floats32, y: Floats32) -> None:
     """A tail that thins to nothing, made of overlapping dots."""
     along = np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0])).cumsum()
     spots = np.arange(along[-1], 0, -0.9)[::-1]
@@ -148,7 +148,7 @@ def _comet_dots(scale: float, colour: Colour) -> sprites.Sheet:
     return sprites.sheet(np.stack(covers), [colour])[:, 0]
 
 
-def _points(canvas: Canvas, x: Singles, y: Singles, shades: np.typing.NDArray[np.intp], peg: Paths) -> None:
+def _points(canvas: Canvas, x: Floats32, y: Floats32, shades: np.typing.NDArray[np.intp], peg: Paths) -> None:
     pixels = sprites.pixels_of(canvas.surface)
     colours = np.array([canvas.surface.map_rgb(colour) for colour in canvas.theme.ramp]).astype(np.uint32)
     pixels.put(y.astype(np.int32) * pixels.shape[1] + x.astype(np.int32), colours[shades].take(peg), mode="clip")

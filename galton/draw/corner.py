@@ -4,14 +4,13 @@ import numpy as np
 from pygame import FRect
 
 from galton.draw.canvas import CENTRE, RIGHT, SMALL, Canvas
-from galton.draw.fonts import sign
 from galton.draw.layout import Layout
 from galton.draw.lettering import percent
 from galton.draw.theme import mix
 from galton.scene.piles import mean_and_spread
 from galton.scene.scene import Scene
 from galton.writing.drop import Drop
-from galton.writing.modes import MODES
+from galton_model.text.cleaning import sign
 
 ROW = 25.0
 
@@ -23,9 +22,9 @@ def paint_corner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     box, theme, pouring = layout.corner, canvas.theme, not scene.pace.characters
     figures = _pour_figures(scene, drop) if pouring else _rivals_guess(scene, drop)
     rows = 5 - len(figures)
-    canvas.text(canvas.shorten(_heading(drop), box.width), box.left, box.top + 14, theme.muted)
-    for rank, number in enumerate(np.argsort(-drop.chances, kind="stable")[:rows].tolist()):
-        y, chance = box.top + 42 + rank * ROW, float(drop.chances[number])
+    canvas.text(canvas.shorten(scene.presenter.heading(drop.place), box.width), box.left, box.top + 14, theme.muted)
+    for rank, number in enumerate(np.argsort(-drop.sampling_probs, kind="stable")[:rows].tolist()):
+        y, chance = box.top + 42 + rank * ROW, float(drop.sampling_probs[number])
         colour = theme.of_bin(int(scene.bins.of[number]), len(scene.bins)) if chance else theme.line
         character = sign(scene.bins.characters[number])
         canvas.text(character, box.left + 7, y, mix(colour, theme.ink, 0.25), 17, "mono", CENTRE)
@@ -33,30 +32,12 @@ def paint_corner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         canvas.box(FRect(box.left + 26, y - 4, max((box.width - 92) * length, 3), 8), colour, 4)
         canvas.text(percent(chance), box.right, y, theme.ink if chance else theme.muted, at=RIGHT)
     y = box.top + 46 + rows * ROW
-    possible = drop.chances[drop.chances > 0]
+    possible = drop.sampling_probs[drop.sampling_probs > 0]
     for line in figures or [f"{abs(possible @ np.log2(possible)):.1f} bits of choice"]:
         canvas.text(line, box.right, y, theme.ink if figures else theme.muted, SMALL, at=RIGHT)
         y += 21
     if not figures:
         _paint_legend(canvas, layout, scene, y + 17)
-
-
-def _heading(drop: Drop) -> str:
-    seen, recalls = drop.place.seen, MODES[drop.place.mode].recalls
-    if not recalls:
-        return "whatever came before"
-    if drop.place.slot >= 0:
-        return "from both sides" if recalls > 1 else "from the left"
-    if drop.heeded is not None:  # a translation
-        seen = "\n" + seen.removeprefix(drop.place.prompt)
-    if seen == "\n":
-        return "at the start"
-    if recalls == 1:
-        return f"after “{sign(seen[-1])}”"
-    recent = seen[1:][-recalls:]
-    if len(seen) > recalls + 1 and " " in recent[:-4]:  # begin with a whole word
-        recent = recent.partition(" ")[2]
-    return f"after “{recent}”"
 
 
 def _paint_legend(canvas: Canvas, layout: Layout, scene: Scene, y: float) -> None:
@@ -85,7 +66,7 @@ def _pour_figures(scene: Scene, drop: Drop) -> list[str]:
 
 
 def _rivals_guess(scene: Scene, drop: Drop) -> list[str]:
-    if (guess := drop.guess) is None:
+    if (guess := drop.left_only_probs) is None:
         return []
     likeliest = (f"{sign(scene.bins.characters[number])} {percent(guess[number])}" for number in np.argsort(-guess)[:3])
     return ["a GPT, from the left alone:", "     ".join(likeliest)]

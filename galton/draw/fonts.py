@@ -8,7 +8,7 @@ from typing import Literal
 
 import pygame.freetype
 
-from galton_model.text import BLANK_SIGN
+from galton_model.text.cleaning import SIGNS
 
 Face = Literal["sans", "serif", "mono"]
 
@@ -19,13 +19,7 @@ _FALLBACKS = (
     _FACES["mono"],
     *(_NOTO + rest for rest in ("-Regular.ttf", "SC-Regular.otf", "JP-Regular.otf", "KR-Regular.ttf")),
 )
-_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥", BLANK_SIGN: "_"}
 MISSING, INVISIBLE = "▯", "·"
-
-
-def sign(text: str) -> str:
-    """`text` with a visible sign for each space of any kind."""
-    return "".join(_SIGNS.get(character, "⍽" if character.isspace() else character) for character in text)
 
 
 def cells(character: str) -> int:
@@ -56,7 +50,7 @@ def choose_glyph(character: str, face: Face) -> tuple[str, str]:
     if category.startswith("Z"):
         character = " "
     elif category in ("Cc", "Cf", "Cs", "Cn") or "\ufe00" <= character <= "\ufe0f":
-        character = _SIGNS.get(character, MISSING if category == "Cn" else INVISIBLE)
+        character = SIGNS.get(character, MISSING if category == "Cn" else INVISIBLE)
     for name in (_FACES[face], *_FALLBACKS):
         if screen_font(name).get_metrics(character, size=12)[0] is not None:
             return name, character

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pygame import FRect
 
-from galton.board.flight import Singles, across
+from galton.board.flight import Floats32, across
 from galton.board.pegs import lattice, peg_number
 from galton.scene.waves import EXIT
 
@@ -23,7 +23,7 @@ class Layout:
     labels: float  # the height of their middle
     page: FRect
     corner: FRect
-    stage: FRect
+    area: FRect
     type: float  # the size of the page's
 
     @property
@@ -31,12 +31,12 @@ class Layout:
         return round(LEADING * self.type)
 
     @classmethod
-    def of(cls, stage: FRect, bins: int) -> "Layout":
-        room = stage.inflate(-2 * MARGIN, 0)
+    def of(cls, area: FRect, bins: int) -> "Layout":
+        room = area.inflate(-2 * MARGIN, 0)
         pitch = min(room.width / bins, WIDEST_BIN)
         piles = FRect(0, 0, pitch * bins, min(0.235 * room.height, 220))
         piles.midbottom = room.centerx, room.bottom - 32
-        # On a tall or narrow stage the page goes above the triangle, and not beside it.
+        # On a tall or narrow board the page goes above the triangle, and not beside it.
         tall = room.height > 0.95 * room.width or room.width < 520
         size = (22.0 if tall else 17.0) if room.width > 600 else 15.0
         line = round(LEADING * size)
@@ -51,9 +51,9 @@ class Layout:
         beside = room.width / 2 - depth * pitch / gap / 2 - 12
         page.width, corner.width = room.width if tall else min(beside, 640), min(236, beside)
         corner.right = room.right
-        return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, stage, size)
+        return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, area, size)
 
-    def place(self, sideways: Singles, down: Singles) -> tuple[Singles, Singles]:
+    def place(self, sideways: Floats32, down: Floats32) -> tuple[Floats32, Floats32]:
         """From the board's own units. Below the last peg, a ball gathers speed so as to reach the floor in time."""
         y = down * self.gap + self.apex[1]
         rows = self.bins - 1

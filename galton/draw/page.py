@@ -3,13 +3,13 @@
 from pygame import FRect
 
 from galton.draw.canvas import CENTRE, Canvas
-from galton.draw.fonts import sign
 from galton.draw.layout import Layout
+from galton.draw.text_layout import TextLayout
 from galton.draw.theme import Colour, Theme, mix
-from galton.draw.typesetting import Galley
 from galton.scene.page import Page
 from galton.scene.scene import FLIGHT_SECONDS, Landing, Scene
 from galton.writing.drop import Drop
+from galton_model.text.cleaning import sign
 
 FRESH = 7  # so many of the newest characters still have their bin's colour
 MOST_SURPRISE = 7.0  # bits, at which an underline is brightest
@@ -17,19 +17,19 @@ MOST_SURPRISE = 7.0  # bits, at which an underline is brightest
 
 class PagePainter:
     def __init__(self, canvas: Canvas, layout: Layout) -> None:
-        self.galley = Galley(canvas, layout)
-        self._set = 0  # how many drops are in the galley, counted from the very first
+        self.text_layout = TextLayout(canvas, layout)
+        self._set = 0  # how many drops are in the layout, counted from the very first
         self._last: Drop | None = None
 
     def paint(self, canvas: Canvas, scene: Scene) -> None:
-        page, theme, galley = scene.page, canvas.theme, self.galley
+        page, theme, text_layout = scene.page, canvas.theme, self.text_layout
         self._follow(page)
         cursor = page.written - sum(landing.flies for landing in scene.landings)
-        galley.scroll_to(page.forgotten + cursor)
+        text_layout.scroll_to(page.forgotten + cursor)
         rewound = page.written < page.reached and scene.paused
-        caret = galley.box_of(page.forgotten + cursor).inflate(0, -7)
+        caret = text_layout.box_of(page.forgotten + cursor).inflate(0, -7)
         canvas.box(caret, theme.ink if rewound else theme.faded(theme.ink, 0.85), 2)
-        for box, cell, form in galley.shown():
+        for box, cell, form in text_layout.shown():
             index = cell.number - page.forgotten
             if index < 0 or (cell.own and cursor <= index < page.written):
                 continue
@@ -46,34 +46,36 @@ class PagePainter:
                 canvas.rule(box.left + 1, box.bottom - 2.5, box.width - 2, 2, underline)
         for back, landing in enumerate(reversed(scene.landings), 1):
             if landing.flies:
-                paint_flight(canvas, galley.layout, scene, landing, galley.box_of(page.forgotten + page.written - back))
+                paint_flight(
+                    canvas, text_layout.layout, scene, landing, text_layout.box_of(page.forgotten + page.written - back)
+                )
 
     def index_at(self, scene: Scene, x: float, y: float) -> int | None:
         """Which of the page's drops wrote the character at a point."""
-        found = (cell.number for box, cell, _ in self.galley.shown() if cell.own and box.collidepoint(x, y))
+        found = (cell.number for box, cell, _ in self.text_layout.shown() if cell.own and box.collidepoint(x, y))
         index = next(found, -1) - scene.page.forgotten
         return index if 0 <= index < scene.page.reached else None
 
     def _follow(self, page: Page) -> None:
         """Set what is new, or everything if the text has forked."""
-        galley, last = self.galley, self._set - 1 - page.forgotten
+        text_layout, last = self.text_layout, self._set - 1 - page.forgotten
         if not (0 <= last < page.reached and page.drops[last] is self._last):
-            galley.clear()
+            text_layout.clear()
             self._set = page.forgotten
-            for character in page.older[-8 * galley.columns :]:
-                galley.add(self._set, character, own=False)
+            for character in page.older[-8 * text_layout.columns :]:
+                text_layout.add(self._set, character, own=False)
         for index in range(self._set - page.forgotten, page.reached):
             for character in page.lead(index):
-                galley.add(self._set, character, own=False)
+                text_layout.add(self._set, character, own=False)
             self._last = page.drops[index]
-            galley.add(self._set, self._last.character, own=True)
+            text_layout.add(self._set, self._last.character, own=True)
             self._set += 1
-        while galley.lines[0] and galley.lines[0][-1].number < page.forgotten:
-            del galley.lines[0]
+        while text_layout.lines[0] and text_layout.lines[0][-1].number < page.forgotten:
+            del text_layout.lines[0]
 
     def _letter(self, canvas: Canvas, form: str, box: FRect, colour: Colour) -> None:
         if form:
-            canvas.text(sign(form), *box.center, colour, self.galley.layout.type, "mono", CENTRE)
+            canvas.text(sign(form), *box.center, colour, self.text_layout.layout.type, "mono", CENTRE)
 
 
 def _strength(page: Page, index: int) -> float:

@@ -4,13 +4,13 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from galton.board.flight import Singles
+from galton.board.flight import Floats32
 from galton.draw import sprites
 from galton.draw.canvas import CENTRE, Canvas
-from galton.draw.fonts import sign
 from galton.draw.layout import Layout
 from galton.draw.theme import Colour, mix
 from galton.scene.scene import FLIGHT_SECONDS, Scene
+from galton_model.text.cleaning import sign
 
 
 class PilePainter:
@@ -78,7 +78,7 @@ class PilePainter:
         size = min(size, size * (room - 1) / max(1, canvas.measure(label, size, "mono")))
         canvas.text(label, middle, self.layout.labels, colour, size, "mono", CENTRE)
 
-    def _row_covers(self) -> Singles:
+    def _row_covers(self) -> Floats32:
         y, x = np.ogrid[: self.rise + 2, : self.width]
         covers = np.zeros((2, self.abreast + 1, self.rise + 2, self.width), np.float32)
         for stagger in (0, 1):

@@ -7,36 +7,36 @@ import numpy as np
 import pygame
 from numpy.typing import ArrayLike, NDArray
 
-from galton.board.flight import Singles
+from galton.board.flight import Floats32
 from galton.draw.theme import Colour
 
 Sheet = NDArray[np.object_]  # an array of sprites, so that numpy can pick thousands at once
 
 
-def distance_to_path(points: ArrayLike, reach: tuple[int, int]) -> Singles:
+def distance_to_path(points: ArrayLike, reach: tuple[int, int]) -> Floats32:
     """How far each pixel within `reach` of the centre is from a path through `points`, which are (x, y)."""
     y, x = np.ogrid[-reach[1] : reach[1] + 1, -reach[0] : reach[0] + 1]
     pixels = (x + 1j * y).astype(np.complex64)[..., None]
     path = (np.asarray(points) @ [1, 1j]).astype(np.complex64)
     starts, spans = path[:-1], np.diff(path) + 1e-6
     along = ((pixels - starts) / spans).real.clip(0, 1)
-    distances: Singles = np.abs(pixels - starts - along * spans).min(-1)
+    distances: Floats32 = np.abs(pixels - starts - along * spans).min(-1)
     return distances
 
 
-def within(distance: Singles, radius: float) -> Singles:
+def within(distance: Floats32, radius: float) -> Floats32:
     """The cover of a shape that reaches `radius` from its spine."""
     return (radius + 0.5 - distance).clip(0, min(1.0, 2 * radius))
 
 
-def round_cover(radius: float, halo: float = 0.0) -> Singles:
+def round_cover(radius: float, halo: float = 0.0) -> Floats32:
     reach = int(radius * (4 if halo else 1) + 0.5)
     distance = distance_to_path([(0, 0), (0, 0)], (reach, reach))
     glow = halo * (1 - distance / max(1, reach)).clip(0, 1) ** 2.5
     return within(distance, radius).clip(min=glow)
 
 
-def sheet(covers: Singles, colours: Sequence[Colour]) -> Sheet:
+def sheet(covers: Floats32, colours: Sequence[Colour]) -> Sheet:
     """A sprite for each of `covers` (..., height, width) in each colour, with the colours as the last axis."""
     *shape, height, width = covers.shape
     sprites = np.empty((int(np.prod(shape)), len(colours)), object)
@@ -49,7 +49,7 @@ def sheet(covers: Singles, colours: Sequence[Colour]) -> Sheet:
     return sprites.reshape(*shape, len(colours))
 
 
-def sprite(cover: Singles, colour: Colour) -> pygame.Surface:
+def sprite(cover: Floats32, colour: Colour) -> pygame.Surface:
     surface: pygame.Surface = sheet(cover, [colour])[0]
     return surface
 

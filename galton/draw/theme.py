@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from galton import shelf
-from galton_model.mistakes import Mistake
-from galton_model.text import read_text
+from galton import model_store
+from galton_model.errors import Mistake
+from galton_model.text.reading import read_text
 
 Colour = tuple[int, int, int]
 
@@ -69,7 +69,7 @@ def code(colour: Colour) -> str:
 
 @cache
 def bundled_themes() -> dict[str, Theme]:
-    paths = sorted((shelf.ASSETS / "themes").glob("*.toml"), key=lambda path: (path.stem != USUAL_THEME, path))
+    paths = sorted((model_store.ASSETS / "themes").glob("*.toml"), key=lambda path: (path.stem != USUAL_THEME, path))
     return {path.stem: theme_of(tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths}
 
 

@@ -5,23 +5,21 @@ import io
 import json
 import struct
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from galton import shelf
+from galton import model_store
 from galton.draw.theme import Theme, theme_of
 from galton.export.privacy import round_length
 from galton.export.sizes import DPI, parse_size
 from galton.export.styles import style_of
-from galton.writing.author import Author
 from galton.writing.options import Options
 from galton.writing.writer import Writer
-from galton_model.alphabet import Alphabet
-from galton_model.card import fingerprint
-from galton_model.mistakes import DAMAGE, Mistake, require_range
-from galton_model.text import tidy
+from galton_model.errors import PARSE_ERRORS, Field, Mistake
+from galton_model.model import Model
+from galton_model.text.alphabet import Alphabet
+from galton_model.text.cleaning import tidy
 
 FORMAT = 2
 USUAL_SIZE = "A4"
@@ -61,7 +59,8 @@ class Artwork:
 
     def check(self) -> None:
         parse_size(self.size, "poster")
-        require_range(f"For {self.style}, --length", self.length, 1, style_of(self.style).longest)
+        if not 1 <= self.length <= (longest := style_of(self.style).longest):
+            raise Mistake(f"For {self.style}, ", Field("length"), f" must be from 1 to {longest:,}, not {self.length}.")
 
     def supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
         """With the words that the file didn't carry, as far as they are given."""
@@ -94,47 +93,41 @@ class Artwork:
             raise Mistake("These aren't the words that this poster was drawn from, so it would come out differently.")
         return replace(self, seal=seal)
 
-    def find_model(self) -> Path | None:
-        return shelf.with_fingerprint(self.model)
+    def find_model(self) -> Model | None:
+        return model_store.with_fingerprint(self.model)
 
-    def require_model(self, author: Author) -> None:
-        if author.fingerprint != self.model:
-            raise Mistake(f"{author.name} isn't the model that drew this poster.")
+    def require_model(self, model: Model) -> None:
+        if model.fingerprint != self.model:
+            raise Mistake(f"{model.name} isn't the model that drew this poster.")
 
 
 def plan(
-    author: Author, options: Options, style: str, theme: Theme, size: str = USUAL_SIZE, length: int | None = None,
+    model: Model, options: Options, style: str, theme: Theme, size: str = USUAL_SIZE, length: int | None = None,
     caption: str | None = None, with_words: bool = False,
 ) -> Artwork:  # fmt: skip
     """Describe a new poster. Given words, it draws as many of them as its style can hold."""
-    author.require_task("next")
-    Writer(author.card, options).require_readable_words()
+    model.require_task("next")
+    Writer(model, options).require_readable_words()
     kind, words = style_of(style), options.words
     stated = len(words) if with_words or kind.readable else round_length(len(words))
     length = min(length or kind.longest, stated) if words else length or kind.length
-    bundled = _bundled().get(author.fingerprint)
     return Artwork(
         style,
         size,
         length,
         replace(options, words=words[:length]),
         theme.entries,
-        model=author.fingerprint,
-        model_name=bundled.stem if bundled else tidy(author.name) if with_words else "",
+        model=model.fingerprint,
+        model_name=model_store.bundled_name(model.fingerprint) or tidy(model.name) * with_words,
         caption=caption and tidy(caption),
-        public=is_public(author, options),
+        public=is_public(model, options),
         with_words=with_words,
     )
 
 
-def is_public(author: Author, options: Options) -> bool:
+def is_public(model: Model, options: Options) -> bool:
     """Whether a bundled model writes with no prompt, so that the words are nobody's own."""
-    return author.fingerprint in _bundled() and not (options.prompt or options.words)
-
-
-@cache
-def _bundled() -> dict[str, Path]:
-    return {fingerprint(path.read_bytes()): path for path in shelf.bundled().values()}
+    return not (options.prompt or options.words) and bool(model_store.bundled_name(model.fingerprint))
 
 
 def tagged_png(png: bytes, metadata: str) -> bytes:
@@ -155,7 +148,7 @@ def read_artwork(path: Path) -> Artwork:
         if fields["format"] > FORMAT:
             raise Mistake(f"{path} is in a newer format. Upgrade Galton to open it.")
         return _checked(fields)
-    except (OSError, *DAMAGE) as error:
+    except (OSError, *PARSE_ERRORS) as error:
         reason = getattr(error, "strerror", None) or "it is damaged, or not a poster from Galton"
         raise Mistake(f"Can't read {path}: {reason}.") from error
 

@@ -99,5 +99,5 @@ class Gif(Encoder):
         packed = pixels_of(surface)
         indices = self._nearest.take((packed >> 6 & 0x3F000) | (packed >> 4 & 0xFC0) | (packed >> 2 & 0x3F))
         indices = self._shown = np.where(self._alike[self._shown, indices], self._shown, indices)
-        frame = av.VideoFrame.from_ndarray((indices, self._palette), "pal8")  # type: ignore[arg-type]
+        frame = av.VideoFrame.from_ndarray((indices, self._palette), "pal8")
         self.container.mux(self.video.encode(frame))

@@ -6,11 +6,11 @@ from typing import BinaryIO
 import pygame
 
 from galton.draw.canvas import Canvas
-from galton.draw.stage import Stage
+from galton.draw.renderer import SceneRenderer
 from galton.draw.theme import Theme
 from galton.export import Report
-from galton.scene.chimes import Ear
-from galton.scene.takes import Take
+from galton.scene.chimes import SoundEvents
+from galton.scene.film_scripts import FilmScript
 
 USUAL_SIZES = {".mp4": "landscape", ".gif": "800x500"}
 USUAL_SECONDS, LONGEST_SECONDS = 12.0, 3600.0
@@ -19,7 +19,7 @@ RUN_UP = 1.6  # seconds played before the first frame, so that it already has ba
 
 @dataclass(frozen=True)
 class Film:
-    take: Take
+    script: FilmScript
     pixels: tuple[int, int]
     theme: Theme
     sound: bool = False
@@ -27,19 +27,19 @@ class Film:
     def record(self, file: BinaryIO, suffix: str, report: Report) -> None:
         from galton.export.encoders import Gif, Mp4  # av is slow to import, and the window only describes its films
 
-        (width, height), take = self.pixels, self.take
+        (width, height), script = self.pixels, self.script
         scale = min(width / 1040, height / 650) if width > 1.2 * height else width / 760
         canvas = Canvas(pygame.Surface(self.pixels, depth=32), self.theme, scale)
-        stage, ear = Stage(canvas, canvas.area.inflate(0, -20), take.scene), Ear()
+        renderer, sounds = SceneRenderer(canvas, canvas.area.inflate(0, -20), script.scene), SoundEvents()
         with Gif(file, self.pixels, self.theme) if suffix == ".gif" else Mp4(file, self.pixels, self.sound) as encoder:
-            frames = max(1, round(take.seconds * encoder.rate))
+            frames = max(1, round(script.seconds * encoder.rate))
             for _ in range(round(RUN_UP * encoder.rate)):
-                take.advance(1 / encoder.rate)
+                script.advance(1 / encoder.rate)
             for frame in range(frames):
-                caption = take.advance(1 / encoder.rate)
+                caption = script.advance(1 / encoder.rate)
                 canvas.surface.fill(self.theme.background)
-                stage.paint(canvas, take.scene)
+                renderer.paint(canvas, script.scene)
                 if caption:
-                    stage.caption(canvas, caption, self.theme.ink)
-                encoder.add(canvas.surface, ear.listen(take.scene), frames_left=frames - 1 - frame)
+                    renderer.caption(canvas, caption, self.theme.ink)
+                encoder.add(canvas.surface, sounds.since_last_frame(script.scene), frames_left=frames - 1 - frame)
                 report((frame + 1) / frames)

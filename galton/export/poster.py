@@ -11,61 +11,62 @@ from pygame import FRect
 from galton.draw.theme import theme_of
 from galton.export import Report
 from galton.export.artwork import SUFFIXES, Artwork, tagged_png
-from galton.export.falls import Falls
+from galton.export.drop_arrays import DropArrays
 from galton.export.privacy import round_length, stand_in, surprise_levels
-from galton.export.sheet import Sheet, shorten
 from galton.export.sizes import parse_size
 from galton.export.styles import style_of, threads
-from galton.writing.author import Author
+from galton.export.svg import SvgCanvas, shorten
 from galton.writing.drop import Drop
 from galton.writing.modes import MODES
 from galton.writing.options import Options
+from galton.writing.writer import Writer
 from galton_model import files
-from galton_model.mistakes import require_choice
+from galton_model.errors import require_choice
+from galton_model.model import Model
 
 MARGIN = 72.0
 
 
-def _let_fall(author: Author, options: Options, length: int, modes: tuple[str, ...], report: Report) -> list[Falls]:
+def _let_fall(model: Model, options: Options, length: int, modes: tuple[str, ...], report: Report) -> list[DropArrays]:
     def counted(drops: Iterator[Drop], before: int) -> Iterator[Drop]:
         for number, drop in enumerate(islice(drops, length)):
             report((before + number / length) / len(modes))
             yield drop
 
-    falls = []
+    drops = []
     for number, mode in enumerate(modes):
-        writer = author.writer(replace(options, mode=mode))
-        falls.append(Falls.of(counted(writer.drops(writer.start()), number), writer.bins, mode))
-    return falls
+        writer = Writer(model, replace(options, mode=mode))
+        drops.append(DropArrays.of(counted(writer.drops(writer.start()), number), writer.bins, mode))
+    return drops
 
 
 @dataclass(frozen=True)
 class Poster:
     artwork: Artwork
-    falls: list[Falls] = field(repr=False)
+    drops: list[DropArrays] = field(repr=False)
 
     @classmethod
-    def make(cls, artwork: Artwork, author: Author, report: Report = lambda share: None) -> "Poster":
+    def make(cls, artwork: Artwork, model: Model, report: Report = lambda share: None) -> "Poster":
         """Let the balls fall. An artwork that was drawn before comes out the same, or not at all."""
-        style, options = style_of(artwork.style), artwork.writing(author.card.alphabet)
+        style, options = style_of(artwork.style), artwork.writing(model.card.alphabet)
         artwork.check()
-        artwork.require_model(author)
+        artwork.require_model(model)
         modes = tuple(MODES) if style.every_mode else (options.mode,)
-        falls = _let_fall(author, options, len(options.words) or artwork.length, modes, report)
-        return cls(artwork.sealed(falls[-1].text), falls)
+        drops = _let_fall(model, options, len(options.words) or artwork.length, modes, report)
+        return cls(artwork.sealed(drops[-1].text), drops)
 
     def svg(self, pixels: tuple[int, int] | None = None) -> str:
         artwork, style = self.artwork, style_of(self.artwork.style)
-        sheet = Sheet(parse_size(artwork.size, "poster"), theme_of(artwork.theme))
-        box = FRect(0, 0, sheet.width, sheet.height).inflate(-2 * MARGIN, -2 * MARGIN)
+        svg = SvgCanvas(parse_size(artwork.size, "poster"), theme_of(artwork.theme))
+        box = FRect(0, 0, svg.width, svg.height).inflate(-2 * MARGIN, -2 * MARGIN)
         title, notes = self._caption()
         if title:
-            sheet.text(shorten(title, box.width, 25, "serif"), box.left, box.bottom - 26, 25, sheet.theme.ink, "serif")
+            svg.text(shorten(title, box.width, 25, "serif"), box.left, box.bottom - 26, 25, svg.theme.ink, "serif")
         if notes:
-            sheet.text(shorten(notes, box.width, 11.5, "sans"), box.left, box.bottom, 11.5, sheet.theme.muted)
+            svg.text(shorten(notes, box.width, 11.5, "sans"), box.left, box.bottom, 11.5, svg.theme.muted)
         box.height -= 56 * bool(notes) + 40 * bool(title)
-        style.draw(sheet, box, [self._stand_in()] if artwork.hidden else self.falls, artwork.options.seed)
-        return sheet.svg(artwork.to_json(), pixels)
+        style.draw(svg, box, [self._stand_in()] if artwork.hidden else self.drops, artwork.options.seed)
+        return svg.document(artwork.to_json(), pixels)
 
     def png(self, within: tuple[int, int] | None = None) -> bytes:
         """At 300 dpi, or shrunk to fit `within` so many pixels."""
@@ -79,29 +80,28 @@ class Poster:
         return self.svg().encode() if suffix.lower() == ".svg" else self.png()
 
     def save(self, path: Path | str, *, replace: bool = False) -> Path:
-        if not replace:
-            files.require_free(Path(path))
+        files.check_writable(Path(path), replace=replace)
         return files.save(Path(path), self.file(Path(path).suffix), replace=replace)
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
         return self.png(within=(900, 900))
 
-    def _stand_in(self) -> Falls:
-        (falls,), artwork = self.falls, self.artwork
-        return stand_in(artwork.seal, self._length, surprise_levels(falls.surprise), artwork.options)
+    def _stand_in(self) -> DropArrays:
+        (drops,), artwork = self.drops, self.artwork
+        return stand_in(artwork.seal, self._length, surprise_levels(drops.surprise), artwork.options)
 
     @property
     def _length(self) -> int:
         """As the picture gives it away."""
-        length = len(self.falls[-1])
+        length = len(self.drops[-1])
         return round_length(length) if self.artwork.hidden and length > 1 else length
 
     def _caption(self) -> tuple[str, str]:
         artwork, options = self.artwork, self.artwork.options
         if artwork.caption == "":
             return "", ""
-        title = artwork.caption or (_first_words(options.prompt + self.falls[-1].text) if artwork.open_words else "")
+        title = artwork.caption or (_first_words(options.prompt + self.drops[-1].text) if artwork.open_words else "")
         style = style_of(artwork.style)
         mode = "" if options.mode == "gpt" or style.every_mode else options.mode
         count = "One moment" if self._length == 1 else f"{self._length:,} characters"

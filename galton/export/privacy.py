@@ -10,12 +10,12 @@ from itertools import islice
 
 import numpy as np
 
-from galton import shelf
-from galton.export.falls import Falls
-from galton.writing.author import Author
+from galton import model_store
+from galton.export.drop_arrays import DropArrays
 from galton.writing.options import Options
-from galton_model.counts import Floats
-from galton_model.order import LARGEST_SEED
+from galton.writing.writer import Writer
+from galton_model.text.counts import Floats
+from galton_model.training.options import LARGEST_SEED
 
 SHORTEST_STRETCH, MOST_STRETCHES, LEVELS = 300, 13, 4
 STAND_IN_MODEL = "english"
@@ -36,10 +36,10 @@ def surprise_levels(surprise: Floats) -> tuple[int, ...]:
     return tuple(((means - means.min()) / np.ptp(means) * (LEVELS - 1)).round().astype(int).tolist())
 
 
-def stand_in(seal: str, length: int, levels: tuple[int, ...], options: Options) -> Falls:
+def stand_in(seal: str, length: int, levels: tuple[int, ...], options: Options) -> DropArrays:
     """Of `options`, only those that the poster's file shows anyway are used."""
-    mode = "pairs" if options.mode == "gpt" else options.mode  # its balls look the same, and need no weights
+    mode = "pairs" if options.mode == "gpt" else options.mode  # its balls look the same, and are far quicker
     options = replace(options, mode=mode, prompt="", words="", seed=int(seal, 16) & LARGEST_SEED)
-    writer = Author(shelf.bundled()[STAND_IN_MODEL]).writer(options)
-    falls = Falls.of(islice(writer.drops(writer.start()), length), writer.bins, mode)
-    return replace(falls, profile=tuple(level / (LEVELS - 1) for level in levels))
+    writer = Writer(model_store.load_bundled(STAND_IN_MODEL), options)
+    drops = DropArrays.of(islice(writer.drops(writer.start()), length), writer.bins, mode)
+    return replace(drops, profile=tuple(level / (LEVELS - 1) for level in levels))

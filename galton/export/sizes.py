@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from galton_model.mistakes import Mistake
+from galton_model.errors import Field, Mistake
 
 DPI = 300
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4}
@@ -39,14 +39,18 @@ def parse_size(text: str, kind: str) -> Size:
     """`kind` is "poster" or "film"."""
     size, (most, largest) = _parse(text.lower()), _MOST_PIXELS[kind]
     if size is None:
-        raise Mistake(f"--size {text} isn't a size. Try A3, A2-landscape, 30x40cm, 1920x1080, square or portrait.")
+        raise Mistake(
+            Field("size"), f" {text} isn't a size. Try A3, A2-landscape, 30x40cm, 1920x1080, square or portrait."
+        )
     short, long = sorted(size.pixels)
     if short * long > most:
-        raise Mistake(f"--size {text} is too large for a {kind}. The limit is {largest}.")
+        raise Mistake(Field("size"), f" {text} is too large for a {kind}. The limit is {largest}.")
     if short < _SHORTEST or long > _SLENDEREST * short:
-        raise Mistake(f"--size {text} is too small or too narrow: use {_SHORTEST} pixels or more, and at most 3 to 1.")
+        raise Mistake(
+            Field("size"), f" {text} is too small or too narrow: use {_SHORTEST} pixels or more, and at most 3 to 1."
+        )
     if kind == "film" and (short % 2 or long % 2):
-        raise Mistake(f"--size {text} has an odd number of pixels on a side, and a film needs even ones.")
+        raise Mistake(Field("size"), f" {text} has an odd number of pixels on a side, and a film needs even ones.")
     return size
 
 

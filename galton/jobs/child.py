@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from galton_model.mistakes import OUT_OF_MEMORY, Mistake, is_out_of_memory
+from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
 
 
 class Reply(NamedTuple):

@@ -12,11 +12,11 @@ from multiprocessing.connection import wait
 from typing import Any, Generic, TypeVar
 
 from galton.jobs.child import Context, Reply, serve
-from galton_model.mistakes import Mistake
+from galton_model.errors import Mistake
 
 Result = TypeVar("Result")
 
-POLL_SECONDS = 0.05  # how soon a request to cancel is passed on
+POLL_SECONDS = 0.02  # how soon a request to cancel is passed on
 
 log = logging.getLogger(__name__)
 _ids = count(1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from galton.board.flight import Singles
+from galton.board.flight import Floats32
 from galton.scene.scene import Scene
 
 SAMPLE_RATE = 44_100
@@ -19,14 +19,14 @@ class Chime(NamedTuple):
     pan: float  # from 0 on the left to 1 on the right
 
 
-class Ear:
-    """Notices what has happened in a scene since it last listened."""
+class SoundEvents:
+    """Notices what has happened in a scene since it was last asked."""
 
     def __init__(self) -> None:
         self.noted = self.ticked = -1.0
         self.hop = 0
 
-    def listen(self, scene: Scene) -> list[Chime]:
+    def since_last_frame(self, scene: Scene) -> list[Chime]:
         chimes = []
         if scene.landings and abs(scene.landings[-1].time - self.noted) > NOTE_GAP:
             self.noted, across = scene.landings[-1].time, scene.landings[-1].drop.bin / (len(scene.bins) - 1)
@@ -41,7 +41,7 @@ class Ear:
 
 
 @cache
-def samples(note: int | None) -> Singles:
+def samples(note: int | None) -> Floats32:
     """A struck wooden bar: a low tone that rings, and high ones that die at once."""
     if note is None:
         time = np.arange(SAMPLE_RATE // 50) / SAMPLE_RATE
@@ -51,5 +51,5 @@ def samples(note: int | None) -> Singles:
         pitch, time = LOWEST_NOTE * 2 ** (octave + PENTATONIC[degree] / 12), np.arange(SAMPLE_RATE) / SAMPLE_RATE
         partials = ((1, 0.2, 7), (2, 0.04, 14), (4, 0.03, 40))  # multiple of the pitch, loudness, rate of decay
         wave = np.sum([a * np.sin(2 * np.pi * n * pitch * time) * np.exp(-k * time) for n, a, k in partials], axis=0)
-    struck: Singles = (wave * np.minimum(1, time / 0.002)).astype(np.float32)
+    struck: Floats32 = (wave * np.minimum(1, time / 0.002)).astype(np.float32)
     return struck

@@ -19,11 +19,10 @@ class Opening:
         """`flow` is brisk for the gibberish, and then slow for the first words."""
         return pace.at_rate(self.speed * pace.characters / pace.interval)
 
-    def advance(self, player: Player, ready: bool) -> None:
-        """`ready` says whether the GPT has loaded."""
+    def advance(self, player: Player) -> None:
         time = player.scene.time
         if self.handed_over is None:
-            if ready and time > GIBBERISH_SECONDS and not player.scene.paused:
+            if time > GIBBERISH_SECONDS and not player.scene.paused:
                 player.begin(mode="gpt")
                 self.handed_over, self.caption = time, "Now a GPT tilts the pegs, and the same balls write."
             return

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from galton.scene.waves import ENTRY, EXIT
-from galton_model.mistakes import require_choice
+from galton_model.errors import Field, require_choice
 
 
 @dataclass(frozen=True)
@@ -44,5 +44,5 @@ MOST_BEADS = 1_000_000
 
 
 def pace_of(name: str, beads: int | None = None) -> Pace:
-    require_choice("--pace", name, PACES)
+    require_choice(Field("pace"), name, PACES)
     return PACES[name] if beads is None else replace(PACES[name], beads=beads)

@@ -10,7 +10,10 @@ OLDER_TEXT = 100_000  # characters of the text before them
 
 @dataclass
 class Page:
-    """One line of drops, and three marks along it. Rewinding moves the marks and leaves the drops."""
+    """One line of drops, and three marks along it. Rewinding moves the marks and leaves the drops.
+
+    Only its own methods change it.
+    """
 
     place: Place  # of the first drop that the page does not have yet
     drops: list[Drop] = field(default_factory=list)
@@ -42,6 +45,20 @@ class Page:
         next_item = before == "\n" and place.seen == "\n" + place.prompt
         return place.prompt if next_item else ""
 
+    def extend(self, drops: list[Drop], following: Place) -> None:
+        self.drops += drops
+        self.place = following
+
+    def begin(self, place: Place) -> None:
+        """The drops that are added next start a new passage."""
+        self.place = place
+
+    def seek(self, index: int) -> None:
+        self.written = self.launched = index
+
+    def forget_older(self) -> None:
+        self.older = ""
+
     def launch(self, count: int) -> list[Drop]:
         drops = self.drops[self.launched : self.launched + count]
         self.launched += len(drops)
@@ -65,6 +82,10 @@ class Page:
 
     def copy(self) -> "Page":
         return replace(self, drops=self.drops.copy())
+
+    def as_it_was(self, index: int) -> "Page":
+        """A copy in which the drops from `index` on have yet to fall."""
+        return replace(self.copy(), written=index, launched=index, reached=index)
 
     def _text(self, count: int) -> str:
         return "".join(self.lead(index) + self.drops[index].character for index in range(count))

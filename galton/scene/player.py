@@ -1,8 +1,7 @@
 """Everything that a person can do to the text. The player keeps the scene supplied with drops."""
 
 from collections import Counter, deque
-from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from itertools import islice
 from typing import Any
 
@@ -11,9 +10,7 @@ from galton.scene.scene import Scene
 from galton.writing.drop import Drop, Place
 from galton.writing.options import Options
 from galton.writing.writer import Writer
-from galton_model.card import Card
-
-Supply = Callable[[Options, Place, int], Future[list[Drop]]]  # the GPT's next so many drops, whenever they are ready
+from galton_model.model import Model
 
 AHEAD_SECONDS = 0.4
 MOST_AT_ONCE = 64  # drops
@@ -22,10 +19,10 @@ UNDO_DEPTH = 20
 
 
 class Player:
-    def __init__(self, writer: Writer, supply: Supply | None = None) -> None:
-        """With a `supply`, the GPT's drops come from there, and the writer needs no weights."""
-        self.writer, self.supply = writer, supply
-        self.scene = Scene(writer.bins, Page(writer.start()), writer.card.config.task)
+    def __init__(self, writer: Writer, inference: Executor | None = None, older: str = "") -> None:
+        """The GPT runs on `inference` if there is one, so that no frame waits. `older` is already on the page."""
+        self.writer, self.inference = writer, inference
+        self.scene = Scene(writer.bins, Page(writer.start(), older=older), type(writer))
         self.branches: deque[tuple[Page, Options]] = deque(maxlen=UNDO_DEPTH)  # what undo brings back
         self._passages = Counter([writer.options.mode])
         self._asked: Future[list[Drop]] | None = None
@@ -59,34 +56,38 @@ class Player:
         """What is on the page."""
         return self.page.text if self.writer.endless else self.writer.line(self.place)
 
+    @property
+    def predicting(self) -> bool:
+        return self._asked is not None
+
     def advance(self, dt: float) -> None:
         self._restock(dt)
         self.scene.advance(dt)
 
     def begin(self, **changes: Any) -> None:
         """Start a new passage at the cursor, with another mode, prompt or seed."""
-        writer = self.writer.but(mode=self.mode, words="").but(**changes)
+        writer = self.writer.with_options(mode=self.mode, words="").with_options(**changes)
         self.scene.focus = None
         if "seed" in changes:
             self._passages.clear()
         self.scene.seek(self.page.written)
         self._cut(self.page.written)
         self.writer = writer
-        self.page.place = writer.start(self._passages[self.options.mode])
+        self.page.begin(writer.start(self._passages[self.options.mode]))
         self._passages[self.options.mode] += 1
 
     def tune(self, **changes: Any) -> None:
         """Move a slider. Balls in the air keep their odds; the waiting one is solved again with the same coins."""
-        self.writer = self.writer.but(**changes)
+        self.writer = self.writer.with_options(**changes)
         if self.scene.paused:
             self.scene.seek(self.page.written)
         if waiting := self.page.waiting:
             self._fork(self.writer.again(waiting, waiting.place.attempt))
         self._stale = True
 
-    def refresh(self, card: Card) -> None:
+    def refresh(self, model: Model) -> None:
         """The weights have moved on, so the drops that nobody has seen yet are asked for again."""
-        self.writer = self.writer.but(card)
+        self.writer = type(self.writer)(model, self.options, self.writer.bins)
         self._cut(max(self.page.launched, self.page.reached))
 
     def seek(self, index: int) -> None:
@@ -110,20 +111,20 @@ class Player:
     def force(self, bin: int) -> None:
         """Write the likeliest character of `bin` at the cursor, whatever its odds."""
         if drop := self.upcoming:
-            number = max(self.writer.bins.groups[bin], key=drop.belief.item)
-            self._overwrite(self.page.written, self.writer.forced(drop, number))
+            token = max(self.writer.bins.groups[bin], key=drop.model_probs.item)
+            self._overwrite(self.page.written, self.writer.forced(drop, token))
 
     def clear(self) -> None:
         mode = self.mode
         self.scene.seek(0)
         self.begin(mode=mode)
-        self.page.older = ""
+        self.page.forget_older()
 
     def undo(self) -> None:
         """Bring back the text as it was before the last fork."""
         if self.branches:
             self.scene.page, then = self.branches.pop()
-            self.writer = self.writer.but(seed=then.seed, prompt=then.prompt, words=then.words)
+            self.writer = self.writer.with_options(seed=then.seed, prompt=then.prompt, words=then.words)
             self._stale = True
             self.seek(self.page.reached)
 
@@ -144,19 +145,22 @@ class Player:
         self._stale = True
 
     def _extend(self, drops: list[Drop]) -> None:
-        self.page.drops += drops
-        self.page.place = self.writer.following(drops[-1])
+        self.page.extend(drops, self.writer.following(drops[-1]))
 
     def _restock(self, dt: float) -> None:
         pace = self.scene.pace
         ahead = 2 + self.scene.owed + round(pace.characters * (1 + (AHEAD_SECONDS + dt) / pace.interval))
         wanted = min(ahead - (len(self.page.drops) - self.page.launched), MOST_AT_ONCE)
         if wanted > 0 and not self.writer.over(place := self.page.place):
-            if self.supply is None or place.mode != "gpt":
+            if self.inference is None or place.mode != "gpt":
                 self._extend(list(islice(self.writer.drops(place), min(wanted, 2 + round(OWN_RATE * dt)))))
             elif not self._asked:
-                self._asked, self._stale = self.supply(self.options, place, wanted), False
+                self._asked, self._stale = self.inference.submit(_next_drops, self.writer, place, wanted), False
         if self._asked and self._asked.done():
             asked, self._asked = self._asked, None
             if not self._stale:
                 self._extend(asked.result())
+
+
+def _next_drops(writer: Writer, place: Place, count: int) -> list[Drop]:
+    return [writer.annotated(drop) for drop in islice(writer.drops(place), count)]

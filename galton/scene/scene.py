@@ -10,8 +10,9 @@ from galton.board.pegs import peg_number
 from galton.scene.paces import PACES
 from galton.scene.page import Page
 from galton.scene.piles import Piles, easing
-from galton.scene.waves import ENTRY, Flock, Setting, Wave
+from galton.scene.waves import ENTRY, BallGroup, Setting, Wave
 from galton.writing.drop import Drop
+from galton.writing.writer import Writer
 
 FLIGHT_SECONDS = 0.65  # from a bin to the page
 SWING_AHEAD = 0.045  # pegs swing this many falls before a wave reaches them
@@ -27,8 +28,8 @@ class Landing:
 
 
 class Scene:
-    def __init__(self, bins: Bins, page: Page, task: str = "next") -> None:
-        self.bins, self.page, self.task, self.seed = bins, page, task, page.place.seed
+    def __init__(self, bins: Bins, page: Page, presenter: type[Writer]) -> None:
+        self.bins, self.page, self.presenter, self.seed = bins, page, presenter, page.place.seed
         self.pace, self.piles = PACES["flow"], Piles(len(bins))
         self.waves: deque[Wave] = deque()
         self.landings: deque[Landing] = deque()  # the latest, while they flash and fly
@@ -76,7 +77,7 @@ class Scene:
 
     def seek(self, index: int) -> None:
         """Make the drop at `index` the waiting one. Those in the air are called back."""
-        self.page.written = self.page.launched = index
+        self.page.seek(index)
         self.landings.clear()
         self.owed, self._due = 0, min(self._due, self.clock + ENTRY)
         for wave in self.waves:
@@ -138,7 +139,7 @@ class Scene:
         self.focus, self._setting = drop, Setting.of(drop.odds)
         random = np.random.default_rng([self.seed, drop.place.position])  # the same beads as a slider moves
         self.piles.expect(drop.odds * STILL_BEADS)
-        self.piles.add(Flock.of_beads(self._setting, STILL_BEADS, 0, random).bins)
+        self.piles.add(BallGroup.of_beads(self._setting, STILL_BEADS, 0, random).bins)
 
     def _fronts(self) -> list[tuple[int, Setting]]:
         """From the newest wave to the oldest, how many rows it has reached. Each row shows the last to reach it."""
@@ -157,5 +158,5 @@ class Scene:
             top = max(top, pegs.stop)
         self.piles.ease(dt, 0.3 * slowness)
         if self.focus:
-            likeliest = np.sort(self.focus.chances)[::-1][:5]
+            likeliest = np.sort(self.focus.sampling_probs)[::-1][:5]
             self.likely[: len(likeliest)] += (likeliest - self.likely[: len(likeliest)]) * easing(dt, 0.07 * slowness)

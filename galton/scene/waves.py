@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from galton.board.flight import BOUNCE, Singles, fly
+from galton.board.flight import BOUNCE, Floats32, fly
 from galton.board.pegs import Floats, Paths, bins_of, outlook, solve, walk
 from galton.writing.drop import Drop
 
@@ -20,7 +20,7 @@ class Setting:
     odds: Floats
     right: Floats
     flows: Floats  # (2, pegs): to the left and to the right
-    outlook: Singles  # of each peg and bin; it gives a bead its colour
+    outlook: Floats32  # of each peg and bin; it gives a bead its colour
 
     @classmethod
     def of(cls, odds: Floats) -> "Setting":
@@ -29,24 +29,24 @@ class Setting:
 
 
 @dataclass(eq=False)
-class Flock:
+class BallGroup:
     """Balls whose coins are flipped, in the order in which they reach the top peg."""
 
     paths: Paths
-    starts: Singles  # after the start of their wave
-    bounce: Singles
-    sway: Singles  # a little to one side of the others, in bins
+    starts: Floats32  # after the start of their wave
+    bounce: Floats32
+    sway: Floats32  # a little to one side of the others, in bins
     landed: int = 0
 
     @classmethod
-    def of_beads(cls, setting: Setting, count: int, shower: float, random: np.random.Generator) -> "Flock":
+    def of_beads(cls, setting: Setting, count: int, shower: float, random: np.random.Generator) -> "BallGroup":
         paths = walk(setting.right, random.random((len(setting.odds) - 1, count), np.float32))
         jitter, bounce, sway = random.random((3, count), np.float32)
         starts = (np.arange(count, dtype=np.float32) + jitter) * (shower / max(1, count))
         return cls(paths, starts, BOUNCE * (0.5 + bounce), (sway - 0.5) * 0.3)
 
     @classmethod
-    def of_drops(cls, drops: list[Drop], bins: int, shower: float) -> "Flock":
+    def of_drops(cls, drops: list[Drop], bins: int, shower: float) -> "BallGroup":
         paths = np.array([drop.path for drop in drops], np.int16).reshape(-1, bins).T.copy()
         starts = (np.arange(len(drops), dtype=np.float32) + 0.5) * (shower / max(1, len(drops)))
         return cls(paths, starts, np.full_like(starts, BOUNCE), np.zeros_like(starts))
@@ -66,7 +66,7 @@ class Flock:
     def airborne(self, age: float) -> slice:
         return slice(self.landed, int(self.starts.searchsorted(np.float32(age + ENTRY))))
 
-    def at(self, age: float) -> tuple[Singles, Singles, NDArray[np.int16]]:
+    def at(self, age: float) -> tuple[Floats32, Floats32, NDArray[np.int16]]:
         """How far across and down each ball in the air is, and the peg that it last touched."""
         which = self.airborne(age)
         hops = (age - self.starts[which]) * (len(self.paths) - 1)
@@ -81,15 +81,15 @@ class Wave:
     start: float
     setting: Setting
     drops: list[Drop]
-    balls: Flock
-    beads: Flock
+    balls: BallGroup
+    beads: BallGroup
 
     @classmethod
     def of(
         cls, start: float, setting: Setting, drops: list[Drop], beads: int, shower: float, random: np.random.Generator
     ) -> "Wave":
-        balls = Flock.of_drops(drops, len(setting.odds), shower)
-        return cls(start, setting, drops, balls, Flock.of_beads(setting, beads, shower, random))
+        balls = BallGroup.of_drops(drops, len(setting.odds), shower)
+        return cls(start, setting, drops, balls, BallGroup.of_beads(setting, beads, shower, random))
 
     @property
     def over(self) -> bool:
@@ -97,4 +97,4 @@ class Wave:
 
     def call_off(self) -> None:
         """The white balls vanish unwritten; the beads fall on."""
-        self.drops, self.balls = [], Flock.of_drops([], len(self.setting.odds), 0)
+        self.drops, self.balls = [], BallGroup.of_drops([], len(self.setting.odds), 0)

@@ -32,15 +32,15 @@ class Drop:
     """One ball's fall, and the character that it wrote."""
 
     place: Place
-    belief: Floats  # the mode's chance for each character
-    chances: Floats  # the same after temperature, top-k and top-p
+    model_probs: Floats  # the mode's probability for each token
+    sampling_probs: Floats  # the same after temperature, top-k and top-p
     odds: Floats  # the same summed into bins: what the pegs were set to
     path: tuple[int, ...]  # the peg met in each row, and then the bin, numbered as in `galton.board.pegs`
-    number: int
-    character: str  # of the user's words, as they typed it; `number` is then the nearest that the model knows
+    token: int
+    character: str  # of the user's words, as they typed it; `token` is then the nearest that the model knows
     forced: bool = False  # a person chose the bin, and the path was drawn to fit
-    heeded: Floats | None = None  # a translator's attention to each character of its source
-    guess: Floats | None = None  # at a filler's blank, a GPT's chances from the left side alone
+    source_attention: Floats | None = None  # a translator's, to each character of its source
+    left_only_probs: Floats | None = None  # at a filler's blank, a GPT's prediction from the left side alone
 
     def __repr__(self) -> str:
         return f"<Drop {self.character!r} in bin {self.bin}, with a chance of {self.probability:.3f}>"
@@ -52,7 +52,7 @@ class Drop:
     @property
     def probability(self) -> float:
         """The chance that the board gave to the character."""
-        return float(self.chances[self.number])
+        return float(self.sampling_probs[self.token])
 
     @property
     def surprise(self) -> float:

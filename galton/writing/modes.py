@@ -10,27 +10,27 @@ import numpy as np
 from galton.board.bins import Bins
 from galton.board.pegs import Floats
 from galton_model.card import Card
-from galton_model.counts import Counts
+from galton_model.text.counts import Counts
 
 Predict = Callable[[Sequence[str]], Floats]  # one row for each text
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class ModeInputs:
     """What a mode may draw on."""
 
     card: Card
     bins: Bins
     bias: float = 0.5
-    gpt: Predict | None = None  # absent where torch is not loaded
+    gpt: Predict | None = None  # not needed to score a text by its counts
 
 
 @dataclass(frozen=True)
 class Mode:
     title: str
     caption: str
-    predict: Callable[[Knowledge, Sequence[str]], Floats]
-    loss: Callable[[Knowledge, Counts], float] | None  # on a text, where its counts are enough to tell
+    predict: Callable[[ModeInputs, Sequence[str]], Floats]
+    loss: Callable[[ModeInputs, Counts], float] | None  # on a text, where its counts are enough to tell
     tempered: bool = True  # whether temperature, top-k and top-p apply
     recalls: int = 0  # how many of the last characters to quote as what it is reacting to
 
@@ -41,34 +41,34 @@ def binomial(bins: int, bias: float) -> Floats:
     return np.array([math.comb(rows, k) * bias**k * (1 - bias) ** (rows - k) for k in range(bins)])
 
 
-def _random(known: Knowledge) -> Floats:
-    return known.bins.spread(np.full(len(known.bins), 1 / len(known.bins)))
+def _random(inputs: ModeInputs) -> Floats:
+    return inputs.bins.spread(np.full(len(inputs.bins), 1 / len(inputs.bins)))
 
 
-def _bell(known: Knowledge) -> Floats:
-    return known.bins.spread(binomial(len(known.bins), known.bias))
+def _bell(inputs: ModeInputs) -> Floats:
+    return inputs.bins.spread(binomial(len(inputs.bins), inputs.bias))
 
 
-def _letters(known: Knowledge) -> Floats:
-    return known.card.counts.anywhere
+def _letters(inputs: ModeInputs) -> Floats:
+    return inputs.card.counts.anywhere
 
 
-def _pairs(known: Knowledge, texts: Sequence[str]) -> Floats:
-    return np.stack([known.card.counts.after(known.card.alphabet.numbers[text[-1]]) for text in texts])
+def _pairs(inputs: ModeInputs, texts: Sequence[str]) -> Floats:
+    return np.stack([inputs.card.counts.after(inputs.card.alphabet.token_of[text[-1]]) for text in texts])
 
 
-def _gpt(known: Knowledge, texts: Sequence[str]) -> Floats:
-    assert known.gpt is not None, "the GPT writes only where its weights are loaded"
-    return known.gpt(texts)
+def _gpt(inputs: ModeInputs, texts: Sequence[str]) -> Floats:
+    assert inputs.gpt
+    return inputs.gpt(texts)
 
 
-def _unchanging(title: str, caption: str, chances: Callable[[Knowledge], Floats], *, tempered: bool) -> Mode:
+def _unchanging(title: str, caption: str, probs: Callable[[ModeInputs], Floats], *, tempered: bool) -> Mode:
     """A mode that takes no notice of the text so far."""
     return Mode(
         title,
         caption,
-        predict=lambda known, texts: np.tile(chances(known), (len(texts), 1)),
-        loss=lambda known, text: text.loss(chances(known)),
+        predict=lambda inputs, texts: np.tile(probs(inputs), (len(texts), 1)),
+        loss=lambda inputs, text: text.loss(probs(inputs)),
         tempered=tempered,
     )
 
@@ -81,7 +81,7 @@ MODES = {
         "Pairs",
         "The pegs know what follows the last character.",
         _pairs,
-        lambda known, text: text.pair_loss(known.card.counts),
+        lambda inputs, text: text.pair_loss(inputs.card.counts),
         recalls=1,
     ),
     "gpt": Mode("GPT", "A GPT reads the text so far and tilts every peg.", _gpt, None, recalls=16),
@@ -89,9 +89,9 @@ MODES = {
 
 
 @lru_cache(maxsize=2)
-def ladder(card: Card, bins: Bins) -> dict[str, float]:
+def mode_losses(card: Card, bins: Bins) -> dict[str, float]:
     """Each mode's loss on the model's held-out text, or nothing if none was held out."""
-    known = Knowledge(card, bins)
+    inputs = ModeInputs(card, bins)
     if card.loss is None:
         return {}
-    return {name: mode.loss(known, card.held_out) if mode.loss else card.loss for name, mode in MODES.items()}
+    return {name: mode.loss(inputs, card.held_out) if mode.loss else card.loss for name, mode in MODES.items()}

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from galton.board.bins import KINDS
 from galton.writing.modes import MODES
-from galton_model.mistakes import require_choice, require_range
-from galton_model.order import LARGEST_SEED
+from galton_model.errors import Field, Mistake, require_choice, require_range
+from galton_model.training.options import LARGEST_SEED
 
 LONGEST_PROMPT = 10_000
+_LIMITS = {"seed": (0, LARGEST_SEED), "temperature": (0, 100), "top_k": (0, 10**9), "top_p": (0, 1), "bias": (0, 1)}
 
 
 def fresh_seed() -> int:
@@ -31,11 +32,9 @@ class Options:
     words: str = ""  # a person's own text: the first balls are made to write it
 
     def __post_init__(self) -> None:
-        require_choice("--mode", self.mode, MODES)
-        require_choice("--bins", self.bins, KINDS)
-        require_range("The length of --prompt", len(self.prompt), 0, LONGEST_PROMPT)
-        require_range("--seed", self.seed, 0, LARGEST_SEED)
-        require_range("--temperature", self.temperature, 0, 100)
-        require_range("--top-k", self.top_k, 0, 10**9)
-        require_range("--top-p", self.top_p, 0, 1)
-        require_range("--bias", self.bias, 0, 1)
+        require_choice(Field("mode"), self.mode, MODES)
+        require_choice(Field("bins"), self.bins, KINDS)
+        for name, limits in _LIMITS.items():
+            require_range(Field(name), getattr(self, name), *limits)
+        if len(self.prompt) > LONGEST_PROMPT:
+            raise Mistake(Field("prompt"), f" may have {LONGEST_PROMPT:,} characters, not {len(self.prompt):,}.")

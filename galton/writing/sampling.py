@@ -7,11 +7,11 @@ from galton.board.pegs import Floats
 COLDEST = 1e-6  # any lower temperature is greedy
 
 
-def temper(chances: Floats, temperature: float, top_k: int, top_p: float) -> Floats:
+def apply_sampling(probs: Floats, temperature: float, top_k: int, top_p: float) -> Floats:
     """Reshape each row of `chances`, in that order. The likeliest character always survives."""
     if temperature < COLDEST:
         temperature, top_k = 1, 1
-    weights: Floats = (chances / chances.max(-1, keepdims=True)) ** (1 / temperature)
+    weights: Floats = (probs / probs.max(-1, keepdims=True)) ** (1 / temperature)
     if top_k or top_p < 1:
         order = np.argsort(-weights, axis=-1, kind="stable")
         ranked = np.take_along_axis(weights, order, -1)

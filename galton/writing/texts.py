@@ -6,9 +6,9 @@ from itertools import islice
 
 from galton.writing.drop import Drop
 from galton.writing.writer import Writer
-from galton_model.order import LARGEST_SEED
+from galton_model.training.options import LARGEST_SEED
 
-ABREAST = 32
+BATCH = 32
 
 
 @dataclass
@@ -32,9 +32,9 @@ def texts(writer: Writer, length: int, count: int) -> Iterator[Text]:
 
 def _prose(writer: Writer, length: int, count: int) -> Iterator[Text]:
     start = writer.start()
-    for first in range(0, count, ABREAST):
-        group = [Text((start.seed + number) % (LARGEST_SEED + 1)) for number in range(count)[first : first + ABREAST]]
-        for drops in islice(writer.abreast([start._replace(seed=text.seed) for text in group]), length):
+    for first in range(0, count, BATCH):
+        group = [Text((start.seed + number) % (LARGEST_SEED + 1)) for number in range(count)[first : first + BATCH]]
+        for drops in islice(writer.batched([start._replace(seed=text.seed) for text in group]), length):
             for text, drop in zip(group, drops, strict=True):
                 text.add(drop)
         yield from group

@@ -1,20 +1,52 @@
-"""The board translating: a place holds the source, a tab, and the translation so far."""
+"""The presenter of a translator: a place holds the source, a tab, and the translation so far."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from galton import number_words
 from galton.writing.drop import Drop, Place
-from galton.writing.writer import Writer
-from galton_model.text import tidy
+from galton.writing.line_writer import LineWriter, Mark
+from galton.writing.writer import BATCH_ROWS
+from galton_model.tasks.translate import predict_translation
+from galton_model.text.cleaning import tidy
 
 
-class Translator(Writer):
-    endless = False
+class Translator(LineWriter):
     example = "four hundred and twenty-one thousand and nine"
+    hints = "Type a line to translate.", "It lights up where the model looks."
+    picture_length = 5
 
     @classmethod
     def exercise(cls, text: str) -> str:
         return text.partition("\t")[0]
+
+    @staticmethod
+    def heading(place: Place) -> str:
+        return LineWriter.heading(place._replace(seen="\n" + place.seen.removeprefix(place.prompt)))
+
+    @staticmethod
+    def cursor(place: Place) -> int:
+        return len(place.seen)
+
+    @staticmethod
+    def mark(place: Place, at: int, focus: Drop | None) -> Mark:
+        if at >= len(place.prompt):
+            return Mark("written")
+        attention = focus.source_attention if focus and focus.place.prompt == place.prompt else None
+        return Mark("given", 0 if attention is None or place.prompt[at] == "\t" else attention[at] / attention.max())
+
+    @staticmethod
+    def drops_since(place: Place, at: int) -> int | None:
+        return len(place.seen) - at if len(place.prompt) <= at < len(place.seen) else None
+
+    def one_line(self, drops: Sequence[Drop]) -> str:
+        return f"{self.options.prompt} → {self.text_of(drops)}"
+
+    def example_batch(self, place: Place, number: int) -> tuple[str, ...]:
+        """Of the number words, as far as the model can read them."""
+        pairs = [*map("\t".join, number_words.pairs(BATCH_ROWS * (number % 50 + 1), held_out=False))][-BATCH_ROWS:]
+        alphabet, context = self.card.alphabet, self.card.config.context
+        return tuple(pair for pair in pairs if not alphabet.unknown(pair) and len(pair) < context)
 
     @property
     def given(self) -> str:
@@ -41,9 +73,9 @@ class Translator(Writer):
 
     def drops(self, place: Place) -> Iterator[Drop]:
         while not self.over(place):
-            if self.reader and place.mode == "gpt":
-                belief, heeded = self.reader.translating(place.seen)
-                drop = replace(self._fall([place], belief[None])[0], heeded=heeded)
+            if place.mode == "gpt":
+                probs, attention = predict_translation(self.predictor, place.seen)
+                drop = replace(self._fall([place], probs[None])[0], source_attention=attention)
             else:
                 (drop,) = self._fall([place], self._predict([place]))
             yield drop

@@ -1,28 +1,32 @@
-"""The writer sets the pegs, lets a ball fall, and writes down where it landed."""
+"""The writer sets the pegs, lets a ball fall, and writes down where it landed.
 
+`Writer` is also the presenter of a GPT: it says how that task is shown. The other tasks' presenters are subclasses.
+"""
+
+import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from galton import model_store
 from galton.board.bins import KINDS, Bins
 from galton.board.pegs import Floats, lattice, solve, walk_each
 from galton.writing.drop import Drop, Place, coins
-from galton.writing.modes import MODES, Knowledge
+from galton.writing.modes import MODES, ModeInputs
 from galton.writing.options import Options
-from galton.writing.sampling import temper
+from galton.writing.sampling import apply_sampling
 from galton_model.card import Card
-from galton_model.mistakes import Mistake
-from galton_model.text import tidy
-
-if TYPE_CHECKING:
-    from galton_model.reader import Reader
+from galton_model.errors import Mistake
+from galton_model.model import Model
+from galton_model.text.cleaning import sign, tidy
 
 MOST_AT_ONCE = 2048  # characters of given words
+BATCH_ROWS, LONGEST_ROW = 4, 24  # of the batch that the training view shows
 
 
 def bins_for(card: Card, kind: str) -> Bins:
@@ -34,21 +38,63 @@ class Writer:
 
     endless = True  # it writes on and on, rather than working on one line
     example = ""  # a prompt to work on until someone types one
+    hints: ClassVar[tuple[str, ...]] = (
+        "Brighter underline: a less likely character.",
+        "Click one to drop its ball again.",
+        "Click a bin to force one.",
+    )
+    slow = False  # there is something to read about each drop
+    picture_length = 60  # characters that are written before a view's picture is taken
 
-    def __init__(self, card: Card, options: Options, reader: "Reader | None" = None, bins: Bins | None = None) -> None:
-        """Without a reader, it can write in every mode but the GPT's."""
-        self.card, self.options, self.reader = card, options, reader
-        self.bins = bins or bins_for(card, options.bins)
-        self.known = Knowledge(card, self.bins, options.bias, reader)
+    def __init__(self, model: Model, options: Options, bins: Bins | None = None) -> None:
+        self.model, self.card, self.options = model, model.card, options
+        self.bins, self.predictor = bins or bins_for(model.card, options.bins), model.predictor()
+        self.mode_inputs = ModeInputs(self.card, self.bins, options.bias, self.predictor)
 
-    def but(self, card: Card | None = None, **changes: Any) -> Self:
-        """The same board, with a later card of its model or with other options."""
-        return type(self)(card or self.card, replace(self.options, **changes), self.reader, self.bins)
+    def with_options(self, **changes: Any) -> Self:
+        return type(self)(self.model, replace(self.options, **changes), self.bins)
+
+    # How the task is shown
 
     @classmethod
     def exercise(cls, text: str) -> str:
         """A prompt that sets it to work on an excerpt of the kind of text that it learned."""
         return ""
+
+    @classmethod
+    def first_prompt(cls, written: str) -> str:
+        """For when it takes over from another task's model. `written` is the end of that text, if a GPT wrote it."""
+        return cls.example
+
+    @staticmethod
+    def heading(place: Place) -> str:
+        """What the odds at a place follow from."""
+        seen, recalls = place.seen, MODES[place.mode].recalls
+        if not recalls:
+            return "whatever came before"
+        if seen == "\n":
+            return "at the start"
+        recent = seen[1:][-recalls:] if recalls > 1 else sign(seen[-1])
+        if len(seen) > recalls + 1 and " " in recent[:-4]:  # begin with a whole word
+            recent = recent.partition(" ")[2]
+        return f"after “{recent}”"
+
+    def one_line(self, drops: Sequence[Drop]) -> str:
+        """Its work as a sample, in a line of progress."""
+        text = self.text_of(drops)
+        return text.strip().replace("\n", ", ") if self.card.lines else " ".join(text.split())
+
+    def annotated(self, drop: Drop) -> Drop:
+        """With whatever only the window shows of it."""
+        return drop
+
+    def example_batch(self, place: Place, number: int) -> tuple[str, ...]:
+        """Rows for the training view: from the sample text, or if the model can't read that, from its own."""
+        sample, alphabet = model_store.SAMPLE.read_text(encoding="utf-8"), self.card.alphabet
+        text = known if len(known := alphabet.known(sample)) > 0.7 * len(sample) else alphabet.known(place.seen)
+        length, chance = min(LONGEST_ROW, self.card.config.context, len(text) - 1) + 1, random.Random(number)
+        starts = [chance.randrange(len(text) - length + 1) for _ in range(BATCH_ROWS)] if length > 1 else []
+        return tuple(text[start : start + length] for start in starts)
 
     # What it is given
 
@@ -56,7 +102,7 @@ class Writer:
     def words(self) -> str:
         """The user's words as the model reads them, character for character."""
         alphabet = self.card.alphabet
-        return alphabet.nearest(self.options.words, otherwise=" " if " " in alphabet.numbers else "\n")
+        return alphabet.nearest(self.options.words, otherwise=" " if " " in alphabet.token_of else "\n")
 
     def require_readable_words(self) -> None:
         letters = "".join(filter(str.isalnum, self.options.words)) or self.options.words.strip()
@@ -71,9 +117,7 @@ class Writer:
     @property
     def notice(self) -> str:
         """A sentence about the characters of the prompt or the words that the model doesn't know, if there are any."""
-        unknown = self.card.alphabet.unknown(self.given)
-        named = " ".join(map(repr, unknown[:12])) + (" and others" if len(unknown) > 12 else "")
-        return unknown and f"This model never saw {named}, so it reads the nearest that it knows, or nothing."
+        return self.card.alphabet.notice(self.given)
 
     # Places
 
@@ -88,7 +132,7 @@ class Writer:
         return place.onward(self.card.in_view(text))
 
     def following(self, drop: Drop) -> Place:
-        return self.after(drop.place, self.bins.characters[drop.number])
+        return self.after(drop.place, self.bins.characters[drop.token])
 
     def over(self, place: Place) -> bool:
         """Whether there is nothing left to write."""
@@ -112,12 +156,12 @@ class Writer:
         count = 4
         while words := self.words[place.position : place.position + count]:  # known in advance, so read in bulk
             *places, place = accumulate(words, self.after, initial=place)
-            drops = self._fall(places, self._predict(places), [self.card.alphabet.numbers[c] for c in words])
+            drops = self._fall(places, self._predict(places), [self.card.alphabet.token_of[c] for c in words])
             yield from (replace(drop, character=self.options.words[drop.place.position]) for drop in drops)
             count = min(2 * count, MOST_AT_ONCE)
-        yield from (drop for (drop,) in self.abreast([place]))
+        yield from (drop for (drop,) in self.batched([place]))
 
-    def abreast(self, places: Sequence[Place]) -> Iterator[list[Drop]]:
+    def batched(self, places: Sequence[Place]) -> Iterator[list[Drop]]:
         """Several texts of one mode at once, which costs little more than one."""
         while True:
             drops = self._fall(places, self._predict(places))
@@ -127,35 +171,36 @@ class Writer:
     def again(self, drop: Drop, attempt: int) -> Drop:
         """The same place under this writer's options. Its own attempt keeps its coins; another flips new ones."""
         kept = drop.forced and attempt == drop.place.attempt
-        fresh = self._refall(drop, drop.place._replace(attempt=attempt), [drop.number] if kept else None)
+        fresh = self._refall(drop, drop.place._replace(attempt=attempt), [drop.token] if kept else None)
         return replace(fresh, character=drop.character) if kept else fresh
 
-    def forced(self, drop: Drop, number: int) -> Drop:
-        """The same place, with a ball that is known to have written character `number`."""
-        return self._refall(drop, drop.place, [number])
+    def forced(self, drop: Drop, token: int) -> Drop:
+        """The same place, with a ball that is known to have written `token`."""
+        return self._refall(drop, drop.place, [token])
 
     def _predict(self, places: Sequence[Place]) -> Floats:
-        return MODES[places[0].mode].predict(self.known, [place.seen for place in places])
+        return MODES[places[0].mode].predict(self.mode_inputs, [place.seen for place in places])
 
     def _refall(self, drop: Drop, place: Place, forced: list[int] | None) -> Drop:
-        belief = drop.belief[None] if MODES[place.mode].tempered else self._predict([place])  # the bias may have moved
-        (fresh,) = self._fall([place], belief, forced)
-        return replace(fresh, heeded=drop.heeded, guess=drop.guess)
+        # The bell's bias may have moved, so the modes that ignore the text are asked again.
+        probs = drop.model_probs[None] if MODES[place.mode].tempered else self._predict([place])
+        (fresh,) = self._fall([place], probs, forced)
+        return replace(fresh, source_attention=drop.source_attention, left_only_probs=drop.left_only_probs)
 
-    def _fall(self, places: Sequence[Place], beliefs: Floats, forced: list[int] | None = None) -> list[Drop]:
-        """A ball for each place. Given the characters that they are `forced` to write, only their paths are chance."""
-        options, bins = self.options, self.bins
-        tempered = MODES[places[0].mode].tempered
-        chances = temper(beliefs, options.temperature, options.top_k, options.top_p) if tempered else beliefs
-        odds = bins.gather(chances)
+    def _fall(self, places: Sequence[Place], model_probs: Floats, forced: list[int] | None = None) -> list[Drop]:
+        """A ball for each place. Given the tokens that they are `forced` to write, only their paths are chance."""
+        options, bins, probs = self.options, self.bins, model_probs
+        if MODES[places[0].mode].tempered:
+            probs = apply_sampling(model_probs, options.temperature, options.top_k, options.top_p)
+        odds = bins.gather(probs)
         right = _aimed(len(bins))[bins.of[forced]] if forced else solve(odds).right
-        luck = coins(places, len(bins))  # one coin to pick within the bin, then one for each row
+        flips = coins(places, len(bins))  # one coin to pick within the bin, then one for each row
         first_bin, drops = lattice(len(bins)).pegs, []
-        for row, path in enumerate(walk_each(right, luck[:, 1:])):
+        for row, path in enumerate(walk_each(right, flips[:, 1:])):
             group = bins.groups[path[-1] - first_bin]
-            number = forced[row] if forced else _pick(group, chances[row], luck.item(row, 0))
-            shown = beliefs[row], chances[row], odds[row]
-            drops.append(Drop(places[row], *shown, path, number, bins.characters[number], bool(forced)))
+            token = forced[row] if forced else _pick(group, probs[row], flips.item(row, 0))
+            shown = model_probs[row], probs[row], odds[row]
+            drops.append(Drop(places[row], *shown, path, token, bins.characters[token], bool(forced)))
         return drops
 
 
@@ -165,7 +210,7 @@ def _aimed(bins: int) -> Floats:
     return solve(np.eye(bins)).right
 
 
-def _pick(group: tuple[int, ...], chances: Floats, coin: float) -> int:
+def _pick(group: tuple[int, ...], probs: Floats, coin: float) -> int:
     """The last, exact draw among the characters that share a bin."""
-    so_far = list(accumulate(map(chances.item, group)))
+    so_far = list(accumulate(map(probs.item, group)))
     return group[bisect_right(so_far, coin * so_far[-1], hi=len(group) - 1)]

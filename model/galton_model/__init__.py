@@ -1,4 +1,8 @@
-"""A character-level GPT: its text, its transformer, its training and its file.
+"""A character-level transformer, with no board and no window.
 
-Reading a text or a model's card needs only numpy; torch is imported by `transformer` and by what runs it.
+text/       files to clean text, and text to tokens. A token is one character
+network/    the transformer, and predicting and scoring with it
+tasks/      the three jobs that it can learn, one module each
+training/   the only part that imports torch
+model.py    a checkpoint: the weights, and the card (card.py) that describes them
 """

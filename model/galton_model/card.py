@@ -1,60 +1,30 @@
-"""Everything in a model file except the weights. It loads without torch."""
+"""A model's card: everything in its checkpoint except the weights. docs/formats.md describes the file."""
 
-import hashlib
 import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from galton_model.alphabet import Alphabet
-from galton_model.counts import Counts
-from galton_model.mistakes import DAMAGE, Mistake, require_choice, require_range
-from galton_model.tasks import TASKS
+from galton_model.errors import PARSE_ERRORS, Mistake
+from galton_model.network.config import Config
+from galton_model.tasks import TASKS, Task
+from galton_model.text.alphabet import Alphabet
+from galton_model.text.counts import Counts
 
 FORMAT = 2
 SUFFIX = ".safetensors"
-POSITIONS = ("rotary", "learned", "sinusoidal")
-SIZE_LIMITS = {"layers": (1, 24), "heads": (1, 64), "width": (8, 1024), "context": (2, 1024), "grams": (0, 2**17)}
-
-
-@dataclass(frozen=True)
-class Config:
-    """The shape of a transformer."""
-
-    layers: int
-    heads: int
-    width: int
-    context: int  # the most characters that it sees at once
-    grams: int  # rows in the table of embeddings for pairs and triples of characters
-    positions: str = "rotary"
-    plain: bool = False  # the textbook's layer norm, attention and feed-forward, without the tricks for speed
-    tied: bool = False  # the output reuses the table of embeddings
-    task: str = "next"
-
-    @property
-    def masked(self) -> bool:
-        """Whether a character is kept from seeing those after it."""
-        return self.task != "blank"
-
-    def __post_init__(self) -> None:
-        for name, limits in SIZE_LIMITS.items():
-            if type(getattr(self, name)) is not int:
-                raise TypeError(f"{name} is not a whole number")
-            require_range(f"--{name}", getattr(self, name), *limits)
-        require_choice("--positions", self.positions, POSITIONS)
-        require_choice("--task", self.task, TASKS)
-        if self.width % (2 * self.heads):
-            raise Mistake(f"--width must be a multiple of twice --heads ({2 * self.heads}), not {self.width}.")
 
 
 @dataclass(frozen=True, eq=False)
 class Card:
+    task: Task = field(repr=False)
     config: Config
     alphabet: Alphabet = field(repr=False)
     counts: Counts = field(repr=False)  # of the text last trained on, without its held-out part
@@ -63,7 +33,7 @@ class Card:
     lines: bool  # whether it learned a list, in which each line stands alone
     steps: int  # of training, over its whole life
     parameters: int
-    unseen: float = 0.0  # it never trained on text with a lower hash; see `holdout`
+    unseen: float = 0.0  # it never trained on text with a lower hash; see training/holdout.py
     format: int = FORMAT  # of its file
 
     def __post_init__(self) -> None:
@@ -81,35 +51,37 @@ class Card:
         excess, half = len(text) - self.config.context, self.config.context // 2
         return text if excess <= 0 else text[-(-excess // half) * half :]
 
-    def require_task(self, task: str, name: str) -> None:
-        if self.config.task != task:
-            own = TASKS[self.config.task]
-            raise Mistake(f"{name} is a model that {own.does}. Use it with: galton {own.command}")
+    @property
+    def shape(self) -> dict[str, Any]:
+        """The config as a file has it, where the task implies the architecture."""
+        stored = {name: value for name, value in asdict(self.config).items() if name != "architecture"}
+        return stored | {"task": self.task.name}
 
     def tensors(self) -> dict[str, NDArray[np.int32]]:
         return {"counts.training": self.counts.pairs, "counts.held_out": self.held_out.pairs}
 
     def metadata(self) -> dict[str, str]:
-        plain = {name: getattr(self, name) for name in ("loss", "lines", "steps", "parameters")}
-        plain |= {"unseen": self.unseen} if self.format > 1 else {}
-        shape = {"config": asdict(self.config), "alphabet": self.alphabet.characters}
-        return {"galton": json.dumps({"format": self.format, **shape, **plain})}
+        header = {"format": self.format, "config": self.shape, "alphabet": self.alphabet.characters}
+        header |= {name: getattr(self, name) for name in ("loss", "lines", "steps", "parameters")}
+        return {"galton": json.dumps(header | ({"unseen": self.unseen} if self.format > 1 else {}))}
 
 
 def read_card(path: Path) -> Card:
-    with reading(path), safe_open(path, "numpy") as file:
+    with reporting_damage(path), safe_open(path, "numpy") as file:
         metadata = file.metadata() or {}
         if "galton" not in metadata:
             raise Mistake(f"{path} holds some other program's weights, not a Galton model.")
         header = json.loads(metadata["galton"])
         if header["format"] > FORMAT:
             raise Mistake(f"{path} is in a newer format ({header['format']}). Upgrade Galton to open it.")
+        task = TASKS[header["config"].pop("task", "next")]
         try:
-            config = Config(**header["config"])
+            config = Config(**header["config"], architecture=task.architecture)
         except Mistake as error:
             raise ValueError(error) from error
         alphabet = Alphabet(header["alphabet"])
         return Card(
+            task,
             config,
             alphabet,
             counts=Counts(len(alphabet), file.get_tensor("counts.training")),
@@ -123,13 +95,8 @@ def read_card(path: Path) -> Card:
         )
 
 
-def fingerprint(data: bytes) -> str:
-    """Of a model's file. A poster knows its model by this."""
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reporting_damage(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong with a model file into one line."""
     try:
         with path.open("rb") as file:
@@ -139,5 +106,5 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Mistake(f"Can't read {path}: {error.strerror or error}.") from error
-    except (SafetensorError, *DAMAGE) as error:
+    except (SafetensorError, *PARSE_ERRORS) as error:
         raise Mistake(f"{path} is cut short or damaged. Copy it or train it again.") from error

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from galton_model.mistakes import Mistake
+from galton_model.errors import Field, Mistake
 
 Content = bytes | Callable[[BinaryIO], object]  # or what writes them, if they are too many to hold
 
@@ -51,15 +51,11 @@ def check_writable(path: Path, *, replace: bool = False) -> None:
     """Find out now, and not after the work, whether `path` can be written."""
     with _scratch_beside(path) as scratch:
         if path.exists() and not replace:
-            raise Mistake(f"{path} already exists. Choose another name, or pass --force to replace it.")
+            raise Mistake(
+                f"{path} already exists. Choose another name, or use ", Field("replace"), " to write over it."
+            )
         scratch.touch()
     _discard(scratch)
-
-
-def require_free(path: Path) -> None:
-    """For Python's callers, who have no --force."""
-    if path.exists():
-        raise Mistake(f"{path} already exists. Choose another name, or pass replace=True.")
 
 
 def unused(path: Path, first: int = 1) -> Path:

@@ -1,80 +1,98 @@
-"""A model is a card and the weights of a transformer, kept together in one safetensors file."""
+"""A model is a card and the weights of a transformer. Its checkpoint is one safetensors file."""
 
+import hashlib
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-import safetensors.torch
-import torch
-from torch import Tensor
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
 
 from galton_model import files
-from galton_model.card import Card, fingerprint, read_card, reading
-from galton_model.reader import Reader
-from galton_model.tasks import TASKS
-from galton_model.text import tidy
-from galton_model.transformer import Transformer
+from galton_model.card import Card, read_card, reporting_damage
+from galton_model.errors import Mistake
+from galton_model.network.parameters import parameters
+from galton_model.network.predictor import Predictor
+from galton_model.network.transformer import Transformer
+from galton_model.text.cleaning import tidy
+
+_EXPONENT = 0x7C00  # a float16 with all of these bits set is infinite or NaN; numpy's own test is far slower
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     card: Card
-    weights: dict[str, Tensor]  # at half precision, exactly as they are saved
-    loaded_as: str = ""  # the fingerprint of its file, if it came from one
+    weights: dict[str, NDArray[np.float16]]  # exactly as they are saved
+    path: Path | None = None  # that it was loaded from
+    file_fingerprint: str = ""
 
     @classmethod
     def load(cls, path: Path) -> "Model":
         card = read_card(path)
-        with reading(path):
+        with reporting_damage(path):
             # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.
-            weights = safetensors.torch.load(data := path.read_bytes())
-            counts = card.tensors()
-            model = cls(
-                card, {name: weights[name] for name in sorted(weights) if name not in counts}, fingerprint(data)
-            )
-            config = card.config
-            least = config.width * (12 * config.layers * config.width + config.grams // 2 + len(card.alphabet))
-            if least > sum(tensor.numel() for tensor in weights.values()):  # found before the memory is taken
-                raise ValueError("too few weights for its size")
-            if not (model.transformer and model.sound):  # building it checks each name and shape
+            tensors, counts = safetensors.numpy.load(data := path.read_bytes()), card.tensors()
+            weights = {name: tensors[name] for name in sorted(tensors) if name not in counts}
+            declared = {p.name: (p.shape, np.dtype(np.float16)) for p in parameters(card.config, len(card.alphabet))}
+            if {name: (array.shape, array.dtype) for name, array in weights.items()} != declared:
+                raise ValueError("the weights don't match the config")
+            if not (model := cls(card, weights, path, fingerprint(data))).finite:
                 raise ValueError("weights out of range")
         return model
 
     def __repr__(self) -> str:
         card = self.card
         size = f"{card.parameters:,} parameters, {len(card.alphabet):,} characters, {card.steps:,} steps of training"
-        return f"<Model that {TASKS[card.config.task].does}: {size}>"
-
-    @property
-    def sound(self) -> bool:
-        return all(weights.half().isfinite().all() for weights in self.weights.values())
+        return f"<Model that {card.task.does}: {size}>"
 
     def __bytes__(self) -> bytes:
-        counts = {name: torch.from_numpy(pairs) for name, pairs in self.card.tensors().items()}
-        return safetensors.torch.save(self.weights | counts, self.card.metadata())
+        return safetensors.numpy.save({**self.weights, **self.card.tensors()}, self.card.metadata())
 
-    def save(self, path: Path | str, *, replace: bool = False) -> Path:
-        if not replace:
-            files.require_free(Path(path))
-        return files.save(Path(path), bytes(self), replace=replace)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets it without the full-precision copy."""
+        return Model, (self.card, self.weights, self.path, self.file_fingerprint)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else ""
+
+    @property
+    def finite(self) -> bool:
+        return all((weights.view(np.uint16) & _EXPONENT).max() < _EXPONENT for weights in self.weights.values())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of its file, or of the file that it would make."""
+        return self.file_fingerprint or fingerprint(bytes(self))
 
     @cached_property
     def transformer(self) -> Transformer:
-        transformer = Transformer(self.card.config, len(self.card.alphabet))
-        transformer.load_state_dict(self.weights)
-        for part in transformer.modules():  # torch finds these by a slow fallback, fifty times for each character
-            vars(part).update([*part.named_children(), *part.named_parameters(recurse=False)])
-        return transformer.requires_grad_(False)
+        return Transformer(self.card.config, {name: array.astype(np.float32) for name, array in self.weights.items()})
 
-    def reader(self) -> Reader:
-        return Reader(self.transformer, self.card)
+    def predictor(self) -> Predictor:
+        return Predictor(lambda: self.transformer, self.card.alphabet)
+
+    def require_task(self, name: str) -> None:
+        if (task := self.card.task).name != name:
+            raise Mistake(f"{self.name or 'This'} is a model that {task.does}. Use it with: galton {task.command}")
+
+    def save(self, path: Path | str, *, replace: bool = False) -> Path:
+        files.check_writable(Path(path), replace=replace)
+        return files.save(Path(path), bytes(self), replace=replace)
 
     def probabilities(self, text: str = "") -> dict[str, float]:
         """The chance of each character coming next after `text`, likeliest first, at a temperature of 1."""
-        self.card.require_task("next", "This")
-        alphabet = self.card.alphabet
-        if unknown := alphabet.unknown(tidy(text)):
-            warnings.warn(f"This model never saw {unknown[:12]!r}, so it reads the nearest, or nothing.", stacklevel=2)
-        (chances,) = self.reader()([self.card.in_view("\n" + alphabet.nearest(tidy(text)))])
-        return dict(sorted(zip(alphabet.characters, chances.tolist(), strict=True), key=lambda pair: -pair[1]))
+        self.require_task("next")
+        alphabet, text = self.card.alphabet, tidy(text)
+        if notice := alphabet.notice(text):
+            warnings.warn(notice, stacklevel=2)
+        (probs,) = self.predictor()([self.card.in_view("\n" + alphabet.nearest(text))])
+        return dict(sorted(zip(alphabet.characters, probs.tolist(), strict=True), key=lambda pair: -pair[1]))
+
+
+def fingerprint(data: bytes) -> str:
+    """Of a checkpoint's bytes. A poster knows its model by this."""
+    return hashlib.sha256(data).hexdigest()[:16]

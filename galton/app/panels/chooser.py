@@ -10,69 +10,69 @@ from pathlib import Path
 import platformdirs
 from pygame import FRect
 
-from galton.app.boxes import take
-from galton.app.desk import Desk, Panel
-from galton_model.mistakes import Mistake
-from galton_model.text import tidy
+from galton.app.ui_state import Panel, UiState
+from galton.draw.boxes import take
+from galton_model.errors import Mistake
+from galton_model.text.cleaning import tidy
 
 
-class Chooser:
-    def __init__(self, desk: Desk, title: str, choose: Callable[[Path], object], save_as: str = "") -> None:
+class Chooser(Panel):
+    def __init__(self, ui: UiState, title: str, choose: Callable[[Path], object], save_as: str = "") -> None:
         self.title, self.choose, self.save_as = title, choose, save_as
-        self.back: Panel | None = desk.panel
+        self.back: Panel | None = ui.panel
         self.entries: list[tuple[str, bool]] = []  # each name, and whether it is a folder's
         with suppress(Mistake):
-            self._enter(desk, desk.folder)
+            self._enter(ui, ui.folder)
 
-    def draw(self, desk: Desk, box: FRect) -> None:
-        widgets, folder = desk.widgets, desk.folder
+    def draw(self, ui: UiState, box: FRect) -> None:
+        widgets, folder = ui.widgets, ui.folder
         places = {"↑ Up": folder.parent, "Home": Path.home(), "Documents": platformdirs.user_documents_path()}
-        ways = {name: partial(self._enter, desk, path) if path.is_dir() else None for name, path in places.items()}
+        ways = {name: partial(self._enter, ui, path) if path.is_dir() else None for name, path in places.items()}
         widgets.buttons(take(box, 30), ways)
-        widgets.field(take(box, 32, 8), "folder", str(folder), lambda typed: self._pick(desk, folder / _path(typed)))
+        widgets.field(take(box, 32, 8), "folder", str(folder), lambda typed: self._pick(ui, folder / _path(typed)))
         listing = take(box, box.height - (78 if self.save_as else 40), 8)
         for number, row in widgets.rows(listing, f"in {folder}", len(self.entries), 29):
             name, is_folder = self.entries[number]
-            pick = partial(self._pick, desk, folder / name)
+            pick = partial(self._pick, ui, folder / name)
             widgets.row(row, f"in {folder}:{number}", name, "folder ›" if is_folder else "", pick)
         if not self.entries:
             widgets.words(listing, "Nothing here.")
 
         def finish(name: str) -> None:
-            self._finish(desk, folder / name)
+            self._finish(ui, folder / name)
 
         if self.save_as:
             entry = widgets.field(take(box, 32), "file name", self.save_as, finish)
             action = {"Save here": lambda: finish(entry.text)}
         else:
             action = {"Use this folder": lambda: finish("")}
-        widgets.buttons(take(box, 32), {"Cancel": partial(desk.show, self.back), **action})
+        widgets.buttons(take(box, 32), {"Cancel": partial(ui.show, self.back), **action})
 
-    def _pick(self, desk: Desk, path: Path) -> None:
+    def _pick(self, ui: UiState, path: Path) -> None:
         if path.is_dir():
-            self._enter(desk, path)
+            self._enter(ui, path)
         elif self.save_as:
             self.save_as = path.name
         else:
-            self._finish(desk, path)
+            self._finish(ui, path)
 
-    def _finish(self, desk: Desk, path: Path) -> None:
+    def _finish(self, ui: UiState, path: Path) -> None:
         if self.save_as and path.exists():
             raise Mistake(f"{path.name} is already there. Choose another name.")
         self.choose(path)
-        if desk.panel is self:
-            desk.show(self.back)
+        if ui.panel is self:
+            ui.show(self.back)
 
-    def _enter(self, desk: Desk, folder: Path) -> None:
+    def _enter(self, ui: UiState, folder: Path) -> None:
         try:
             with os.scandir(folder) as found:
                 entries = [(entry.name, entry.is_dir()) for entry in found if not _uninteresting(entry.name)]
         except OSError as error:
             raise Mistake(f"Can't open {folder}: {error.strerror}.") from error
         self.entries = sorted(entries, key=lambda entry: (not entry[1], entry[0].casefold()))
-        desk.folder = folder.resolve()
-        if desk.widgets.controls.focus:
-            desk.widgets.controls.focus = f"in {desk.folder}:0"
+        ui.folder = folder.resolve()
+        if ui.widgets.controls.focus:
+            ui.widgets.controls.focus = f"in {ui.folder}:0"
 
 
 def _path(typed: str) -> str:

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 from pygame import FRect
 
-from galton.app.boxes import take
-from galton.app.trainer import Point
+from galton.app.training_job import Point
+from galton.draw.boxes import take
 from galton.draw.canvas import RIGHT, SMALL, Canvas
-from galton.writing.modes import ladder
+from galton.writing.modes import mode_losses
 from galton.writing.writer import bins_for
 from galton_model.card import Card
 
@@ -49,4 +49,6 @@ def draw_curves(canvas: Canvas, box: FRect, points: list[Point], card: Card) -> 
 
 @lru_cache(maxsize=1)
 def _levels(card: Card) -> dict[str, float]:
-    return {mode: loss for mode, loss in ladder(card, bins_for(card, "folded")).items() if mode in ("letters", "pairs")}
+    return {
+        mode: loss for mode, loss in mode_losses(card, bins_for(card, "folded")).items() if mode in ("letters", "pairs")
+    }

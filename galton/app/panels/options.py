@@ -5,26 +5,26 @@ from functools import partial
 
 from pygame import FRect
 
-from galton.app.boxes import split, take, take_left
-from galton.app.controls import Control
-from galton.app.desk import Desk
 from galton.app.settings import SLIDERS
+from galton.app.ui_state import Panel, UiState
+from galton.draw.boxes import split, take, take_left
 from galton.draw.canvas import RIGHT
 from galton.draw.theme import mix
 from galton.scene.paces import PACES
-from galton.writing.modes import MODES, ladder
+from galton.ui.controls import Control
+from galton.writing.modes import MODES, mode_losses
 from galton.writing.options import fresh_seed
-from galton_model.mistakes import Mistake
+from galton_model.errors import Mistake
 
 SLIDER_NAME = 88.0  # the room for it
 
 
-def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False, named: bool = True) -> None:
+def slider(ui: UiState, box: FRect, name: str, *, in_bar: bool = False, named: bool = True) -> None:
     """A slider with its name on the left and its value on the right."""
-    toy, canvas, theme = desk.toy, desk.widgets.canvas, desk.widgets.canvas.theme
-    (title, least, most, step), value = SLIDERS[name], toy.slider(name)
-    tempered = MODES[toy.player.mode].tempered
-    applies = {"bias": toy.player.mode == "bell", "rate": PACES[toy.pace].adjustable}.get(name, tempered)
+    state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
+    (title, least, most, step), value = SLIDERS[name], state.slider(name)
+    tempered = MODES[state.player.mode].tempered
+    applies = {"bias": state.player.mode == "bell", "rate": PACES[state.pace].adjustable}.get(name, tempered)
     shown = {"top_k": f"{value:.0f}" if value else "all", "rate": f"{value:.0f} / s"}.get(name, f"{value:.2f}")
     if named and in_bar:
         canvas.text(title, box.left + SLIDER_NAME, box.centery, theme.muted, at=RIGHT)
@@ -37,56 +37,58 @@ def slider(desk: Desk, box: FRect, name: str, *, in_bar: bool = False, named: bo
 
     def move(share: float) -> None:
         value = least + share * (most - least)
-        toy.slide(name, round(value) % most if name == "top_k" else value)
+        state.slide(name, round(value) % most if name == "top_k" else value)
 
     track, span = box.inflate(0, -6), most - least
     take_left(track, SLIDER_NAME)
     track.width -= 34 if in_bar else 44
-    desk.widgets.slider(track, f"{name} in the bar" if in_bar else name, (value - least) / span, move, step / span)
+    ui.widgets.slider(track, f"{name} in the bar" if in_bar else name, (value - least) / span, move, step / span)
 
 
-class OptionsPanel:
+class OptionsPanel(Panel):
     title = "Options"
 
-    def draw(self, desk: Desk, box: FRect) -> None:
-        toy, widgets, player = desk.toy, desk.widgets, desk.toy.player
-        widgets.field(take(box, 34, 8), "prompt", player.options.prompt, toy.set_prompt, "Type a prompt, then Enter")
+    def draw(self, ui: UiState, box: FRect) -> None:
+        state, widgets, player = ui.state, ui.widgets, ui.state.player
+        widgets.field(take(box, 34, 8), "prompt", player.options.prompt, state.set_prompt, "Type a prompt, then Enter")
         for name in ("bias",) if player.mode == "bell" else ("temperature", "top_k", "top_p"):
-            slider(desk, take(box, 29, 0), name)
-        slider(desk, take(box, 29, 12), "rate")
+            slider(ui, take(box, 29, 0), name)
+        slider(ui, take(box, 29, 12), "rate")
 
         widgets.label(take(box, 18, 2), "Surprise on unseen text", "bits a character")
-        self._ladder(desk, take(box, 27 * len(MODES), 14))
+        self._ladder(ui, take(box, 27 * len(MODES), 14))
 
-        widgets.choice(take(box, 32), {"folded": "Folded bins", "all": "A bin each"}, player.options.bins, toy.set_bins)
+        widgets.choice(
+            take(box, 32), {"folded": "Folded bins", "all": "A bin each"}, player.options.bins, state.set_bins
+        )
         field, button = split(take(box, 32), 2)
         widgets.canvas.text("seed", field.left, field.centery, widgets.canvas.theme.muted)
         take_left(field, 36)
-        widgets.field(field, "seed", str(player.options.seed), partial(self._set_seed, desk))
+        widgets.field(field, "seed", str(player.options.seed), partial(self._set_seed, ui))
         widgets.button(button, "New seed", lambda: player.begin(seed=fresh_seed()))
         undo = player.undo if player.branches else None
-        widgets.buttons(take(box, 32, 10), {"Copy text": desk.copy, "Clear page": player.clear, "Undo": undo})
-        desk.theme_choice(take(box, 32, 10))
-        sound = toy.speaker is not None
-        widgets.switch(take(box, 26, 2), "Sound", sound, partial(toy.set_sound, not sound))
+        widgets.buttons(take(box, 32, 10), {"Copy text": ui.copy, "Clear page": player.clear, "Undo": undo})
+        ui.theme_choice(take(box, 32, 10))
+        sound = state.speaker is not None
+        widgets.switch(take(box, 26, 2), "Sound", sound, partial(state.set_sound, not sound))
         widgets.switch(
-            take(box, 26, 2), "Calm: less motion", toy.settings["calm"], partial(toy.settings.toggle, "calm")
+            take(box, 26, 2), "Calm: less motion", state.settings["calm"], partial(state.settings.toggle, "calm")
         )
-        widgets.switch(take(box, 26, 2), "Full screen", desk.full_screen, desk.toggle_full_screen)
+        widgets.switch(take(box, 26, 2), "Full screen", ui.full_screen, ui.toggle_full_screen)
 
-    def _set_seed(self, desk: Desk, text: str) -> None:
+    def _set_seed(self, ui: UiState, text: str) -> None:
         if not text.strip().isdecimal():
             raise Mistake("A seed is a whole number, such as 42.")
-        desk.toy.player.begin(seed=int(text))
+        ui.state.player.begin(seed=int(text))
 
-    def _ladder(self, desk: Desk, box: FRect) -> None:
+    def _ladder(self, ui: UiState, box: FRect) -> None:
         """The five modes, each with a bar as long as its loss."""
-        toy, canvas, theme = desk.toy, desk.widgets.canvas, desk.widgets.canvas.theme
-        losses = ladder(toy.seat.card, toy.scene.bins)
+        state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
+        losses = mode_losses(state.active.card, state.scene.bins)
         for number, (name, mode) in enumerate(MODES.items()):
-            row, chosen, loss = take(box, 25, 2).inflate(12, 0), name == toy.player.mode, losses.get(name)
-            control = Control(f"ladder {name}", row, partial(toy.set_mode, name))
-            desk.widgets.add(control, theme.control if chosen else theme.panel)
+            row, chosen, loss = take(box, 25, 2).inflate(12, 0), name == state.player.mode, losses.get(name)
+            control = Control(f"ladder {name}", row, partial(state.set_mode, name))
+            ui.widgets.add(control, theme.control if chosen else theme.panel)
             ink = theme.ink if chosen else mix(theme.muted, theme.ink, 0.4)
             canvas.text(mode.title, row.left + 6, row.centery, ink)
             if loss:

@@ -5,18 +5,17 @@ from pathlib import Path
 
 from pygame import FRect
 
-from galton.app.boxes import take
-from galton.app.desk import Desk
 from galton.app.panels.chooser import Chooser
 from galton.app.panels.save import SavePanel
+from galton.app.ui_state import Panel, UiState
+from galton.draw.boxes import take
 from galton.draw.theme import theme_of
 from galton.export.artwork import read_artwork
-from galton.writing.author import Author
-from galton_model.card import read_card
-from galton_model.text import read_text
+from galton_model.model import Model
+from galton_model.text.reading import read_text
 
 
-class ReopenPanel:
+class ReopenPanel(Panel):
     title = "Open a poster"
 
     def __init__(self, poster: Path) -> None:
@@ -25,36 +24,36 @@ class ReopenPanel:
         self.model = self.artwork.find_model()
         self.prompt = self.words = ""
 
-    def draw(self, desk: Desk, box: FRect) -> None:
-        widgets, choose = desk.widgets, lambda: desk.show(Chooser(desk, "Choose the file", partial(self.take, desk)))
+    def draw(self, ui: UiState, box: FRect) -> None:
+        widgets, choose = ui.widgets, lambda: ui.show(Chooser(ui, "Choose the file", partial(self.take, ui)))
         if self.model is None:
             widgets.words(box, "The model that drew this poster isn't among yours. Drop its file here, or choose it.")
             widgets.button(take(box, 32), "Choose the model…", choose)
             return
         widgets.words(box, "This poster was drawn from someone's own words, and doesn't carry them. Give them again.")
         if "prompt" in self.artwork.withheld:
-            enter = partial(self._set_prompt, desk)
+            enter = partial(self._set_prompt, ui)
             widgets.field(take(box, 34), "its prompt", self.prompt, enter, "Type its prompt, then Enter")
         if "words" in self.artwork.withheld:
             widgets.button(take(box, 32), "Choose its text, or drop it here", choose, on=bool(self.words))
 
-    def take(self, desk: Desk, file: Path) -> None:
+    def take(self, ui: UiState, file: Path) -> None:
         """A file that was asked for."""
         if self.model:
             self.words = read_text([file]).removesuffix("\n")
         else:
-            self.artwork.require_model(Author(file))
-            self.model = file
-        self.go_on(desk)
+            self.artwork.require_model(model := Model.load(file))
+            self.model = model
+        self.go_on(ui)
 
-    def go_on(self, desk: Desk) -> None:
-        desk.show(self)
+    def go_on(self, ui: UiState) -> None:
+        ui.show(self)
         if self.model:
-            artwork = self.artwork.supplied(read_card(self.model).alphabet, self.prompt, self.words)
+            artwork = self.artwork.supplied(self.model.card.alphabet, self.prompt, self.words)
             if not artwork.withheld:
-                desk.toy.restore(self.model, artwork.options, theme_of(artwork.theme))
-                desk.show(SavePanel(artwork))
+                ui.state.restore(self.model, artwork.options, theme_of(artwork.theme))
+                ui.show(SavePanel(artwork))
 
-    def _set_prompt(self, desk: Desk, prompt: str) -> None:
+    def _set_prompt(self, ui: UiState, prompt: str) -> None:
         self.prompt = prompt
-        self.go_on(desk)
+        self.go_on(ui)

@@ -7,20 +7,21 @@ from pathlib import Path
 import numpy as np
 from pygame import FRect
 
-from galton import shelf
-from galton.app import clipboard
-from galton.app.boxes import take
-from galton.app.desk import Desk
+from galton import model_store
 from galton.app.panels.chooser import Chooser
 from galton.app.panels.curves import draw_curves
 from galton.app.panels.reopen import ReopenPanel
-from galton.app.trainer import Glimpse, Saved, Trainer
-from galton.app.widgets import Widgets
+from galton.app.training_controller import Run
+from galton.app.training_job import Saved, Snapshot
+from galton.app.ui_state import Panel, UiState
+from galton.draw.boxes import take
 from galton.draw.canvas import RIGHT, SMALL
 from galton.draw.theme import mix
 from galton.export.artwork import SUFFIXES
+from galton.ui import clipboard
+from galton.ui.widgets import Widgets
 from galton_model.card import SUFFIX
-from galton_model.mistakes import Mistake
+from galton_model.errors import Mistake
 
 INVITATION = (
     "Drop a text file on the window: a diary, a poem, a novel, in any language. "
@@ -34,92 +35,94 @@ ABOUT_STARTS = {
 SAMPLES = 5
 
 
-def receive(desk: Desk, paths: Sequence[Path]) -> None:
+def receive(ui: UiState, paths: Sequence[Path]) -> None:
     """Files that were dropped or chosen: a poster is reopened, a model is played, and anything else is learned."""
     if paths[0].suffix.lower() in SUFFIXES:
-        ReopenPanel(paths[0]).go_on(desk)
-    elif isinstance(desk.panel, ReopenPanel):
-        desk.panel.take(desk, paths[0])
+        ReopenPanel(paths[0]).go_on(ui)
+    elif isinstance(ui.panel, ReopenPanel):
+        ui.panel.take(ui, paths[0])
     elif paths[0].suffix == SUFFIX:
-        desk.toy.open(paths[0])
+        ui.state.open(paths[0])
     else:
-        learn(desk, paths[0].absolute().stem, tuple(paths))
+        learn(ui, paths[0].absolute().stem, tuple(paths))
 
 
-def learn(desk: Desk, title: str, text: str | tuple[Path, ...]) -> None:
-    desk.show(TrainPanel())
-    desk.tutor.train(title, text)
+def learn(ui: UiState, title: str, text: str | tuple[Path, ...]) -> None:
+    ui.show(TrainPanel())
+    ui.training.train(title, text)
 
 
-def paste(desk: Desk) -> None:
+def paste(ui: UiState) -> None:
     if not (text := clipboard.read()):
         raise Mistake("There is no text on the clipboard. Copy some, and paste again.")
-    learn(desk, "pasted", text)
+    learn(ui, "pasted", text)
 
 
-def choose_file(desk: Desk) -> None:
-    desk.show(Chooser(desk, "Choose a text", lambda path: receive(desk, [path])))
+def choose_file(ui: UiState) -> None:
+    ui.show(Chooser(ui, "Choose a text", lambda path: receive(ui, [path])))
 
 
-class TrainPanel:
+class TrainPanel(Panel):
     title = "Train on your text"
 
-    def draw(self, desk: Desk, box: FRect) -> None:
-        widgets, trainer = desk.widgets, desk.tutor.trainer
-        if not desk.tutor.busy:
-            self._draw_offer(desk, box, brief=trainer is not None)
-        if trainer is None:
+    def draw(self, ui: UiState, box: FRect) -> None:
+        widgets, run = ui.widgets, ui.training.run
+        if not ui.training.busy:
+            self._draw_offer(ui, box, brief=run is not None)
+        if run is None:
             return
-        if isinstance(trainer.outcome, Mistake):
-            widgets.words(box, str(trainer.outcome), widgets.canvas.theme.warning)
+        if isinstance(run.outcome, Mistake):
+            widgets.words(box, str(run.outcome), widgets.canvas.theme.warning)
             return
-        self._draw_status(desk, box, trainer)
-        if trainer.card and trainer.glimpses:
-            draw_curves(widgets.canvas, take(box, min(230, box.height - 136), 8), trainer.points, trainer.card)
-            _draw_samples(widgets, box, trainer.glimpses)
+        self._draw_status(ui, box, run)
+        if run.card and run.snapshots:
+            draw_curves(widgets.canvas, take(box, min(230, box.height - 136), 8), run.points, run.card)
+            _draw_samples(widgets, box, run.snapshots)
 
-    def _draw_offer(self, desk: Desk, box: FRect, *, brief: bool) -> None:
-        tutor, widgets, settings = desk.tutor, desk.widgets, desk.toy.settings
+    def _draw_offer(self, ui: UiState, box: FRect, *, brief: bool) -> None:
+        training, widgets, settings = ui.training, ui.widgets, ui.state.settings
         fresh = settings["fresh_start"]
         if not brief:
             widgets.words(box, INVITATION)
         sources = {
-            "A file…": partial(choose_file, desk),
-            "Paste": partial(paste, desk),
-            "Sample": partial(receive, desk, [shelf.SAMPLE]),
+            "A file…": partial(choose_file, ui),
+            "Paste": partial(paste, ui),
+            "Sample": partial(receive, ui, [model_store.SAMPLE]),
         }
         widgets.buttons(take(box, 32, 6 if brief else 22), sources)
         widgets.choice(take(box, 32), STARTS, fresh, lambda fresh: settings.remember(fresh_start=fresh))
         if not brief:
             widgets.words(box, ABOUT_STARTS[fresh])
-        switch = partial(setattr, tutor, "lines", not tutor.lines)
-        widgets.switch(take(box, 26, 12), "A list, with one item per line", tutor.lines, switch)
+        switch = partial(setattr, training, "lines", not training.lines)
+        widgets.switch(take(box, 26, 12), "A list, with one item per line", training.lines, switch)
 
-    def _draw_status(self, desk: Desk, box: FRect, trainer: Trainer) -> None:
-        tutor, widgets, canvas, assignment = desk.tutor, desk.widgets, desk.widgets.canvas, trainer.assignment
-        saved = trainer.outcome if isinstance(trainer.outcome, Saved) else None
-        doing = "Saving" if trainer.stopping else "Learning" if trainer.glimpses else "Reading"
+    def _draw_status(self, ui: UiState, box: FRect, run: Run) -> None:
+        training, widgets, canvas, request = ui.training, ui.widgets, ui.widgets.canvas, run.request
+        saved = run.outcome if isinstance(run.outcome, Saved) else None
+        doing = "Saving" if run.job.cancelled else "Learning" if run.snapshots else "Reading"
         row = take(box, 20, 4)
-        status = f"Saved as {saved.path.stem}" if saved else f"{doing} {assignment.title}"
-        done = "cut short" if saved and not saved.finished else f"{trainer.share:.0%}"
+        status = f"Saved as {saved.model.name}" if saved else f"{doing} {request.title}"
+        done = "cut short" if saved and not saved.finished else f"{run.share:.0%}"
         taken = canvas.text(done, row.right, row.centery, canvas.theme.muted, at=RIGHT)
         canvas.text(canvas.shorten(status, row.width - taken - 12), row.left, row.centery, canvas.theme.ink)
-        widgets.meter(take(box, 5, 10), trainer.share)
+        widgets.meter(take(box, 5, 10), run.share)
         if saved:
-            longer = partial(tutor.train_longer, saved, assignment)
-            preset = "lesson" if trainer.card and trainer.card.config.plain else None
-            again = partial(tutor.train, assignment.title, assignment.text, preset)
+            longer = partial(training.train_longer, saved, request)
+            preset = "lesson" if run.card and run.card.config.plain else None
+            again = partial(training.train, request.title, request.text, preset)
             widgets.buttons(take(box, 32, 12), {"Train for longer": longer, "Start again": again})
         else:
-            widgets.button(take(box, 32, 12), "Stop, and keep the best", None if trainer.stopping else trainer.stop)
+            widgets.button(take(box, 32, 12), "Stop, and keep the best", None if run.job.cancelled else run.stop)
 
 
-def _draw_samples(widgets: Widgets, box: FRect, glimpses: list[Glimpse]) -> None:
+def _draw_samples(widgets: Widgets, box: FRect, snapshots: list[Snapshot]) -> None:
     canvas, theme = widgets.canvas, widgets.canvas.theme
     widgets.label(take(box, 18, 3), "What the same coins wrote along the way")
-    picks = np.unique(np.linspace(0, len(glimpses) - 1, SAMPLES).round().astype(int)).tolist()
-    for number, pick in enumerate(picks, 1):
-        row, glimpse = take(box, 20, 0), glimpses[pick]
-        canvas.text(f"{glimpse.share:.0%}", row.left + 30, row.centery, theme.muted, 11, at=RIGHT)
-        words = canvas.shorten(glimpse.sample, row.width - 38, SMALL, "mono")
-        canvas.text(words, row.left + 38, row.centery, mix(theme.muted, theme.ink, number / len(picks)), SMALL, "mono")
+    selection = np.unique(np.linspace(0, len(snapshots) - 1, SAMPLES).round().astype(int)).tolist()
+    for number, pick in enumerate(selection, 1):
+        row, snapshot = take(box, 20, 0), snapshots[pick]
+        canvas.text(f"{snapshot.share:.0%}", row.left + 30, row.centery, theme.muted, 11, at=RIGHT)
+        words = canvas.shorten(snapshot.sample, row.width - 38, SMALL, "mono")
+        canvas.text(
+            words, row.left + 38, row.centery, mix(theme.muted, theme.ink, number / len(selection)), SMALL, "mono"
+        )

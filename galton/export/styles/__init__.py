@@ -1,19 +1,19 @@
-"""The poster styles. Each is one function that draws falls into a box on a sheet."""
+"""The poster styles. Each is one function that draws drops into a box on an SVG canvas."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from pygame import FRect
 
-from galton.export.falls import Falls
-from galton.export.sheet import Sheet
+from galton.export.drop_arrays import DropArrays
 from galton.export.styles import exposure, multiples, tapestry, threads
-from galton_model.mistakes import require_choice
+from galton.export.svg import SvgCanvas
+from galton_model.errors import Field, require_choice
 
 
 @dataclass(frozen=True)
 class Style:
-    draw: Callable[[Sheet, FRect, list[Falls], int], None]  # the last argument is the seed
+    draw: Callable[[SvgCanvas, FRect, list[DropArrays], int], None]  # the last argument is the seed
     about: str
     legend: str  # follows "900 characters, " in the caption
     length: int  # the usual number of characters
@@ -32,5 +32,5 @@ STYLES = {
 
 
 def style_of(name: str) -> Style:
-    require_choice("--style", name, STYLES)
+    require_choice(Field("style"), name, STYLES)
     return STYLES[name]

@@ -11,41 +11,41 @@ from pygame import FRect
 
 from galton.board.flight import across
 from galton.board.pegs import Floats, lattice, outlook, solve, walk
-from galton.export.falls import Falls
-from galton.export.sheet import PENS, Points, Sheet, curves
+from galton.export.drop_arrays import DropArrays
 from galton.export.styles.threads import label_bins
+from galton.export.svg import PENS, Points, SvgCanvas, curves
 
-Bend = Callable[[Floats, Floats], Points]  # from across (-1 to 1 at the bins) and down (0 to 1) to the sheet
+Bend = Callable[[Floats, Floats], Points]  # from across (-1 to 1 at the bins) and down (0 to 1) to the canvas
 
 BEADS, AT_ONCE = 1_000_000, 100_000
 PETALS, LIGHTS = 13, 16
 MOST_STRANDS = 60_000
 
 
-def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
-    (falls,) = all_falls
-    random, stretches = falls.generator(seed), falls.stretches(PETALS)
+def draw(svg: SvgCanvas, box: FRect, all_drops: list[DropArrays], seed: int) -> None:
+    (drops,) = all_drops
+    random, stretches = drops.generator(seed), drops.stretches(PETALS)
     if len(stretches) < 3:
-        top, height, bins = complex(*box.midtop), box.height - 30, len(falls.bins)
+        top, height, bins = complex(*box.midtop), box.height - 30, len(drops.bins)
         width = box.width * (bins - 1) / bins
-        label_bins(sheet, FRect(box.left, box.top + height, box.width, 30), falls)
-        _expose(sheet, _odds(falls, slice(None)), BEADS, lambda x, y: top + x * width / 2 + 1j * y * height, random, 1)
+        label_bins(svg, FRect(box.left, box.top + height, box.width, 30), drops)
+        _expose(svg, _odds(drops, slice(None)), BEADS, lambda x, y: top + x * width / 2 + 1j * y * height, random, 1)
         return
-    spans = [2 * np.pi * np.array([part.start, part.stop]) / len(falls) - np.pi / 2 for part in stretches]
-    reaches = 0.7 + 0.3 * falls.standing(stretches)
+    spans = [2 * np.pi * np.array([part.start, part.stop]) / len(drops) - np.pi / 2 for part in stretches]
+    reaches = 0.7 + 0.3 * drops.standing(stretches)
     petals = [_petal(first, last, reach) for (first, last), reach in zip(spans, reaches, strict=True)]
     rim = np.concatenate([petal(np.linspace(-1, 1, 15), np.ones(15)) for petal in petals])
     middle = complex(rim.real.min() + rim.real.max(), rim.imag.min() + rim.imag.max()) / 2
     scale = float(min(box.width / np.ptp(rim.real), box.height / np.ptp(rim.imag)))
     for stretch, petal in zip(stretches, petals, strict=True):
-        beads = round(BEADS * (stretch.stop - stretch.start) / len(falls))
+        beads = round(BEADS * (stretch.stop - stretch.start) / len(drops))
         bend = _placed(petal, middle, scale, complex(*box.center))
-        _expose(sheet, _odds(falls, stretch), beads, bend, random, len(petals))
+        _expose(svg, _odds(drops, stretch), beads, bend, random, len(petals))
 
 
-def _odds(falls: Falls, stretch: slice) -> Floats:
+def _odds(drops: DropArrays, stretch: slice) -> Floats:
     """The shutter stays open longer on the more surprising moments. Flow is linear, so they add up to one board."""
-    odds: Floats = np.average(falls.odds[stretch], axis=0, weights=(0.05 + falls.surprise[stretch]) ** 2)
+    odds: Floats = np.average(drops.odds[stretch], axis=0, weights=(0.05 + drops.surprise[stretch]) ** 2)
     return odds
 
 
@@ -63,7 +63,7 @@ def _placed(bend: Bend, middle: complex, scale: float, centre: complex) -> Bend:
     return lambda x, y: (bend(x, y) - middle) * scale + centre
 
 
-def _expose(sheet: Sheet, odds: Floats, beads: int, bend: Bend, random: np.random.Generator, boards: int) -> None:
+def _expose(svg: SvgCanvas, odds: Floats, beads: int, bend: Bend, random: np.random.Generator, boards: int) -> None:
     board, right = lattice(len(odds)), solve(odds).right
     counts = np.zeros(2 * board.pegs, np.int64)
     for first in range(0, beads, AT_ONCE):
@@ -85,10 +85,10 @@ def _expose(sheet: Sheet, odds: Floats, beads: int, bend: Bend, random: np.rando
     lines = np.array(curves(bend(xs, ys)))
     thickness = (35 / board.rows) ** 0.5 * (1.1 if boards == 1 else 0.68)
     for pen, level in np.unique(np.column_stack([pens, light]), axis=0).tolist():
-        chosen, colour, glow = (pens == pen) & (light == level), sheet.pen(pen / (PENS - 1)), level / LIGHTS
+        chosen, colour, glow = (pens == pen) & (light == level), svg.pen(pen / (PENS - 1)), level / LIGHTS
         if glow > 0.2 and boards > 1:
             halo = "".join(lines[chosen & (strand == strands // 2)])
-            sheet.stroke(halo, colour, 14 * thickness, 0.2 * glow**2, level=-1)
-        sheet.stroke("".join(lines[chosen]), colour, thickness * (0.45 + 0.8 * glow), 0.1 + 0.9 * glow)
+            svg.stroke(halo, colour, 14 * thickness, 0.2 * glow**2, level=-1)
+        svg.stroke("".join(lines[chosen]), colour, thickness * (0.45 + 0.8 * glow), 0.1 + 0.9 * glow)
     for heat in (0.36, 0.44, 0.52):  # where the light is strongest, it burns out
-        sheet.stroke("".join(lines[exposure > heat]), sheet.theme.ball, 0.7 * thickness, 0.22, level=1)
+        svg.stroke("".join(lines[exposure > heat]), svg.theme.ball, 0.7 * thickness, 0.22, level=1)

@@ -7,28 +7,28 @@ the likeliest outwards, each as long as its odds. The more open the choice, the 
 import numpy as np
 from pygame import FRect
 
-from galton.draw.fonts import sign
-from galton.export.falls import Falls
-from galton.export.sheet import Sheet, dots
+from galton.export.drop_arrays import DropArrays
+from galton.export.svg import SvgCanvas, dots
+from galton_model.text.cleaning import sign
 
 SLENDERNESS = 11  # a row has about this many times as much room across as down
 WIDEST_CHOICE, KNOTTED = 3.2, 4.5  # bits
 
 
-def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
-    (falls,) = all_falls
-    strips = max(1, round((len(falls) * box.width / box.height / SLENDERNESS) ** 0.5))
-    rows = -(-len(falls) // strips)
+def draw(svg: SvgCanvas, box: FRect, all_drops: list[DropArrays], seed: int) -> None:
+    (drops,) = all_drops
+    strips = max(1, round((len(drops) * box.width / box.height / SLENDERNESS) ** 0.5))
+    rows = -(-len(drops) // strips)
     width, height = box.width / strips, min(box.height / rows, 60)
     top = box.centery - rows * height / 2
-    reaches = 0.2 + 0.8 * (falls.choice / max(WIDEST_CHOICE, falls.choice.max())) ** 0.5
+    reaches = 0.2 + 0.8 * (drops.choice / max(WIDEST_CHOICE, drops.choice.max())) ** 0.5
     for number, reach in enumerate(reaches.tolist()):
         strip, row = divmod(number, rows)
-        _weave(sheet, FRect(box.left + strip * width, top + row * height, width, height), reach, falls, number)
+        _weave(svg, FRect(box.left + strip * width, top + row * height, width, height), reach, drops, number)
 
 
-def _weave(sheet: Sheet, box: FRect, reach: float, falls: Falls, number: int) -> None:
-    odds, landed, theme = falls.odds[number], int(falls.landed[number]), sheet.theme
+def _weave(svg: SvgCanvas, box: FRect, reach: float, drops: DropArrays, number: int) -> None:
+    odds, landed, theme = drops.odds[number], int(drops.landed[number]), svg.theme
     order = sorted(range(len(odds)), key=lambda bin: (bin != landed, -odds[bin]))
     eye, spare = 0.55 * box.height, box.width / 2 - 0.55 * box.height - 1
     edges = eye + spare * reach * np.append(0, odds[order].cumsum())
@@ -41,13 +41,13 @@ def _weave(sheet: Sheet, box: FRect, reach: float, falls: Falls, number: int) ->
 
     thickness = 0.74 * box.height / strands
     if edges[-1] + thickness < eye + spare:
-        sheet.stroke(yarn(edges[-1] + thickness / 2, eye + spare), theme.line, 0.3 * thickness, 0.8, level=-1)
+        svg.stroke(yarn(edges[-1] + thickness / 2, eye + spare), theme.line, 0.3 * thickness, 0.8, level=-1)
     for bin, inner, outer in zip(order, edges[:-1].tolist(), edges[1:].tolist(), strict=True):
         if (width := min(thickness, 0.9 * (outer - inner))) > 0.3:
             inset = 0.54 * width
-            sheet.stroke(yarn(inner + inset, outer - inset), sheet.pen(bin / (len(odds) - 1)), width)
-    knotted, size = falls.surprise[number] > KNOTTED and falls.mode == "gpt", 0.74 * box.height
+            svg.stroke(yarn(inner + inset, outer - inset), svg.pen(bin / (len(odds) - 1)), width)
+    knotted, size = drops.surprise[number] > KNOTTED and drops.mode == "gpt", 0.74 * box.height
     if knotted:
-        sheet.fill(dots(np.array([complex(*box.center)]), 0.48 * box.height), theme.ball)
+        svg.fill(dots(np.array([complex(*box.center)]), 0.48 * box.height), theme.ball)
     ink = theme.background if knotted else theme.ink
-    sheet.text(sign(falls.text[number].strip(" ")), box.centerx, box.centery + 0.3 * size, size, ink, "mono", 0.5)
+    svg.text(sign(drops.text[number].strip(" ")), box.centerx, box.centery + 0.3 * size, size, ink, "mono", 0.5)

@@ -9,9 +9,9 @@ from pygame import FRect
 
 from galton.board.flight import across
 from galton.board.pegs import Floats
-from galton.draw.fonts import sign
-from galton.export.falls import Falls
-from galton.export.sheet import Points, Sheet, curves, dots, measure
+from galton.export.drop_arrays import DropArrays
+from galton.export.svg import Points, SvgCanvas, curves, dots, measure
+from galton_model.text.cleaning import sign
 
 NAILS, KNOTS = 6, 15  # a thread is a smooth curve near so many points of its path
 MOST_THREADS = 4000  # more would only be a haze, so a longer text gets one thread for every few characters
@@ -22,40 +22,40 @@ def every(length: int) -> int:
     return -(-length // MOST_THREADS)
 
 
-def draw(sheet: Sheet, box: FRect, all_falls: list[Falls], seed: int) -> None:
-    (falls,) = all_falls
-    bins, pitch = len(falls.bins), box.width / len(falls.bins)
+def draw(svg: SvgCanvas, box: FRect, all_drops: list[DropArrays], seed: int) -> None:
+    (drops,) = all_drops
+    bins, pitch = len(drops.bins), box.width / len(drops.bins)
     floor = box.bottom - 0.15 * box.height
-    stretches = falls.stretches(NAILS)
-    nails = np.zeros(len(falls), complex)
-    for stretch, standing in zip(stretches, falls.standing(stretches), strict=True):
-        along = (stretch.start + stretch.stop) / 2 / len(falls)
+    stretches = drops.stretches(NAILS)
+    nails = np.zeros(len(drops), complex)
+    for stretch, standing in zip(stretches, drops.standing(stretches), strict=True):
+        along = (stretch.start + stretch.stop) / 2 / len(drops)
         nails[stretch] = complex(box.left + along * box.width, box.top + 0.42 * (1 - standing) * (floor - box.top))
 
     down = np.linspace(0, 1, KNOTS)
     ends = box.centerx + 1j * floor
-    points = (nails[:, None] * (1 - down) + ends * down + _sideways(falls, down) * pitch).astype(complex)
-    boldness = np.digitize(falls.surprise, BOLDNESS)
+    points = (nails[:, None] * (1 - down) + ends * down + _sideways(drops, down) * pitch).astype(complex)
+    boldness = np.digitize(drops.surprise, BOLDNESS)
     boldness = np.minimum(boldness, boldness.max() - np.median(boldness) + 1).astype(int)
-    thinning = min(1.6, (900 * every(len(falls)) / len(falls)) ** 0.4)
-    drawn = slice(None, None, every(len(falls)))
-    threads = zip(boldness[drawn].tolist(), curves(_rounded(points[drawn])), falls.landed[drawn].tolist(), strict=True)
+    thinning = min(1.6, (900 * every(len(drops)) / len(drops)) ** 0.4)
+    drawn = slice(None, None, every(len(drops)))
+    threads = zip(boldness[drawn].tolist(), curves(_rounded(points[drawn])), drops.landed[drawn].tolist(), strict=True)
     for bold, path, bin in sorted(threads):  # the boldest on top
         width, opacity = (0.42, 0.55, 0.9, 1.5)[bold] * thinning, (0.4, 0.55, 0.8, 1.0)[bold] * min(1.5, thinning)
-        sheet.stroke(path, sheet.pen(bin / (bins - 1)), width, opacity)
-    sheet.fill(dots(np.unique(nails), 3.4), sheet.theme.ball, level=1)
+        svg.stroke(path, svg.pen(bin / (bins - 1)), width, opacity)
+    svg.fill(dots(np.unique(nails), 3.4), svg.theme.ball, level=1)
     foot = FRect(box.left, floor, box.width, box.bottom - floor)
-    label_bins(sheet, foot, falls)
-    _tassels(sheet, foot, falls)
+    label_bins(svg, foot, drops)
+    _tassels(svg, foot, drops)
 
 
-def _sideways(falls: Falls, down: Floats) -> Floats:
+def _sideways(drops: DropArrays, down: Floats) -> Floats:
     """(balls, knots): where each path is on the way down, in bins, with its zigzag averaged out."""
-    rows = np.linspace(0, 1, len(falls.bins))
+    rows = np.linspace(0, 1, len(drops.bins))
     reach = 0.14 * np.sin(np.pi * down)[:, None] + 1e-9
     weights = np.exp(-(((rows - down[:, None]) / np.maximum(reach, 0.4 / len(rows))) ** 2))
     weights /= weights.sum(1, keepdims=True)
-    places = across(len(falls.bins))[falls.paths].astype(float)
+    places = across(len(drops.bins))[drops.paths].astype(float)
     wander = places - np.outer(rows, places[-1])
     sideways: Floats = (weights @ wander).T * np.sin(np.pi * down) ** 0.3 + np.outer(places[-1], down)
     return sideways
@@ -69,21 +69,21 @@ def _rounded(knots: Points) -> Points:
     return points
 
 
-def label_bins(sheet: Sheet, box: FRect, falls: Falls) -> None:
+def label_bins(svg: SvgCanvas, box: FRect, drops: DropArrays) -> None:
     """A stand-in's letters would say nothing of the user's text, so its bins are only ticked."""
-    pitch = box.width / len(falls.bins)
-    if falls.profile is not None:
-        ticks = (f"M{box.left + (bin + 0.5) * pitch:.2f} {box.top + 12:.2f}v10" for bin in range(len(falls.bins)))
-        sheet.stroke("".join(ticks), sheet.theme.muted, 1)
+    pitch = box.width / len(drops.bins)
+    if drops.profile is not None:
+        ticks = (f"M{box.left + (bin + 0.5) * pitch:.2f} {box.top + 12:.2f}v10" for bin in range(len(drops.bins)))
+        svg.stroke("".join(ticks), svg.theme.muted, 1)
         return
-    for bin, label in enumerate(map(sign, falls.bins.labels)):
+    for bin, label in enumerate(map(sign, drops.bins.labels)):
         size = min(14.0, 0.8 * pitch / max(0.6, measure(label, 1, "mono")))
-        sheet.text(label, box.left + (bin + 0.5) * pitch, box.top + 22, size, sheet.theme.ink, "mono", 0.5)
+        svg.text(label, box.left + (bin + 0.5) * pitch, box.top + 22, size, svg.theme.ink, "mono", 0.5)
 
 
-def _tassels(sheet: Sheet, box: FRect, falls: Falls) -> None:
+def _tassels(svg: SvgCanvas, box: FRect, drops: DropArrays) -> None:
     """Below each bin hangs a bead for every ball that it caught, or for every so many."""
-    bins, counts = len(falls.bins), np.bincount(falls.landed, minlength=len(falls.bins))
+    bins, counts = len(drops.bins), np.bincount(drops.landed, minlength=len(drops.bins))
     pitch = box.width / bins
     abreast = int(np.clip(round(pitch / 6), 1, 6))
     spacing = min(0.84 * pitch / abreast, 7)
@@ -91,4 +91,4 @@ def _tassels(sheet: Sheet, box: FRect, falls: Falls) -> None:
     for bin in np.flatnonzero(counts).tolist():
         row, column = np.divmod(np.arange(np.ceil(counts[bin] * min(1, room / counts.max()))), abreast)
         x = box.left + (bin + 0.5) * pitch + (column - (abreast - 1) / 2) * spacing
-        sheet.fill(dots(x + 1j * (box.top + 37 + row * spacing), 0.4 * spacing), sheet.pen(bin / (bins - 1)))
+        svg.fill(dots(x + 1j * (box.top + 37 + row * spacing), 0.4 * spacing), svg.pen(bin / (bins - 1)))

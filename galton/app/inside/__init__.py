@@ -1,1 +1,0 @@
-"""Looking inside the model: one file for each view, named as in the transformer."""

@@ -1,0 +1,63 @@
+"""Which model is on the board. `Session.set_model` is the only thing that changes it."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from galton.scene.player import Player
+from galton.writing.options import Options
+from galton.writing.presenters import presenter_of, writer_for
+from galton.writing.writer import bins_for
+from galton_model.card import Card
+from galton_model.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class ActiveModel:
+    model: Model
+    name: str
+    id: int = field(default_factory=count().__next__)  # it stays the same through later weights, and renaming
+
+    @classmethod
+    def of(cls, model: Model) -> "ActiveModel":
+        return cls(model, model.name)
+
+    @property
+    def card(self) -> Card:
+        return self.model.card
+
+    @property
+    def path(self) -> Path | None:
+        """None while it is in training."""
+        return self.model.path
+
+
+class Session:
+    """A model, and the player that writes with it. The user has one, and the tour has its own."""
+
+    def __init__(self, active: ActiveModel, options: Options, inference: Executor) -> None:
+        self.active, self._inference = active, inference
+        self.player = Player(writer_for(active.model, options), inference)
+        self._prose = ""  # the page, which waits here while a filler or a translator is on the board
+
+    def set_model(self, active: ActiveModel, **changes: Any) -> None:
+        """Later weights of the same model keep the board. Otherwise a new one is built, and the text stays on it."""
+        before, later_weights = self.player, active.id == self.active.id and not changes
+        if later_weights and _same_bins(active, before):
+            before.refresh(active.model)
+        else:
+            self._prose = before.text if before.writer.endless else self._prose
+            presenter, options = presenter_of(active.model), replace(before.options, mode="gpt", words="")
+            if presenter is not type(before.writer):
+                written = before.place.seen if before.writer.endless and before.mode == "gpt" else ""
+                options = replace(options, prompt=presenter.first_prompt(written))
+            older = self._prose.removesuffix("\n") + "\n" if self._prose and presenter.endless else ""
+            self.player = Player(presenter(active.model, replace(options, **changes)), self._inference, older)
+        self.active = active
+
+
+def _same_bins(active: ActiveModel, player: Player) -> bool:
+    new, old = bins_for(active.card, player.options.bins), player.writer.bins
+    return (new.characters, new.groups) == (old.characters, old.groups)

@@ -1,0 +1,177 @@
+"""The state of the board as a person plays with it: its session, how it is set, and what it has to say."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from galton import model_store
+from galton.app.session import ActiveModel, Session
+from galton.app.settings import SLIDERS, Settings
+from galton.app.speaker import Speaker
+from galton.draw.theme import USUAL_THEME, Theme, bundled_themes
+from galton.scene.opening import Opening
+from galton.scene.paces import PACES, Pace, pace_of
+from galton.scene.player import Player
+from galton.scene.scene import Scene
+from galton.writing.modes import MODES
+from galton.writing.options import Options
+from galton.writing.presenters import presenter_of
+from galton_model.errors import Mistake
+from galton_model.model import Model
+
+READING_RATE = 0.8  # characters a second, where there is something to read about each
+
+
+@dataclass
+class Message:
+    text: str
+    trouble: bool
+    seconds: float  # left to show it
+
+
+class AppState:
+    def __init__(self, model: Model, options: Options, settings: Settings, *, opening: bool = False) -> None:
+        """With `opening`, a model that can write on begins in `random`, and then takes over."""
+        self.settings, presenter = settings, presenter_of(model)
+        self.inference = ThreadPoolExecutor(1)  # the one thread that runs the model, so that no frame waits for it
+        self.opening = Opening() if opening and presenter.endless else None
+        mode, prompt = "random" if self.opening else options.mode, options.prompt or presenter.example
+        self.own = Session(ActiveModel.of(model), replace(options, mode=mode, prompt=prompt), self.inference)
+        self.session = self.own  # the one on show, which during the tour is the tour's
+        self.pace: str = settings["pace"]
+        self.beads: int | None = None  # instead of the pace's own number
+        self.slow = False  # someone is reading the insides
+        self.theme = bundled_themes().get(settings["theme"]) or bundled_themes()[USUAL_THEME]
+        self.speaker: Speaker | None = None
+        self.message: Message | None = None
+        self._say_notice()
+
+    @property
+    def active(self) -> ActiveModel:
+        return self.session.active
+
+    @property
+    def player(self) -> Player:
+        return self.session.player
+
+    @property
+    def scene(self) -> Scene:
+        return self.player.scene
+
+    @property
+    def endless(self) -> bool:
+        """Whether the model writes on and on, rather than working on one line."""
+        return self.player.writer.endless
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything will change without the user's doing."""
+        late = not (self.player.upcoming or self.player.writer.over(self.player.page.place))
+        return self.scene.moving or self.player.predicting or bool(self.message) or late
+
+    def advance(self, dt: float) -> None:
+        if self.opening:
+            self.opening.advance(self.player)
+            self.opening = None if self.opening.over else self.opening
+        self.scene.calm, self.scene.pace = self.settings["calm"], self._pace_now()
+        self.player.advance(dt)
+        if self.speaker:
+            self.speaker.play(self.scene)
+        if self.message:
+            self.message.seconds -= dt
+            self.message = self.message if self.message.seconds > 0 else None
+
+    def close(self) -> None:
+        self.settings.save()
+        self.inference.shutdown(cancel_futures=True)
+
+    def say(self, text: str) -> None:
+        self.message = Message(text, False, 1.5 + len(text) / 30)
+
+    def complain(self, trouble: Exception) -> None:
+        self.message = Message(str(trouble), True, 5 + len(str(trouble)) / 25)
+
+    # The text
+
+    def set_mode(self, mode: str) -> None:
+        self.opening = None
+        if mode != self.player.mode:
+            self.player.begin(mode=mode)
+            self.scene.pause(False)
+        self.say(MODES[mode].caption)
+
+    def swap_mode(self) -> None:
+        self.set_mode("random" if self.player.mode == "gpt" else "gpt")
+
+    def set_prompt(self, prompt: str) -> None:
+        """Only `pairs` and the GPT read a prompt, so any other mode gives way to the GPT."""
+        self.opening = None
+        self.player.begin(prompt=prompt, mode=self.player.mode if MODES[self.player.mode].recalls else "gpt")
+        self.scene.pause(False)
+        self._say_notice()
+
+    def slider(self, name: str) -> float:
+        return float(self.settings[name] if name == "rate" else getattr(self.player.options, name))
+
+    def slide(self, name: str, value: float) -> None:
+        value = SLIDERS[name].nearest(value)
+        if value != self.slider(name):
+            self.settings.remember(**{name: value})
+            if name != "rate":
+                self.player.tune(**{name: value})
+
+    # The board
+
+    def set_pace(self, pace: str) -> None:
+        self.pace = pace
+        self.settings.remember(pace=pace)
+        self.scene.pause(False)
+
+    def set_bins(self, bins: str) -> None:
+        if bins != self.player.options.bins:
+            self.settings.remember(bins=bins)
+            self.session.set_model(self.active, bins=bins, mode=self.player.mode)
+            self.opening = None
+
+    def set_theme(self, name: str) -> None:
+        self.theme = bundled_themes()[name]
+        self.settings.remember(theme=name)
+
+    def set_sound(self, on: bool) -> None:
+        self.speaker = Speaker() if on else None
+        self.settings.remember(sound=on)
+
+    # The model
+
+    def open(self, path: Path) -> None:
+        self.set_model(ActiveModel.of(Model.load(path)))
+
+    def set_model(self, active: ActiveModel, in_place_of: ActiveModel | None = None, **changes: Any) -> None:
+        """Give the user's session, and the tour's, another model; or only those that have `in_place_of`."""
+        player = self.player
+        for session in {self.own, self.session}:
+            if session.active is not active and (in_place_of is None or session.active.id == in_place_of.id):
+                session.set_model(active, **changes)
+        if active.path and self.own.active is active:
+            self.settings.remember(model=model_store.address(active.path.absolute()))
+        if self.player is not player:
+            self.opening = None
+            self._say_notice()
+
+    def restore(self, model: Model, options: Options, theme: Theme) -> None:
+        """Go back to the scene that a poster was drawn from."""
+        self.set_model(ActiveModel.of(model), **vars(options))
+        self.player.page.forget_older()
+        self.theme = bundled_themes().get(theme.name, theme)
+
+    def _pace_now(self) -> Pace:
+        calm_beads = PACES[self.pace].beads // 5 if self.settings["calm"] else None
+        pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
+        reading = self.slow or self.player.writer.slow
+        pace = pace.at_rate(READING_RATE if reading else self.settings["rate"])
+        return self.opening.paced(pace) if self.opening else pace
+
+    def _say_notice(self) -> None:
+        if self.player.writer.notice:
+            self.complain(Mistake(self.player.writer.notice))

@@ -1,0 +1,112 @@
+"""The window's side of training. The board takes up the new weights as they come, unless another model is chosen."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from galton import model_store
+from galton.app.session import ActiveModel
+from galton.app.state import AppState
+from galton.app.training_job import Point, Saved, Snapshot, TrainingRequest, train
+from galton.jobs.queue import Job, JobQueue
+from galton_model.card import Card
+from galton_model.errors import Mistake
+from galton_model.model import Model
+from galton_model.training.options import TrainOptions
+
+LONGEST_SECONDS = 3600.0
+PATIENCE = 30.0  # seconds that a closing window waits for the model to be saved
+
+
+@dataclass
+class Run:
+    """What is known of a run so far."""
+
+    request: TrainingRequest
+    job: Job[Saved]
+    before: ActiveModel  # on the board as it began
+    active: ActiveModel | None = None  # with its latest weights
+    card: Card | None = None  # as it began
+    points: list[Point] = field(default_factory=list)
+    snapshots: list[Snapshot] = field(default_factory=list)
+    outcome: Saved | Mistake | None = None
+
+    @property
+    def share(self) -> float:
+        return self.points[-1].share if self.points else 0.0
+
+    def stop(self) -> None:
+        self.job.cancelled = True
+
+
+class TrainingController:
+    def __init__(self, state: AppState) -> None:
+        self.state, self._queue = state, JobQueue()
+        self.run: Run | None = None  # the latest, which may be over
+        self.lines = False  # whether the next text is a list
+        self.device = "auto"
+
+    @property
+    def busy(self) -> bool:
+        return self.run is not None and self.run.outcome is None
+
+    def train(self, title: str, text: str | tuple[Path, ...], preset: str | None = None) -> None:
+        start = model_store.SCRATCH if self.state.settings["fresh_start"] else None
+        options = TrainOptions(lines=self.lines and not preset, preset=preset, device=self.device)
+        self._begin(TrainingRequest(title, text, options, start))
+
+    def train_longer(self, saved: Saved, earlier: TrainingRequest) -> None:
+        """The result is a new model, beside the earlier one."""
+        options = replace(earlier.options, preset=None, seconds=min(2 * earlier.options.time_allowed, LONGEST_SECONDS))
+        self._begin(replace(earlier, start=saved.model, options=options))
+
+    def update(self) -> None:
+        if not (run := self.run) or run.outcome:
+            return
+        done = run.job.done  # before its updates are taken, so that none comes later
+        for update in run.job.updates():
+            match update:
+                case Point():
+                    run.points.append(update)
+                case Snapshot():
+                    run.snapshots.append(update)
+                case Card():
+                    run.card = update
+                case Model():
+                    self._show(run, update)
+        if done:
+            self._conclude(run)
+
+    def close(self) -> Mistake | None:
+        """Wait for what was learned to be saved, and tell if it couldn't be."""
+        self.update()
+        learning = self.run if self.run and self.busy and self.run.snapshots else None
+        if learning:
+            learning.stop()
+        self._queue.finish(PATIENCE if learning else 0)
+        outcome = learning.job.outcome() if learning else None
+        return outcome if isinstance(outcome, Mistake) else None
+
+    def _begin(self, request: TrainingRequest) -> None:
+        if self.run and self.busy:
+            raise Mistake(f"Still learning {self.run.request.title}. Stop that first.")
+        self.state.set_model(before := self.state.own.active)  # the tour may be showing another
+        self.run = Run(request, self._queue.submit("Training", partial(train, request)), before)
+
+    def _show(self, run: Run, model: Model) -> None:
+        name, first = model.name or run.request.title, run.active is None
+        run.active = replace(run.active, model=model, name=name) if run.active else ActiveModel(model, name)
+        self.state.set_model(run.active, in_place_of=run.before if first else run.active)
+        if first and self.state.active is run.active and run.request.start is None and model.card.steps:
+            self.state.say("It starts from a model of old novels, whose voice fades as it learns yours.")
+
+    def _conclude(self, run: Run) -> None:
+        run.outcome, state = run.job.outcome(), self.state
+        if isinstance(run.outcome, Mistake):
+            state.set_model(run.before, in_place_of=run.active or run.before)
+            state.complain(run.outcome)
+            return
+        self._show(run, run.outcome.model)
+        if state.active is run.active and not state.scene.paused:
+            state.player.begin()  # a new passage, free of what the half-trained model wrote
+        state.say(f"Saved as {run.outcome.model.name}. {run.outcome.notice}".strip())

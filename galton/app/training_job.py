@@ -1,0 +1,87 @@
+"""A training run as a job: what is sent to its process, what it does there, and what it sends back."""
+
+import math
+import os
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from galton import model_store
+from galton.jobs.child import Context
+from galton_model.files import check_writable
+from galton_model.model import Model
+from galton_model.text.cleaning import clean
+from galton_model.text.reading import Reading, read_files
+from galton_model.training.dataset import require_enough
+from galton_model.training.options import TrainOptions
+
+FIRST_SNAPSHOT, RAREST_SNAPSHOT = 0.25, 3.0  # seconds between sets of weights
+WATCHING = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
+POINTS = 200  # of the training curve
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
+    title: str
+    text: str | tuple[Path, ...]
+    options: TrainOptions = field(default_factory=TrainOptions)
+    start: str | Model | None = None
+
+
+@dataclass(frozen=True)
+class Point:
+    share: float
+    loss: float | None
+    held_out: float | None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    share: float
+    sample: str
+    batch: tuple[str, ...]  # the start of the latest
+
+
+@dataclass(frozen=True)
+class Saved:
+    model: Model
+    notice: str
+    finished: bool
+
+
+def train(request: TrainingRequest, context: Context) -> Saved:
+    """Its updates are the model's `Card`, and then `Point`s, `Snapshot`s and the latest `Model`."""
+    reading = Reading(clean(request.text)) if isinstance(request.text, str) else read_files(request.text)
+    require_enough(reading.text)
+    check_writable(output := model_store.place_for(request.title), replace=True)  # only the folder is in doubt
+
+    import torch  # only now, so that a bad file is refused at once
+
+    from galton.training_run import Checkpointer, about_ending, begin, sample
+
+    torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 2) - 1)))
+    training, reading = begin(reading.text, request.options, request.start), replace(reading, text="")
+    checkpointer, before = Checkpointer(training, output), training.best
+
+    def send_snapshot(share: float) -> None:
+        if (model := training.latest()).finite:
+            batch = training.task.as_text(training.pieces[:4], model.card.alphabet, 25)
+            context.update(Snapshot(share, sample(training, model, 44), batch))
+            context.update(model)
+
+    context.update(Point(0.0, None, before.card.loss))
+    context.update(before.card)
+    send_snapshot(0.0)
+    sent = plotted = 0.0
+    for progress in checkpointer.run(context.cancelled):
+        if request.start == model_store.SCRATCH:
+            time.sleep(max(0.0, progress.share * WATCHING - progress.seconds))
+        if progress.held_out or progress.share - plotted > 1 / POINTS:
+            context.update(Point(plotted := progress.share, progress.loss, progress.held_out))
+        if progress.seconds - sent > min(RAREST_SNAPSHOT, FIRST_SNAPSHOT + progress.seconds / 4) or progress.share == 1:
+            send_snapshot(progress.share)
+            sent = progress.seconds
+    no_gain = (training.best.card.loss or 0) >= (before.card.loss or math.inf) and isinstance(request.start, Model)
+    ending = about_ending(training) or "More training did no better on the held-out text." * no_gain
+    notice = " ".join(filter(None, (reading.notice, ending, training.plan.notice)))
+    return Saved(Model.load(checkpointer.keep()), notice, training.finished)

@@ -1,0 +1,94 @@
+"""Where models live: the bundled ones, and the user's own."""
+
+import os
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import platformdirs
+
+from galton_model.card import SUFFIX
+from galton_model.errors import Mistake
+from galton_model.files import unused
+from galton_model.model import Model, fingerprint
+from galton_model.text.cleaning import tidy
+
+DEFAULT = "shakespeare"
+BASES = ("english",)  # what a small text can start from
+RIVAL = "english"  # the GPT that a filler is compared with
+FILLER, TRANSLATOR = "blanks", "numbers"
+SCRATCH = "scratch"
+DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended
+ASSETS = Path(str(files("galton.assets")))
+SAMPLE = ASSETS / "sample.txt"
+LONGEST_NAME = 60
+_DEVICES = r"con|prn|aux|nul|com\d|lpt\d"  # on Windows, no file can have such a name, whatever follows a dot
+
+
+def home() -> Path:
+    """The folder of the user's models and settings."""
+    return Path(os.environ.get("GALTON_HOME") or platformdirs.user_data_path("galton", appauthor=False))
+
+
+def bundled() -> dict[str, Path]:
+    return _models_in(ASSETS / "models")
+
+
+def own() -> dict[str, Path]:
+    return _models_in(home() / "models")
+
+
+def find(model: str | Path) -> Path:
+    """The file for a name or a path. A `Path` that exists is that file, even if a model has the same name."""
+    named = bundled() | own()
+    if str(model) in named and not (isinstance(model, Path) and model.is_file()):
+        return named[str(model)]
+    if not Path(model).exists():
+        raise Mistake(f"There is no model called {model}. Give a file, or one of: {', '.join(named)}.")
+    return Path(model)
+
+
+def load(model: str | Path | Model = DEFAULT) -> Model:
+    """Open a model by its name or its path."""
+    return model if isinstance(model, Model) else Model.load(find(model))
+
+
+@cache
+def load_bundled(name: str) -> Model:
+    """Whatever the user's own models are called."""
+    return Model.load(bundled()[name])
+
+
+@cache
+def bundled_name(wanted: str) -> str:
+    """Of the bundled model with this fingerprint, if there is one."""
+    return next((name for name, path in bundled().items() if fingerprint(path.read_bytes()) == wanted), "")
+
+
+def with_fingerprint(wanted: str) -> Model | None:
+    paths = (*bundled().values(), *own().values())
+    return next((Model.load(path) for path in paths if fingerprint(path.read_bytes()) == wanted), None)
+
+
+def address(path: Path) -> str:
+    """The shortest thing that `find` turns back into `path`."""
+    named = bundled() | own()
+    if named.get(path.stem) == path:
+        return path.stem
+    return f".{os.sep}{path}" if str(path) in (*named, SCRATCH) else str(path)
+
+
+def place_for(title: str) -> Path:
+    """A free place among the user's models, named after `title` as far as every file system allows."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "_." else " " for c in tidy(title))
+    name = "-".join("".join(kept).split()).strip("-.")[:LONGEST_NAME] or "text"
+    name = re.sub(rf"(?i)^({_DEVICES})\.", r"\1-", name)
+    taken = name.casefold() in {SCRATCH, *bundled()} or re.fullmatch(_DEVICES, name, re.IGNORECASE)
+    return unused(home() / "models" / (name + SUFFIX), first=2 if taken else 1)
+
+
+def _models_in(folder: Path) -> dict[str, Path]:
+    """Without the hidden files that macOS leaves beside each file on a foreign disk."""
+    return {path.stem: path for path in sorted(folder.glob("*" + SUFFIX)) if not path.name.startswith("._")}

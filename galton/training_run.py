@@ -1,0 +1,84 @@
+"""A training run from its start to its file, the same for the command line, the window and Python."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from galton import model_store
+from galton.writing.options import Options
+from galton.writing.presenters import presenter_of
+from galton_model import files
+from galton_model.errors import Mistake
+from galton_model.model import Model
+from galton_model.text.cleaning import tidy
+from galton_model.training.loop import Progress, Training
+from galton_model.training.options import TrainOptions
+
+DRAFT_SECONDS = 10.0
+_ENDINGS = {
+    "done": "",
+    "out of time": "Time ran out after {steps:,} of the {planned:,} steps that this text could use.",
+    "stopped": "Stopped. The best model so far is kept.",
+    "overfitting": "Stopped early, since more passes only memorised the text.",
+    "diverged": "Stopped, since the loss became infinite. The last good model is kept.",
+}
+
+
+def begin(text: str, options: TrainOptions, start: str | Path | Model | None = None) -> Training:
+    """`start` is a model, its name, or "scratch". By default it is a base, where one is the better start."""
+    if start == model_store.SCRATCH:
+        return Training(text, options)
+    bases, model = [*map(model_store.load_bundled, model_store.BASES)], model_store.load(start) if start else None
+    same_base = next((base for base in bases if model and base.fingerprint == model.file_fingerprint), None)
+    return Training(text, options, same_base or model, bases)
+
+
+def about_ending(training: Training) -> str:
+    return _ENDINGS[training.ending].format(steps=training.steps, planned=training.planned_steps)
+
+
+def sample(training: Training, model: Model, length: int = 80) -> str:
+    """A line of the model's work. The coins and the prompt are always the same, so that only learning changes it."""
+    dataset, presenter = training.plan.dataset, presenter_of(model)
+    first = (dataset.held_out if len(dataset.held_out) else dataset.training)[:1]
+    prompt = presenter.exercise(*training.task.as_text(first, dataset.alphabet, length))
+    writer = presenter(model, Options(seed=1, prompt=prompt, temperature=Options.temperature * presenter.endless))
+    return tidy(writer.one_line(list(islice(writer.drops(writer.start()), length))))
+
+
+class Checkpointer:
+    """Saves a run's best model as it goes and at its end, without harming a file that is already there."""
+
+    def __init__(self, training: Training, output: Path, *, replace: bool = False) -> None:
+        self.training, self.output, self.replace = training, output, replace
+        self.draft: Path | None = None
+
+    def run(self, stopped: Callable[[], bool]) -> Iterator[Progress]:
+        """Train, saving the best model so far beside the output every now and then."""
+        saved, saved_at = self.training.best, time.monotonic()
+        for progress in self.training.run(stopped):
+            if progress.share < 1 and self.training.best is not saved and time.monotonic() - saved_at > DRAFT_SECONDS:
+                saved, saved_at = self.training.best, time.monotonic()
+                with suppress(Mistake):  # the disk may have room again by the end
+                    self._save_draft()
+            yield progress
+
+    def keep(self) -> Path:
+        """Save the best model, and say where. Only a run that finished takes the place of an existing file."""
+        try:
+            if self.replace and self.output.exists() and self.training.interrupted:
+                return self._save_draft()
+            path = files.save(self.output, bytes(self.training.best), replace=self.replace)
+        except Mistake as error:
+            raise Mistake(f"{error} An earlier draft is in {self.draft}." if self.draft else str(error)) from error
+        if self.draft:
+            with suppress(OSError):  # the model is safe, whatever becomes of its draft
+                self.draft.unlink()
+        return path
+
+    def _save_draft(self) -> Path:
+        path = self.draft or self.output.with_stem(self.output.stem + model_store.DRAFT)
+        self.draft = files.save(path, bytes(self.training.best), replace=bool(self.draft))
+        return self.draft

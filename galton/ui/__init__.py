@@ -1,0 +1,1 @@
+"""Widgets, focus and text entry. It knows nothing of boards or models."""

@@ -1,0 +1,20 @@
+"""The system's clipboard, which another program may be holding."""
+
+from contextlib import suppress
+
+import pygame
+
+from galton_model.errors import Mistake
+
+
+def read() -> str:
+    with suppress(pygame.error, UnicodeError):
+        return pygame.scrap.get_text()
+    return ""
+
+
+def write(text: str) -> None:
+    try:
+        pygame.scrap.put_text(text)
+    except pygame.error as error:
+        raise Mistake("Another program is using the clipboard. Try again.") from error

@@ -1,0 +1,214 @@
+"""Buttons, sliders, fields and lists. Each draws itself, and leaves a control that says what it does."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import TypeVar
+
+import pygame
+from pygame import Event, FRect
+
+from galton.draw.boxes import split, take
+from galton.draw.canvas import BODY, CENTRE, RIGHT, SMALL, Canvas
+from galton.draw.scripts import runs_leftwards
+from galton.draw.theme import Colour, mix
+from galton.ui.controls import Action, Control, Controls, Point
+from galton.ui.entry import Entry
+from galton.ui.keyboard import name_of
+
+RADIUS = 8.0
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+ARROWS = {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
+
+T = TypeVar("T")
+
+
+class Widgets:
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas, self.controls = canvas, Controls()
+        self._entries: dict[str, tuple[str, Entry]] = {}  # each field's value, and what is being made of it
+        self._scrolled: dict[str, int] = {}
+
+    def add(self, control: Control, fill: Colour | None = None) -> None:
+        """Register a control, and draw its ground and its focus ring."""
+        self.controls.all.append(control)
+        theme = self.canvas.theme
+        if control.name and self.controls.focus == control.name:
+            self.canvas.box(control.box.inflate(6, 6), theme.focus, RADIUS + 3)
+            self.canvas.box(control.box.inflate(2, 2), theme.panel, RADIUS + 1)
+        if fill:
+            self.canvas.box(control.box, mix(fill, theme.ink, 0.1 * self.controls.hovers(control.name)), RADIUS)
+
+    def hotspot(self, box: FRect, press: Action) -> None:
+        """Lets something already drawn be clicked."""
+        self.controls.all.append(Control("", box, press))
+
+    def label(self, box: FRect, text: str, right: str = "") -> None:
+        self.canvas.text(text, box.left, box.centery, self.canvas.theme.muted, SMALL)
+        self.canvas.text(right, box.right, box.centery, self.canvas.theme.muted, SMALL, at=RIGHT)
+
+    def words(self, box: FRect, text: str, colour: Colour | None = None, gap: float = 10) -> None:
+        """A paragraph, cut from the top of `box`."""
+        take(box, self.canvas.paragraph(text, box.left, box.top, box.width, colour or self.canvas.theme.muted), gap)
+
+    def button(self, box: FRect, text: str, press: Action | None, *, on: bool = False, name: str = "") -> None:
+        """With nothing to do, it is greyed out."""
+        canvas, theme = self.canvas, self.canvas.theme
+        if press:
+            self.add(Control(name or text, box, press), theme.ink if on else theme.control)
+        else:
+            canvas.box(box, mix(theme.panel, theme.control, 0.5), RADIUS)
+        ink = theme.background if on else mix(theme.muted, theme.ink, 0.65) if press else theme.faded(theme.muted, 0.6)
+        canvas.text(canvas.shorten(text, box.width - 4), *box.center, ink, at=CENTRE)
+
+    def buttons(self, box: FRect, actions: Mapping[str, Action | None]) -> None:
+        for part, (text, press) in zip(split(box, len(actions)), actions.items(), strict=True):
+            self.button(part, text, press)
+
+    def choice(self, box: FRect, titles: Mapping[T, str], chosen: T, choose: Callable[[T], object]) -> None:
+        for part, (value, title) in zip(split(box, len(titles)), titles.items(), strict=True):
+            self.button(part, title, partial(choose, value), on=value == chosen)
+
+    def switch(self, box: FRect, text: str, on: bool, press: Action, name: str = "") -> None:
+        canvas, theme = self.canvas, self.canvas.theme
+        self.add(Control(name or text, box, press))
+        track = FRect(box.left + 2, box.centery - 8, 28, 16)
+        canvas.box(track, theme.focus if on else theme.line, 8)
+        canvas.box(FRect(track.left + (14 if on else 2), track.top + 2, 12, 12), theme.ink if on else theme.muted, 6)
+        canvas.text(text, track.right + 9, box.centery, mix(theme.muted, theme.ink, 0.65))
+
+    def slider(self, box: FRect, name: str, share: float, move: Callable[[float], object], step: float) -> None:
+        """`share`, `move` and the keys' `step` all run from 0 to 1."""
+        canvas, theme, track = self.canvas, self.canvas.theme, box.inflate(-16, 4 - box.height)
+        share = min(1.0, share)
+
+        def point(at: Point) -> None:
+            move(min(1.0, max(0.0, (at[0] - track.left) / track.width)))
+
+        def key(event: Event) -> bool:
+            steps = {pygame.K_LEFT: -step, pygame.K_RIGHT: step, pygame.K_HOME: -1, pygame.K_END: 1}
+            if used := event.type == pygame.KEYDOWN and event.key in steps:
+                move(min(1.0, max(0.0, share + steps[event.key])))
+            return used
+
+        self.add(Control(name, box, point=point, drags=True, key=key))
+        canvas.box(track, theme.line, 2)
+        canvas.box(FRect(track.topleft, (track.width * share, 4)), mix(theme.muted, theme.ink, 0.5), 2)
+        radius = 8 if self.controls.hovers(name) else 7
+        knob = FRect(0, 0, 2 * radius, 2 * radius).move_to(center=(track.left + track.width * share, track.centery))
+        canvas.box(knob, theme.ink, radius)
+
+    def meter(self, box: FRect, share: float) -> None:
+        self.canvas.box(box, self.canvas.theme.line, box.height / 2)
+        self.canvas.box(FRect(box.topleft, (box.width * share, box.height)), self.canvas.theme.focus, box.height / 2)
+
+    def field(self, box: FRect, name: str, value: str, enter: Callable[[str], object], hint: str = "") -> Entry:
+        """Shows `value` until someone types. Enter hands over the text; Escape takes the typing back."""
+        canvas, theme, room = self.canvas, self.canvas.theme, box.inflate(-20, 0)
+        if name not in self._entries or self._entries[name][0] != value:
+            self._entries[name] = value, Entry(value)
+        entry, focused = self._entries[name][1], self.controls.focus == name
+        shown = entry.before + entry.composing + entry.after
+        if not (focused or os.sep in value):  # of a path, the end says most
+            shown = canvas.shorten(shown, room.width)
+        width = canvas.measure(shown)
+
+        def reach(start: str) -> float:
+            return width - canvas.measure(start) if runs_leftwards(shown) else canvas.measure(start)
+
+        caret = reach(entry.before + entry.composing)
+        left = room.left - max(0.0, min(caret, width) - room.width)
+
+        def point(at: Point) -> None:
+            places = range(len(entry.text) + 1)
+            entry.move_to(min(places, key=lambda place: abs(left + reach(entry.text[:place]) - at[0])))
+
+        def key(event: Event) -> bool:
+            pressed = name_of(event) if event.type == pygame.KEYDOWN and not entry.composing else ""
+            if pressed == "return" and event.mod & pygame.KMOD_SHIFT:
+                entry.insert("\n")
+            elif pressed in ("return", "escape"):
+                if pressed == "return":
+                    enter(entry.text)
+                self._entries.pop(name, None)
+                self.controls.focus = ""
+            else:
+                entry.edit(event)
+            return pressed not in ("up", "down", "page up", "page down", "ctrl+q")
+
+        self.add(Control(name, box, point=point, key=key, types=True), theme.line)
+        canvas.box(box.inflate(-2, -2), theme.background, RADIUS - 1)
+        with canvas.clipped(room.inflate(6, 0)):
+            if focused and entry.selected:
+                canvas.box(FRect(left, box.top + 6, width, box.height - 12), theme.faded(theme.focus, 0.5))
+            canvas.text(
+                shown or canvas.shorten(hint, room.width),
+                left,
+                box.centery,
+                theme.ink if shown else theme.faded(theme.muted, 0.8),
+            )
+            if focused:
+                canvas.rule(left + caret, box.top + 7, 1.4, box.height - 14, theme.ink)
+        return entry
+
+    def rows(self, box: FRect, name: str, count: int, height: float) -> Iterator[tuple[int, FRect]]:
+        """The rows of a list that are in view. Name each one's control `name:number`, and the focus scrolls it."""
+        fit = max(3, int(box.height / height))
+        first = self._scrolled.get(name, 0)
+        if self.controls.focus.startswith(f"{name}:"):  # keep its neighbours in view, for Tab to reach
+            focused = int(self.controls.focus.rpartition(":")[2])
+            first = min(max(first, focused + 2 - fit), focused - 1)
+        self._scrolled[name] = first = max(0, min(first, count - fit))
+
+        def scroll(by: int) -> None:
+            self._scrolled[name] += by
+            self.controls.focus = ""
+
+        self.controls.all.append(Control("", box.copy(), scroll=scroll))
+        if count > fit:
+            tall = max(24.0, box.height * fit / count)
+            thumb = FRect(box.right + 6, box.top + (box.height - tall) * first / (count - fit), 4, tall)
+            self.canvas.box(thumb, self.canvas.theme.line, 2)
+        for number in range(first, min(count, first + fit)):
+            yield number, FRect(box.left, box.top + (number - first) * height, box.width, height - 3)
+
+    def row(self, box: FRect, name: str, text: str, note: str, press: Action, *, on: bool = False) -> None:
+        """A line of a list or a menu."""
+        canvas, theme = self.canvas, self.canvas.theme
+        self.add(Control(name, box, press), theme.line if on else theme.panel)
+        taken = canvas.text(note, box.right - 10, box.centery, theme.muted, SMALL, at=RIGHT)
+        ink = theme.ink if on else mix(theme.muted, theme.ink, 0.65)
+        canvas.text(canvas.shorten(text, box.width - taken - 30), box.left + 10, box.centery, ink, BODY)
+
+    def grid(
+        self, box: FRect, name: str, shape: tuple[int, ...], at: tuple[int, int] | None,
+        choose: Callable[[int, int], object], *, bounded: bool = True,
+    ) -> None:  # fmt: skip
+        """Lets a cell of something already drawn be picked. Unless `bounded`, the arrows may lead past its edge."""
+        (rows, columns), canvas = shape, self.canvas
+
+        def within(row: float, column: float) -> tuple[int, int]:
+            return min(max(int(row), 0), rows - 1), min(max(int(column), 0), columns - 1)
+
+        def point(to: Point) -> None:
+            choose(*within((to[1] - box.top) / box.height * rows, (to[0] - box.left) / box.width * columns))
+
+        def key(event: Event) -> bool:
+            if at is None or event.type != pygame.KEYDOWN or event.key not in ARROWS:
+                return False
+            to = at[0] + ARROWS[event.key][0], at[1] + ARROWS[event.key][1]
+            choose(*(within(*to) if bounded else to))
+            return True
+
+        self.controls.all.append(Control(name if at else "", box.copy(), point=point, drags=bounded, key=key))
+        if name and self.controls.focus == name:
+            canvas.outline(box.inflate(6, 6), canvas.theme.focus)
+        if at:
+            cell = FRect(0, 0, max(4, box.width / columns), max(4, box.height / rows))
+            cell.center = box.left + (at[1] + 0.5) * box.width / columns, box.top + (at[0] + 0.5) * box.height / rows
+            canvas.outline(cell.inflate(1, 1), canvas.theme.ink)
+
+    def popup(self, box: FRect, dismiss: Action) -> None:
+        """A card that has the mouse and the keyboard to itself until a click lands outside it."""
+        self.controls.all = [Control("", self.canvas.area, dismiss), Control("", box.copy())]
+        self.canvas.card(box)

@@ -1,0 +1,1 @@
+"""The transformer, written once for numpy and torch. Start with transformer.py."""

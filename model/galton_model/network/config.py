@@ -1,0 +1,44 @@
+"""The shape of a transformer."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from galton_model.errors import Field, Mistake, require_choice, require_range
+
+Architecture = Literal["decoder", "encoder", "encoder-decoder"]
+
+POSITIONS = ("rotary", "learned", "sinusoidal")
+SIZE_LIMITS = {"layers": (1, 24), "heads": (1, 64), "width": (8, 1024), "context": (2, 1024), "grams": (0, 2**17)}
+
+
+@dataclass(frozen=True)
+class Config:
+    layers: int
+    heads: int
+    width: int  # of the residual stream
+    context: int  # the most tokens that it sees at once
+    grams: int  # rows in the table of hashed n-gram embeddings, or 0 for none
+    positions: str = "rotary"
+    plain: bool = False  # the textbook's layer norm, attention and feed-forward, without the tricks for speed
+    tied: bool = False  # the output reuses the token embeddings
+    architecture: Architecture = "decoder"
+
+    def __post_init__(self) -> None:
+        for name, limits in SIZE_LIMITS.items():
+            if type(getattr(self, name)) is not int:
+                raise TypeError(f"{name} is not a whole number")
+            require_range(Field(name), getattr(self, name), *limits)
+        require_choice(Field("positions"), self.positions, POSITIONS)
+        if self.width % (2 * self.heads):
+            multiple = " must be a multiple of twice ", Field("heads"), f" ({2 * self.heads}), not {self.width}."
+            raise Mistake(Field("width"), *multiple)
+
+    @property
+    def causal(self) -> bool:
+        """Whether a token is kept from seeing those after it."""
+        return self.architecture != "encoder"
+
+    @property
+    def encoder(self) -> "Config | None":
+        """That of the stack which reads the source, if there is one."""
+        return replace(self, architecture="encoder") if self.architecture == "encoder-decoder" else None

@@ -1,0 +1,51 @@
+"""Asking a transformer for its probabilities, without reading the same text twice."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from galton_model.network.ops import Floats32, TokenRows, softmax
+from galton_model.network.passes import Cache
+from galton_model.network.transformer import Transformer, forward
+from galton_model.text.alphabet import Alphabet
+from galton_model.text.counts import Floats
+from galton_model.text.pieces import BLANK
+
+
+class Predictor:
+    """Call it with some texts, and it gives the probability of each next character for each. Not for two threads."""
+
+    def __init__(self, load: Callable[[], Transformer], alphabet: Alphabet) -> None:
+        """The weights are loaded on first use, which the modes other than the GPT never come to."""
+        self._load, self.alphabet = load, alphabet
+        self._texts: list[str] = []
+        self._cache = Cache(0)
+
+    @property
+    def transformer(self) -> Transformer:
+        return self._load()
+
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        return softmax(self._batched(texts) if len({*map(len, texts)}) == 1 else self._prefixes(texts))
+
+    def tokens(self, texts: Sequence[str]) -> TokenRows:
+        """Of texts of one length. A character that isn't in the alphabet is a blank."""
+        token_of = self.alphabet.token_of
+        return np.array([[token_of.get(character, BLANK) for character in text] for text in texts], np.int64)
+
+    def _batched(self, texts: Sequence[str]) -> Floats32:
+        """When every text is the previous call's and one more character, only that character is read."""
+        if [text[:-1] for text in texts] != self._texts:
+            self._cache = Cache(self.transformer.config.context)
+        self._texts = list(texts)
+        unread = self.tokens([text[self._cache.length :] for text in texts])
+        logits: Floats32 = forward(self.transformer, unread, cache=self._cache)[:, -1]
+        return logits
+
+    def _prefixes(self, texts: Sequence[str]) -> Floats32:
+        """One pass over a text answers for all of its beginnings."""
+        breaks = [index for index, (text, longer) in enumerate(pairwise(texts), 1) if longer[:-1] != text]
+        runs = pairwise([0, *breaks, len(texts)])
+        logits = [forward(self.transformer, self.tokens([texts[end - 1]]))[0, start - end :] for start, end in runs]
+        return np.concatenate(logits)

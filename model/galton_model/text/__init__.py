@@ -1,0 +1,1 @@
+"""From files to clean text, and from text to tokens. A token is one character."""

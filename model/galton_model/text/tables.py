@@ -1,0 +1,97 @@
+"""Files of two columns, as people and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from galton_model.errors import Mistake
+from galton_model.text.reading import Reading, read_as_written, text_files
+
+LONGEST_PAIR = 800  # characters
+MOST_LABELS = 100
+# The usual headings of the first column, of the second, and those that may stand over either.
+_FIRST = r"source|src|input|text|line|sentence|question|original|review|message|comment|tweet|content"
+_SECOND = r"target|tgt|output|label|class|author|answer|translation|category|sentiment|tag"
+_EITHER = r"english|spanish|french|german|date|iso|column ?\d"
+
+
+def read_pairs(paths: Sequence[Path]) -> Reading:
+    read, skipped = text_files(paths)
+    return Reading(as_lines([row for file in read for row in columns(read_as_written(file), str(file))]), read, skipped)
+
+
+def read_labelled(file: Path) -> tuple[list[str], list[str]]:
+    """A file's lines, and their labels. It has them if it is a .csv, or if its lines are split in two."""
+    text = read_as_written(file)
+    lines = _filled_lines(text)
+    split_otherwise = file.suffix.lower() == ".tsv" and any(all(mark in line for line in lines) for mark in ",;")
+    if not (file.suffix.lower() == ".csv" or _tabbed(lines) or split_otherwise):
+        return lines, []
+    rows = columns(text, str(file), longest=csv.field_size_limit())
+    if len({label for _, label in rows}) > MOST_LABELS:
+        raise Mistake(f"{file} has more than {MOST_LABELS} different labels. The label belongs in the second column.")
+    return [line for line, _ in rows], [label for _, label in rows]
+
+
+def as_lines(pairs: list[tuple[str, str]]) -> str:
+    return "".join(f"{source}\t{target}\n" for source, target in pairs)
+
+
+def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> list[tuple[str, str]]:
+    """The rows, without blank ones or a heading, which may say that the columns stand the other way round.
+
+    The dialect is whichever best gives two columns.
+    """
+    text = re.sub(r"\Asep=.\n", "\n", text)
+    dialects = [("\t", True), ("\t", False)] if _tabbed(_filled_lines(text)) else [(";", True), (",", True)]
+    best = max(dialects, key=lambda dialect: sum(_fit(cells) for _, cells in _rows(text, *dialect)))
+    pairs = []
+    for line, cells in _rows(text, *best):
+        if len(cells) != 2:
+            found = {0: "a stray quotation mark, or no end", 1: "1 column"}.get(len(cells), f"{len(cells)} columns")
+            raise Mistake(f"Line {line} of {name} has {found}. Each row needs two, split by a tab, comma or semicolon.")
+        if len(cells[0]) + len(cells[1]) > longest:
+            raise Mistake(f"Line {line} of {name} is longer than the limit of {longest} characters.")
+        pairs.append((cells[0], cells[1]))
+    if not (pairs and all(_is_heading(cell, _FIRST, _SECOND, _EITHER) for cell in pairs[0])):
+        return pairs
+    left, right = pairs[0]
+    backwards = not _is_heading(left, _FIRST) and not _is_heading(right, _SECOND)
+    backwards &= _is_heading(left, _SECOND) or _is_heading(right, _FIRST)
+    return [(second, first) for first, second in pairs[1:]] if backwards else pairs[1:]
+
+
+def _is_heading(cell: str, *kinds: str) -> bool:
+    return bool(re.fullmatch(f"(?i)({'|'.join(kinds)})s?", cell))
+
+
+def _filled_lines(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.split("\n")) if line]
+
+
+def _tabbed(lines: list[str]) -> bool:
+    """Whether most of them have a tab between two things."""
+    return 2 * sum("\t" in line for line in lines) > len(lines)
+
+
+def _fit(cells: list[str]) -> int:
+    """Too many columns are a better sign of the right delimiter than one."""
+    return 2 if len(cells) == 2 else int(len(cells) > 2)
+
+
+def _rows(text: str, delimiter: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and filled cells. A row that can't be read has no cells, and is the last."""
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
+    line = 1
+    with suppress(csv.Error):
+        for row in reader:
+            if cells := [" ".join(cell.split()) for cell in row if cell.strip()]:
+                yield line, cells
+            line = reader.line_num + 1
+        return
+    yield line, []

@@ -1,0 +1,75 @@
+"""What there is to train on: which device, at which precision, and how fast it is."""
+
+import math
+import time
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from galton_model.errors import Field, Mistake
+from galton_model.network.config import Config
+from galton_model.network.parameters import init_weights
+from galton_model.network.scoring import Batch
+from galton_model.training.hyperparameters import LARGEST_BATCH, one_step, work_per_token
+from galton_model.training.optimiser import Optimiser
+from galton_model.training.step import backpropagate
+from galton_model.training.torch_ops import TorchOps
+
+TRIAL, TRIAL_VOCABULARY = Config(layers=2, heads=2, width=96, context=64, grams=16), 64
+
+
+@dataclass(frozen=True)
+class Device:
+    ops: TorchOps
+    speed: float  # work per second, in the unit of `work_per_token`
+
+
+def find_device(name: str, *, repeatable: bool) -> Device:
+    """`auto` is the fastest device on which a trial step works, or the CPU if the run must be `repeatable`."""
+    with warnings.catch_warnings(action="ignore"):  # torch warns at length about a card that it can't use
+        gpus = [gpu for gpu, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)) if backend.is_available()]
+        if name not in (choices := ("auto", *gpus, "cpu")):
+            raise Mistake(Field("device"), f" {name} isn't available here. Choose from: {', '.join(choices)}.")
+        if name in gpus:
+            return _gpu_trial(name)
+        devices = [_trial("cpu")]
+        for gpu in gpus if name == "auto" and not repeatable else ():
+            with suppress(Mistake):
+                devices.append(_gpu_trial(gpu))
+    return max(devices, key=lambda device: device.speed)
+
+
+def _gpu_trial(name: str) -> Device:
+    try:
+        return _trial(name)
+    except (RuntimeError, AssertionError, TypeError) as error:  # an old card, a missing kernel, no memory
+        raise Mistake(f"Training doesn't work on {name} here: {str(error).splitlines()[0]}") from error
+
+
+def _trial(name: str) -> Device:
+    """Time a few passes through a small transformer, and take one step."""
+    ops = TorchOps(name, torch.bfloat16 if _has_bfloat16(name) else torch.float32)
+    weights = init_weights(TRIAL, TRIAL_VOCABULARY, np.random.default_rng(0), zero_residuals=True)
+    optimiser = Optimiser(weights, one_step(TRIAL), ops)
+    # A GPU spends most of a step on starting its kernels, so it is timed on as large a batch as it will get.
+    tokens = np.zeros((16 if name == "cpu" else LARGEST_BATCH // TRIAL.context, TRIAL.context), np.int64)
+    seconds = []
+    for _ in range(5):
+        start = time.perf_counter()
+        backpropagate(optimiser.transformer, Batch(tokens, tokens)).item()  # which waits for a GPU to finish
+        seconds.append(time.perf_counter() - start)
+    optimiser.step(1)
+    if not math.isfinite(backpropagate(optimiser.transformer, Batch(tokens, tokens)).item()):
+        raise RuntimeError("a trial step gave no numbers")
+    return Device(ops, tokens.size * work_per_token(TRIAL, TRIAL_VOCABULARY) / min(seconds))
+
+
+def _has_bfloat16(name: str) -> bool:
+    """Only where it is done in hardware: emulated, it is many times slower than full precision."""
+    if name == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    in_hardware = name == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return bool(in_hardware and torch.backends.mkldnn.enabled and torch.ops.mkldnn._is_mkldnn_bf16_supported())

@@ -1,0 +1,63 @@
+"""Carrying a trained model over to a new text."""
+
+from collections import Counter
+
+import numpy as np
+
+from galton_model.model import Model
+from galton_model.network.ops import Floats32
+from galton_model.network.parameters import parameters
+from galton_model.text.alphabet import Alphabet, plain_form
+from galton_model.text.counts import Floats
+from galton_model.text.pieces import Pieces
+
+EXCERPTS, EXCERPT = 8, 192
+UNKNOWN_LOSS = 8.0  # nats, for a character that the model has never seen
+USUAL_RELATIVE_LOSS = 0.6
+
+
+def relative_loss(model: Model, text: str) -> float:
+    """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give."""
+    if not model.card.task.writes_freely:  # a loss on blanks or translations can't be compared with that
+        return USUAL_RELATIVE_LOSS
+    stride = max(EXCERPT, len(text) // EXCERPTS)
+    excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
+    tokens = model.card.alphabet.encode(model.card.alphabet.nearest(excerpts))
+    known = len(tokens) - 1
+    nats = model.card.task.score(model.transformer, Pieces.consecutive(tokens, EXCERPT)).loss * known if known else 0
+    counts = np.array([*Counter(excerpts).values()])
+    return float((nats + UNKNOWN_LOSS * (len(excerpts) - known)) / max(1, -counts @ np.log(counts / len(excerpts))))
+
+
+def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str, Floats32]:
+    """The model's weights with a row for each new character of `alphabet`; `letters` counts them in the new text.
+
+    A new character's rows start as copies of a known one's, which is far closer than a random start. The two then
+    share the known one's probability by their counts in the text, so that one é in a diary doesn't spoil every e.
+    """
+    weights, known = {name: array.astype(np.float32) for name, array in model.weights.items()}, len(model.card.alphabet)
+    sources = np.append(np.arange(known), _rows_to_copy(model, alphabet, letters)).astype(int)
+    random = np.random.default_rng(0)
+    for parameter in parameters(model.card.config, known):
+        if parameter.per_token:
+            rows = weights[parameter.name] = weights[parameter.name][sources]
+            if parameter.group == "embedding":  # a little noise, so that the copy can be told from its source
+                rows[known:] += 0.3 * (random.normal(0, rows.std(), rows[known:].shape) - rows[known:])
+    claims = (letters + 0.5) ** 2  # squared, so that the rarer one is written only where training asks for it
+    shares = claims / np.bincount(sources, claims)[sources]
+    # A known character gives up probability to its own accented forms, but not to a copy from another script.
+    respelled = {plain_form(character) for character in alphabet.characters[known:]}
+    shares[:known][[character not in respelled for character in alphabet.characters[:known]]] = 1
+    weights["bias"] += np.log(shares)
+    return weights
+
+
+def _rows_to_copy(model: Model, alphabet: Alphabet, letters: Floats) -> list[int]:
+    """For each new character, its plain form (é to e, ’ to '), or else a known one that is about as common."""
+    known = model.card.alphabet
+    by_rank = np.argsort(-model.card.counts.letters, kind="stable")
+    ranks = np.argsort(np.argsort(-letters, kind="stable"))
+    return [
+        known.token_of.get(plain_form(character), int(by_rank[min(rank, len(known) - 1)]))
+        for character, rank in zip(alphabet.characters[len(known) :], ranks[len(known) :], strict=True)
+    ]

@@ -1,0 +1,201 @@
+"""Every choice of a training run, made from the text, the time allowed and the speed of the machine."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from galton_model.network.config import Config
+from galton_model.tasks import TASKS, Task
+from galton_model.training.options import TrainOptions
+
+LESSON = Config(layers=2, heads=4, width=32, context=8, grams=0, positions="learned", plain=True)
+LESSON_BATCH, LESSON_PASSES = 4, 8
+SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # tokens
+USUAL_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes a run that has no time limit
+FULL_RATE_WIDTH = 134  # wider models take a lower learning rate, in proportion
+SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `for_its_voice`
+MOST_RELATIVE_LOSS = 0.8  # of a base that is worth fine-tuning; see `finetune.relative_loss`
+
+
+@dataclass(frozen=True)
+class Hyperparameters:
+    config: Config
+    finetune: bool  # whether it starts from trained weights
+    batch: int  # tokens in a step
+    passes: float  # over the text, at most
+    learning_rate: float = 1.0  # as a multiple of the optimiser's own
+    weight_decay: float = 0.0  # the share of the way that each step pulls the matrices to zero, or to where they began
+    ngram_decay: float = 0.0
+    dropout: float = 0.0
+    optimiser: str = "muon"
+    seconds: float = math.inf  # the time limit
+    growing_context: bool = False
+    keep_last: bool = False  # the last weights are kept, however they do on the held-out text
+
+    def context_at(self, progress: float) -> int:
+        """Short pieces are cheap, and at first a new GPT has nothing to learn from long ones."""
+        context = self.config.context
+        if not self.growing_context or progress >= 0.75:
+            return context
+        return max(context // (4 if progress < 0.4 else 2), min(context, 32))
+
+
+def schedule_at(progress: float) -> float:
+    """The learning rate is steady for a fifth of the run, and then falls straight to zero."""
+    return min(1.0, (1 - progress) / 0.8)
+
+
+def work_per_token(config: Config, vocabulary: int) -> float:
+    """Roughly the multiplications in a forward pass: the blocks' matrices, their attention, and the output."""
+    layers = config.layers * (4 / 3 if config.encoder else 1)
+    return config.width * (layers * (12 * config.width + 1000) + 4 * vocabulary)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How much a run can do."""
+
+    options: TrainOptions
+    speed: float  # work per second
+    characters: int
+    vocabulary: int
+    padding: float = 1.0  # the slots in a batch for each token in it: lines differ in length
+    longest: int = 0  # of the examples, in tokens
+
+    @property
+    def task(self) -> Task:
+        return TASKS[self.options.task]
+
+    @property
+    def seconds(self) -> float:
+        """The time limit. Unless one is asked for, a short text gets all of its steps however slow the machine is."""
+        unhurried = self.options.steps or (self.characters < SHORT_TEXT and not self.options.seconds)
+        return math.inf if unhurried else self.options.time_allowed
+
+    @property
+    def batch(self) -> int:
+        return int(2 ** round(math.log2(np.clip(2.5 * math.sqrt(self.characters), SMALLEST_BATCH, LARGEST_BATCH))))
+
+    @property
+    def passes(self) -> float:
+        """After which a new model only memorises. The shorter the text, the sooner."""
+        return float(np.interp(math.log10(self.characters), (3.3, 4.3, 6, 7), (8, 12, 16, 30))) * self.task.passes
+
+    def reads(self, config: Config, passes: float) -> float:
+        """How many characters a model of this size gets through."""
+        if self.options.steps:
+            return self.options.steps * min(self.batch, self.characters)
+        work = self.padding * work_per_token(config, self.vocabulary)
+        speed = self.speed if math.isfinite(self.seconds) else USUAL_SPEED
+        return min(self.options.time_allowed * speed / work, passes * self.characters)
+
+    @property
+    def size(self) -> Config:
+        return [size for least, size in self.task.sizes.items() if self.reads(size, self.passes) >= least][-1]
+
+
+def choose(budget: Budget, start: Config | None, relative_loss: float) -> Hyperparameters:
+    """`start` is the config of the model to fine-tune, if any."""
+    if budget.options.preset or (start and start.plain):
+        hyper = _lesson(budget, start)
+    else:
+        hyper = _for_its_voice(_finetune(budget, start, relative_loss) if start else _from_scratch(budget), budget)
+    return replace(hyper, seconds=budget.seconds)
+
+
+def worth_finetuning(budget: Budget, base: Config, relative_loss: float) -> bool:
+    """On another language, on code or on a list of names, a small new model overtakes the base within seconds."""
+    return relative_loss < MOST_RELATIVE_LOSS and budget.size.width <= base.width
+
+
+def one_step(config: Config) -> Hyperparameters:
+    """For showing what a single step does."""
+    rate, optimiser = (1.0, "adamw") if config.plain else (0.1, "muon")
+    return Hyperparameters(config, finetune=True, batch=0, passes=1, learning_rate=rate, optimiser=optimiser)
+
+
+def _from_scratch(budget: Budget) -> Hyperparameters:
+    """Weight decay undoes an update in about one pass, so the weights keep only what the text repeats.
+
+    The n-gram table memorises most easily, so it decays faster, above all on a short or much-read text.
+    """
+    options, task = budget.options, budget.task
+    config = task.fitted(_with_shape(budget.size, options), budget.longest)
+    passes = budget.reads(config, budget.passes) / budget.characters * task.target_share
+    decay = min(budget.batch / budget.characters, 0.05) * task.weight_decay
+    return Hyperparameters(
+        config,
+        finetune=False,
+        batch=budget.batch,
+        passes=budget.passes,
+        learning_rate=_full_rate(config) * task.learning_rate,
+        weight_decay=decay,
+        ngram_decay=min(0.3, decay * 2.5 * max(1, passes / 4, 200_000 / budget.characters) ** 0.5),
+        dropout=_dropout(passes),
+        optimiser=options.optimiser or "muon",
+        growing_context=task.writes_freely,
+    )
+
+
+def _lesson(budget: Budget, start: Config | None) -> Hyperparameters:
+    """The textbook's way, with nothing chosen to suit the text."""
+    config, optimiser = start or replace(LESSON, **budget.options.shape), budget.options.optimiser or "adamw"
+    return Hyperparameters(config, bool(start), LESSON_BATCH * config.context, LESSON_PASSES, optimiser=optimiser)
+
+
+def _finetune(budget: Budget, config: Config, relative_loss: float) -> Hyperparameters:
+    """A few gentle passes. The less familiar and the longer the text, the higher the learning rate."""
+    batch = min(max(budget.batch, 1024), max(256, budget.characters // 4))
+    passes = max(3.5, budget.passes * min(1, relative_loss) ** 1.5 * 0.7)
+    decay = min(batch / budget.characters, 0.05)
+    if budget.options.lines:  # a new item stands in the text only once, and a few large steps would miss it
+        batch, passes, relative_loss = budget.batch, budget.passes, max(1.0, relative_loss)
+    share = np.clip(0.4 * relative_loss**1.7 * max(1, budget.characters / 20_000) ** 0.15, 0.08, 0.7) / 0.7
+    return Hyperparameters(
+        budget.task.fitted(config, budget.longest),
+        finetune=True,
+        batch=batch,
+        passes=passes,
+        learning_rate=float(share) * _full_rate(config),
+        weight_decay=decay / 2,
+        ngram_decay=decay,
+        dropout=_dropout(2 * budget.reads(config, passes) / budget.characters),
+        optimiser=budget.options.optimiser or "muon",
+    )
+
+
+def _for_its_voice(hyper: Hyperparameters, budget: Budget) -> Hyperparameters:
+    """The model that best predicts the rest of a short text has hardly learned it, and writes little like it.
+
+    So it gets more and larger steps, and keeps its last weights, at the price of memorising some of the text.
+    """
+    options, characters = budget.options, budget.characters
+    short = characters < (SHORT_TEXT if hyper.finetune else SHORT_FROM_SCRATCH)
+    if not (short and budget.task.writes_freely) or options.lines or options.steps or options.holdout:
+        return hyper
+    passes_a_step = min(1, hyper.batch / characters)
+    if hyper.finetune:
+        rate = max(hyper.learning_rate, 0.16 * min(1, 12_000 / characters) ** 0.5)
+        passes, decay = max(hyper.passes, 58 * passes_a_step), 0.0
+    else:
+        rate, passes, decay = hyper.learning_rate, max(16, 250 * passes_a_step), hyper.weight_decay / 4
+    return replace(hyper, passes=passes, learning_rate=rate, weight_decay=decay, ngram_decay=decay, keep_last=True)
+
+
+def _full_rate(config: Config) -> float:
+    return min(1.3, FULL_RATE_WIDTH / config.width)
+
+
+def _dropout(passes: float) -> float:
+    return float(np.clip(0.07 * math.log2(passes / 4), 0, 0.3))
+
+
+def _with_shape(config: Config, options: TrainOptions) -> Config:
+    """The size with the parts that were asked for, and a width and heads that go together."""
+    pair = 2 * (options.heads or 1)
+    width = options.width or pair * -(-config.width // pair)
+    heads = max(heads for heads in range(1, max(2, round(width / 64)) + 1) if heads == 1 or width % (2 * heads) == 0)
+    shape: dict[str, Any] = {"width": width, "heads": heads} | options.shape
+    return replace(config, **shape)
