@@ -1,14 +1,19 @@
 """Whole texts, for when nobody watches the balls."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from threadpoolctl import threadpool_limits
+
 from galton.writing.drop import Drop
 from galton.writing.writer import Writer
+from galton_model.network.scoring import MOST_THREADS
 from galton_model.training.options import LARGEST_SEED
 
 BATCH = 32
+FEWEST_FOR_THREADS = 8  # texts: with fewer, the matrix products are too small to share between cores
 
 
 @dataclass
@@ -34,9 +39,12 @@ def _prose(writer: Writer, length: int, count: int) -> Iterator[Text]:
     start = writer.start()
     for first in range(0, count, BATCH):
         group = [Text((start.seed + number) % (LARGEST_SEED + 1)) for number in range(count)[first : first + BATCH]]
-        for drops in islice(writer.batched([start._replace(seed=text.seed) for text in group]), length):
-            for text, drop in zip(group, drops, strict=True):
-                text.add(drop)
+        with threadpool_limits(
+            1 if len(group) < FEWEST_FOR_THREADS else min(MOST_THREADS, os.cpu_count() or 1), "blas"
+        ):
+            for drops in islice(writer.batched([start._replace(seed=text.seed) for text in group]), length):
+                for text, drop in zip(group, drops, strict=True):
+                    text.add(drop)
         yield from group
 
 

@@ -94,7 +94,7 @@ def inspect(model: Model, asked: Inspection) -> Activations:
     slot = asked.slot % len(text)
     stream = {stage: np.stack([x[0, slot] for x in traced[stage]]) for stage in STAGES}
     vectors, logits = net.ops.norm(np.concatenate([stream["block_in"][:1], stream["block_out"]])), all_logits[slot]
-    lens = softmax(np.vstack([unembed(net, vectors[:-1]), logits]))
+    lens = softmax(np.vstack([unembed(net, vectors[None, :-1])[0], logits]))
     likeliest = np.argsort(-logits, kind="stable")[:LIKELIEST].tolist()
     queries, keys, values, pattern, output = (
         traced[name][layer][head] for name in ("queries", "keys", "values", "pattern", "head_out")

@@ -33,7 +33,7 @@ class Ops:
     def linear(self, x: Array, matrix: Array) -> Array:
         """(b, t, inputs) times (outputs, inputs). As one product, since numpy would loop over the batch."""
         if len(x) == 1:
-            return x @ matrix.T
+            return x[0].dot(matrix.T)[None]
         return (x.reshape(-1, x.shape[-1]) @ matrix.T).reshape(*x.shape[:-1], -1)
 
     def norm(self, x: Array) -> Array:
