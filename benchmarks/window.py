@@ -15,7 +15,7 @@ from running import galton, report
 
 PARTS = ("frames", "idle", "training", "hour")
 SCENES = {
-    "The default scene, with the model loading": "",
+    "The default scene": "",
     "Step": "--mode gpt --pace step",
     "Torrent": "--mode gpt --pace torrent",
     **{f"Inside: {view}": f"--view {view} --prompt {'a' * 255}" for view in ("attention", "embeddings", "training")},
@@ -31,7 +31,8 @@ def frames(folder: Path) -> None:
         run = galton(folder, f"play --size 1280x800 --seed 1 --seconds 10 {arguments}")
         times = ", ".join(f"{key} {run[f'frame_ms_{key}']:.1f}" for key in ("median", "p99", "max"))
         rest = f"{run['frames'] / 10:.0f} frames a second, {run['beads']:,} beads"
-        report(name, f"{times} ms; {rest}, first frame {run['first_frame_seconds']:.2f} s")
+        first_gpt = f", first GPT {run['first_gpt_seconds']:.2f} s" if run["first_gpt_seconds"] else ""
+        report(name, f"{times} ms; {rest}, first frame {run['first_frame_seconds']:.2f} s{first_gpt}")
 
 
 def in_this_process(folder: Path, parts: tuple[str, ...]) -> None:

@@ -40,6 +40,7 @@ for name, command in COMMANDS.items():
 def run(arguments: list[str]) -> int:
     """Carry out a command line, and return its exit status."""
     output.prepare()
+    output.log_faults()
     if not arguments or arguments[0] not in (*COMMANDS, *OWN_OPTIONS):
         arguments = ["play", *arguments]
     try:

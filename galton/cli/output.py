@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import os
 import shlex
 import subprocess
@@ -10,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from galton import model_store
 from galton_model.text.cleaning import tidy
 
 LOG_SECONDS = 5.0
@@ -20,6 +22,15 @@ def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def log_faults() -> None:
+    """Tracebacks go to standard error; or without a console, to a file in the user's folder."""
+    if sys.stderr is None:
+        model_store.home().mkdir(parents=True, exist_ok=True)
+        logging.basicConfig(
+            handlers=[logging.FileHandler(model_store.home() / "faults.log", encoding="utf-8", delay=True)]
+        )
 
 
 def result(text: str) -> None:
