@@ -315,3 +315,9 @@ def test_a_short_text_gets_its_steps_on_a_slow_machine_and_a_run_that_is_cut_sho
     assert (slow.records[0]["steps"], slow.records[0]["finished"]) == (quick["steps"], True)
     assert (cut.status, cut.records[0]["finished"]) == (0, False)
     assert "Time ran out after 14 of" in cut.err
+
+
+def test_a_batch_that_is_asked_for_sets_how_much_a_step_reads():
+    text = model_store.SAMPLE.read_text(encoding="utf-8")
+    training = begin(text, TrainOptions(steps=2, batch=2048, context=32, holdout=0))
+    assert [training.pieces.characters for _ in training.run()] == pytest.approx([2048] * 2, rel=0.1)

@@ -49,6 +49,7 @@ def train(
         bool | None, Option("--tied", help="Reuse the embeddings as the output.", rich_help_panel=_SIZE)
     ] = None,
     optimiser: Annotated[str | None, Option(help="muon, adamw or sgd.", show_default="chosen for you")] = None,
+    batch: Annotated[int | None, Option(help="Characters in a step.", show_default="chosen for you")] = None,
     seed: Annotated[int, Option(help="For the first weights and the order of the batches.")] = 0,
     device: shared.Device = "auto",
     force: Annotated[bool, Option("--force", help="Replace an existing model, once the run has finished.")] = False,

@@ -76,7 +76,8 @@ class Budget:
 
     @property
     def batch(self) -> int:
-        return int(2 ** round(math.log2(np.clip(2.5 * math.sqrt(self.characters), SMALLEST_BATCH, LARGEST_BATCH))))
+        usual = np.clip(2.5 * math.sqrt(self.characters), SMALLEST_BATCH, LARGEST_BATCH)
+        return self.options.batch or int(2 ** round(math.log2(usual)))
 
     @property
     def passes(self) -> float:
@@ -102,7 +103,7 @@ def choose(budget: Budget, start: Config | None, relative_loss: float) -> Hyperp
         hyper = _lesson(budget, start)
     else:
         hyper = _for_its_voice(_finetune(budget, start, relative_loss) if start else _from_scratch(budget), budget)
-    return replace(hyper, seconds=budget.seconds)
+    return replace(hyper, seconds=budget.seconds, batch=budget.options.batch or hyper.batch)
 
 
 def worth_finetuning(budget: Budget, base: Config, relative_loss: float) -> bool:

@@ -9,7 +9,8 @@ from galton_model.tasks import TASKS
 
 USUAL_SECONDS = 25.0  # with starting up and saving, half a minute
 LARGEST_SEED = 2**63 - 1
-LIMITS = {"seconds": (0.1, 10**6), "steps": (1, 10**9), "holdout": (0, 0.9), "seed": (0, LARGEST_SEED), **SIZE_LIMITS}
+LIMITS = {"seconds": (0.1, 10**6), "steps": (1, 10**9), "holdout": (0, 0.9), "seed": (0, LARGEST_SEED)}
+LIMITS |= {"batch": (16, 2**18), **SIZE_LIMITS}
 CHOICES = {"preset": ["lesson"], "positions": [*POSITIONS], "optimiser": ["muon", "adamw", "sgd"], "task": [*TASKS]}
 
 
@@ -29,6 +30,7 @@ class TrainOptions:
     positions: str | None = None
     tied: bool | None = None
     optimiser: str | None = None
+    batch: int | None = None  # tokens in a step
     task: str = "next"
 
     def __post_init__(self) -> None:
