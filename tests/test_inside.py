@@ -9,7 +9,10 @@ from PIL import Image
 import galton
 from galton import model_store
 from galton.app import tour
+from galton.app.settings import Settings
+from galton.app.state import AppState
 from galton.draw.views import VIEWS
+from galton.writing.options import Options
 from galton_model.activations import Inspection, inspect
 from galton_model.training.step import demonstrate
 
@@ -202,3 +205,22 @@ def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
     assert (window.text, window.state.active.name) == (forked, "small")
     window.key("ctrl+z")
     assert window.text == first
+
+
+def test_a_tour_begun_during_the_opening_leaves_the_gpt_writing(model):
+    state = AppState(model, Options(seed=1), Settings(), opening=True)
+    state.enter_tour()
+    state.slide("temperature", 2)
+    state.leave_tour()
+    state.close()
+    assert (state.player.mode, Settings()["temperature"]) == ("gpt", Options.temperature)
+
+
+def test_the_tours_lesson_leaves_the_users_model_on_their_board(open_window):
+    window = open_window()
+    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.lesson))
+    window.play(0.1)
+    window.click("Train it")
+    window.until(lambda: window.state.active.name == "lesson")
+    window.click("leave the tour")
+    assert (window.state.active.name, window.ui.panel) == ("small", None)

@@ -20,7 +20,7 @@ class Slider(NamedTuple):
     title: str
     least: float
     most: float
-    step: float  # of the keys. If it is 1, so is the mouse's
+    step: float  # for one press of an arrow key. A step of 1 makes the values whole numbers
 
     def nearest(self, value: float) -> float:
         value = min(max(value, self.least), self.most)

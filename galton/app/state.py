@@ -117,8 +117,10 @@ class AppState:
     def slide(self, name: str, value: float) -> None:
         value = SLIDERS[name].nearest(value)
         if value != self.slider(name):
-            self.settings.remember(**{name: value})
-            if name != "rate":
+            if name == "rate":
+                self.settings.remember(rate=value)
+            else:
+                self._remember_option(**{name: value})
                 self.player.tune(**{name: value})
 
     # The board
@@ -130,8 +132,10 @@ class AppState:
 
     def set_bins(self, bins: str) -> None:
         if bins != self.player.options.bins:
-            self.settings.remember(bins=bins)
+            self._remember_option(bins=bins)
+            paused = self.scene.paused
             self.session.set_model(self.active, bins=bins, mode=self.player.mode)
+            self.scene.pause(paused)
             self.opening = None
 
     def set_theme(self, name: str) -> None:
@@ -164,6 +168,22 @@ class AppState:
         self.set_model(ActiveModel.of(model), **vars(options))
         self.player.page.forget_older()
         self.theme = bundled_themes().get(theme.name, theme)
+
+    # The tour
+
+    def enter_tour(self) -> None:
+        """Put a second session on show. The user's waits as it is, except that its opening ends."""
+        if self.opening:
+            self.set_mode("gpt")
+        options = replace(self.player.options, prompt="") if self.endless else self.player.options
+        self.session = Session(self.active, options, self.inference)
+
+    def leave_tour(self) -> None:
+        self.session, self.pace = self.own, self.settings["pace"]
+
+    def _remember_option(self, **changes: object) -> None:
+        if self.session is self.own:
+            self.settings.remember(**changes)
 
     def _pace_now(self) -> Pace:
         calm_beads = PACES[self.pace].beads // 5 if self.settings["calm"] else None

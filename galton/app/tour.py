@@ -1,7 +1,7 @@
 """The tour: a card under the board, whose steps set the scene and say one thing each."""
 
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
 from pygame import FRect
@@ -9,7 +9,7 @@ from pygame import FRect
 from galton import model_store
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.train import TrainPanel
-from galton.app.session import ActiveModel, Session
+from galton.app.session import ActiveModel
 from galton.app.state import AppState
 from galton.app.ui_state import UiState
 from galton.draw.boxes import take, take_left
@@ -44,13 +44,12 @@ def go_to(ui: UiState, number: int | None) -> None:
     state = ui.state
     state.settings.remember(toured=True)
     if number is None or number >= len(steps()):
-        ui.tour, state.session, state.pace = None, state.own, state.settings["pace"]
+        state.leave_tour()
+        ui.tour = None
+        ui.show(None if isinstance(ui.panel, InsidePanel) else ui.panel)
         return
     if ui.tour is None:
-        options = state.player.options
-        state.session = Session(
-            state.active, replace(options, prompt="") if state.endless else options, state.inference
-        )
+        state.enter_tour()
     elif state.endless and steps()[ui.tour].prompt:  # go on with a clean page
         state.player.begin(prompt="")
         state.player.clear()
@@ -58,7 +57,7 @@ def go_to(ui: UiState, number: int | None) -> None:
     _bring(state, step.model)
     state.set_mode(step.mode)
     state.scene.pause(False)
-    if step.prompt:  # its last character falls, which brings it all to the page
+    if step.prompt:  # a prompt is drawn with the first drop after it, so its last character is written as one
         state.player.begin(prompt=step.prompt[:-1], words=step.prompt[-1])
         state.player.step()
     ui.tour, state.pace, state.message = number, step.pace, None
@@ -115,8 +114,7 @@ def _draw_foot(ui: UiState, number: int, row: FRect) -> None:
     widgets.button(take_left(row, 34), "‹", partial(go_to, ui, number - 1) if number else None, name="back")
     widgets.button(take_left(row, 64), onward, partial(go_to, ui, number + 1), on=True, name="next")
     if steps()[number].lesson:
-        train = partial(ui.training.train, "lesson", (model_store.SAMPLE,), "lesson")
-        widgets.button(take_left(row, 80), "Train it", None if ui.training.busy else train)
+        widgets.button(take_left(row, 80), "Train it", None if ui.training.busy else ui.training.train_lesson)
     row.width = min(row.width, 24 * count)
     pitch = row.width / count
     for other in range(count):

@@ -15,7 +15,7 @@ from galton_model.model import Model
 from galton_model.training.options import TrainOptions
 
 LONGEST_SECONDS = 3600.0
-PATIENCE = 30.0  # seconds that a closing window waits for the model to be saved
+SAVE_TIMEOUT = 30.0  # seconds that a closing window waits for the model to be saved
 
 
 @dataclass
@@ -55,6 +55,11 @@ class TrainingController:
         options = TrainOptions(lines=self.lines and not preset, preset=preset, device=self.device)
         self._begin(TrainingRequest(title, text, options, start))
 
+    def train_lesson(self) -> None:
+        """The textbook GPT, for the session on show alone: the new id keeps it from the user's."""
+        options, shown = TrainOptions(preset="lesson", device=self.device), self.state.active
+        self._begin(TrainingRequest("lesson", (model_store.SAMPLE,), options), ActiveModel(shown.model, shown.name))
+
     def train_longer(self, saved: Saved, earlier: TrainingRequest) -> None:
         """The result is a new model, beside the earlier one."""
         options = replace(earlier.options, preset=None, seconds=min(2 * earlier.options.time_allowed, LONGEST_SECONDS))
@@ -83,14 +88,15 @@ class TrainingController:
         learning = self.run if self.run and self.busy and self.run.snapshots else None
         if learning:
             learning.stop()
-        self._queue.finish(PATIENCE if learning else 0)
+        self._queue.finish(SAVE_TIMEOUT if learning else 0)
         outcome = learning.job.outcome() if learning else None
         return outcome if isinstance(outcome, Mistake) else None
 
-    def _begin(self, request: TrainingRequest) -> None:
+    def _begin(self, request: TrainingRequest, before: ActiveModel | None = None) -> None:
         if self.run and self.busy:
             raise Mistake(f"Still learning {self.run.request.title}. Stop that first.")
-        self.state.set_model(before := self.state.own.active)  # the tour may be showing another
+        if (before := before or self.state.own.active) is not self.state.active:  # the tour is on show
+            self.state.session.set_model(before)
         self.run = Run(request, self._queue.submit("Training", partial(train, request)), before)
 
     def _show(self, run: Run, model: Model) -> None:
@@ -107,6 +113,7 @@ class TrainingController:
             state.complain(run.outcome)
             return
         self._show(run, run.outcome.model)
-        if state.active is run.active and not state.scene.paused:
-            state.player.begin()  # a new passage, free of what the half-trained model wrote
+        for session in {state.own, state.session}:
+            if session.active is run.active and not session.player.scene.paused:
+                session.player.begin()  # a new passage, free of what the half-trained model wrote
         state.say(f"Saved as {run.outcome.model.name}. {run.outcome.notice}".strip())

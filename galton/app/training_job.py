@@ -53,7 +53,7 @@ def train(request: TrainingRequest, context: Context) -> Saved:
     """Its updates are the model's `Card`, and then `Point`s, `Snapshot`s and the latest `Model`."""
     reading = Reading(clean(request.text)) if isinstance(request.text, str) else read_files(request.text)
     require_enough(reading.text)
-    check_writable(output := model_store.place_for(request.title), replace=True)  # only the folder is in doubt
+    check_writable(output := model_store.place_for(request.title), replace=True)  # the name is free, but not the folder
 
     import torch  # only now, so that a bad file is refused at once
 

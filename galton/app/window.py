@@ -74,7 +74,8 @@ class Window:
 
     def _handle(self, event: Event) -> None:
         ui, controls = self.ui, self.ui.widgets.controls
-        if "pos" in event.dict and event.dict.get("rel") != (0, 0):  # a mouse that was already there points at nothing
+        # A window that opens under the mouse gets a motion of no distance, which shouldn't raise a tooltip.
+        if "pos" in event.dict and event.dict.get("rel") != (0, 0):
             # On a high-density screen, the mouse counts in larger units than pixels.
             points = ui.widgets.canvas.area.width / self.native.size[0]
             controls.mouse = event.pos[0] * points, event.pos[1] * points
@@ -110,7 +111,7 @@ class Window:
         ui.board_area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))
         return card
 
-    def _draw_board_and_panel(self) -> SceneRenderer:
+    def _draw_board_and_panel(self, *, coverable: bool = True) -> SceneRenderer:
         ui, scene, canvas = self.ui, self.ui.state.scene, self.ui.widgets.canvas
         if not (self.renderer and self.renderer.suits(canvas, ui.board_area, scene)):
             self.renderer = SceneRenderer(canvas, ui.board_area, scene)
@@ -119,7 +120,7 @@ class Window:
         bars.draw_top(ui)
         if ui.panel:
             bars.draw_panel(ui, ui.panel)
-        if not (ui.panel and ui.panel.cover(ui, ui.board_area)):
+        if not (coverable and ui.panel and ui.panel.cover(ui, ui.board_area)):
             self._pointer.offer(ui, self.renderer)
             self.renderer.paint(canvas, scene)
         return self.renderer
@@ -141,7 +142,7 @@ class Window:
     def _screenshot(self) -> None:
         """Without the controls; but the insides, if they are open, belong in the picture."""
         ui, canvas, board = self.ui, self.ui.widgets.canvas, self.ui.board_area
-        self._draw_board_and_panel()
+        self._draw_board_and_panel(coverable=False)
         whole = FRect(board.topleft, (canvas.area.width, canvas.area.height - board.top))
         area, name = (whole, ui.panel.view) if isinstance(ui.panel, InsidePanel) else (board, "board")
         picture = canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect()))

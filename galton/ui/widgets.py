@@ -26,7 +26,7 @@ T = TypeVar("T")
 class Widgets:
     def __init__(self, canvas: Canvas) -> None:
         self.canvas, self.controls = canvas, Controls()
-        self._entries: dict[str, tuple[str, Entry]] = {}  # each field's value, and what is being made of it
+        self._entries: dict[str, tuple[str, Entry]] = {}  # by a field's name: its saved value, and the edit in progress
         self._scrolled: dict[str, int] = {}
 
     def add(self, control: Control, fill: Colour | None = None) -> None:

@@ -114,7 +114,8 @@ class InsidePanel(Panel):
 
     def _update_activations(self, ui: UiState, place: Place) -> None:
         if self._inspecting and self._inspecting.done():
-            self.activations, self._inspecting = self._inspecting.result(), None
+            finished, self._inspecting = self._inspecting, None
+            self.activations = finished.result()
         wanted = ui.state.active.model, inspection_for(self.view, ui.state.player.writer, place, self.selection)
         if not self._inspecting and self._inspected != wanted:
             self._inspected, self._inspecting = wanted, ui.state.inference.submit(inspect, *wanted)

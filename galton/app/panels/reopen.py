@@ -52,7 +52,8 @@ class ReopenPanel(Panel):
             artwork = self.artwork.supplied(self.model.card.alphabet, self.prompt, self.words)
             if not artwork.withheld:
                 ui.state.restore(self.model, artwork.options, theme_of(artwork.theme))
-                ui.show(SavePanel(artwork))
+                ui.save_panel = SavePanel(artwork)
+                ui.show(ui.save_panel)
 
     def _set_prompt(self, ui: UiState, prompt: str) -> None:
         self.prompt = prompt

@@ -38,7 +38,7 @@ class SavePanel(Panel):
 
     def __init__(self, reopened: Artwork | None = None) -> None:
         self.kind = "poster"
-        self.reopened = reopened  # shown exactly as it was, until something about its balls is changed
+        self.reopened = reopened  # shown exactly as it was, until its model, options or style change
         self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", USUAL_SIZE)
         self.caption, self.with_words = (reopened.caption, reopened.with_words) if reopened else (None, False)
         self.source, self.shape = "file" if reopened and reopened.options.words else "seed", "landscape"
@@ -132,7 +132,9 @@ class SavePanel(Panel):
 
     def _set_source(self, ui: UiState, source: str) -> None:
         def draw(text: str) -> None:
-            self.source, self.reopened, self._words = source, None, text.removesuffix("\n")
+            if (words := text.removesuffix("\n")) != self._words:  # consent was for the other text
+                self.with_words = False
+            self.source, self.reopened, self._words = source, None, words
 
         def draw_file(file: Path) -> None:
             draw(read_text([file]))
@@ -161,8 +163,11 @@ class SavePanel(Panel):
         options = replace(options, words=self._words, prompt="" if self._words else options.prompt)
         if self._balls not in (None, (model, options)):
             self.reopened = None
+        if self._balls and self._balls[0] is not model:
+            self.with_words = False
         self._balls = model, options
-        planned = _planned(model, options, self.style, self.with_words)
+        if isinstance(planned := _planned(model, options, self.style, self.with_words), Mistake):
+            raise planned.with_traceback(None)
         looks = replace(self.reopened or planned, size=self.size, caption=self.caption, theme=state.theme.entries)
         return replace(looks, with_words=self.with_words, model_name=planned.model_name), model
 
@@ -195,6 +200,9 @@ def _preview_room(ui: UiState) -> pygame.Rect:
 
 
 @lru_cache(maxsize=1)
-def _planned(model: Model, options: Options, style: str, with_words: bool) -> Artwork:
+def _planned(model: Model, options: Options, style: str, with_words: bool) -> Artwork | Mistake:
     """It goes through all of the words, which is too slow for every frame."""
-    return plan(model, options, style, find_theme(USUAL_THEME), with_words=with_words)
+    try:
+        return plan(model, options, style, find_theme(USUAL_THEME), with_words=with_words)
+    except Mistake as mistake:
+        return mistake
