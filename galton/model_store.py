@@ -17,7 +17,7 @@ from galton_model.text.cleaning import tidy
 
 DEFAULT = "shakespeare"
 BASES = ("english",)  # what a small text can start from
-RIVAL = "english"  # the GPT that a filler is compared with
+BASELINE = "english"  # the GPT that a filler is compared with
 FILLER, TRANSLATOR = "blanks", "numbers"
 SCRATCH = "scratch"
 DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended

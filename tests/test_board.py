@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 from galton.board.bins import folded, one_each
 from galton.board.flight import across, fly
-from galton.board.pegs import lattice, outlook, solve, walk, walk_each
+from galton.board.pegs import expected_position, lattice, solve, walk, walk_each
 from galton.writing.modes import MODES, binomial
 from galton.writing.options import Options
 from galton.writing.writer import Writer
@@ -63,7 +63,7 @@ def test_a_ball_falls_the_same_way_alone_and_in_a_crowd(odds):
 
 @given(distributions)
 def test_the_outlook_from_the_top_peg_is_the_mean_bin(odds):
-    assert outlook(odds)[0] == pytest.approx(odds @ np.linspace(0, 1, len(odds)))
+    assert expected_position(odds)[0] == pytest.approx(odds @ np.linspace(0, 1, len(odds)))
 
 
 def test_a_ball_touches_each_peg_of_its_path_and_never_jumps():

@@ -117,7 +117,9 @@ def test_the_views_do_not_change_the_text(open_window, model):
     window.click("attention")
     window.until(lambda: len(window.text) > 5)
     window.click("head")
-    window.until(lambda: window.state.scene.supposed and window.state.scene.focus is window.state.scene.supposed)
+    window.until(
+        lambda: window.state.scene.ablated_drop and window.state.scene.focus is window.state.scene.ablated_drop
+    )
     assert not np.allclose(window.state.scene.focus.odds, window.state.player.page.waiting.odds)
     window.key("space")
     window.until(lambda: len(window.text) > 12)

@@ -73,7 +73,7 @@ def _open_paces(ui: UiState, below: FRect) -> None:
     ui.pop(draw)
 
 
-def draw_bottom(ui: UiState, stage: FRect) -> None:
+def draw_bottom(ui: UiState, board_area: FRect) -> None:
     """Each hint is also a button. The least needed give way when the board is narrow."""
     state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
     hints: dict[str, tuple[str, Action]] = {
@@ -87,11 +87,11 @@ def draw_bottom(ui: UiState, stage: FRect) -> None:
     }
     widths = {key: canvas.measure(f"{key}  {text}".lstrip(), SMALL) + 24 for key, (text, _) in hints.items()}
     for key in ("", "G", "W"):
-        if sum(widths.values()) > stage.width - 30:
+        if sum(widths.values()) > board_area.width - 30:
             del widths[key]
-    x = stage.centerx - sum(widths.values()) / 2
+    x = board_area.centerx - sum(widths.values()) / 2
     for key, width in widths.items():
-        box = FRect(x, stage.bottom + 3, width - 2, 26)
+        box = FRect(x, board_area.bottom + 3, width - 2, 26)
         ui.widgets.add(Control(f"hint {key}", box, hints[key][1]), theme.background)
         lit = (key == "Space" and state.scene.paused) or (key == "W" and not state.settings["toured"])
         left = x + 11 + canvas.text(key and f"{key}  ", x + 11, box.centery, mix(theme.muted, theme.ink, 0.6), SMALL)

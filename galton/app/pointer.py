@@ -101,9 +101,9 @@ class BoardPointer:
 
 def _about_bin(scene: Scene, bin: int) -> list[str]:
     assert scene.focus
-    chances, group = scene.focus.sampling_probs, scene.bins.groups[bin]
-    likeliest = sorted(group, key=lambda number: -chances[number])[:4]
-    each = "    ".join(f"{sign(scene.bins.characters[number])} {percent(chances[number])}" for number in likeliest)
+    probs, group = scene.focus.sampling_probs, scene.bins.groups[bin]
+    likeliest = sorted(group, key=lambda number: -probs[number])[:4]
+    each = "    ".join(f"{sign(scene.bins.characters[number])} {percent(probs[number])}" for number in likeliest)
     if len(group) == 1:
         return [each]
     more = f"    and {len(group) - 4:,} more" * (len(group) > 4)

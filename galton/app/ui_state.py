@@ -88,7 +88,7 @@ class UiState:
 
     def update(self) -> None:
         self.training.update()
-        self.state.slow, self.state.scene.supposed = False, None  # unless the panel says otherwise
+        self.state.slow, self.state.scene.ablated_drop = False, None  # unless the panel says otherwise
         if self.panel:
             self.panel.update(self)
         if self.saving and self.saving[0].done:

@@ -39,15 +39,15 @@ class Window:
         self.events += pygame.event.get()
         while self.events:
             event = self.events.popleft()
-            with self.forgiving():
+            with self.reporting_mistakes():
                 self._handle(event)
             clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT  # not the wheel
             if clicked or event.type in (pygame.KEYDOWN, pygame.DROPFILE):
                 break  # it may have changed the controls, which the next event must meet as they are drawn
         tour_card = self._lay_out()
-        with self.forgiving():
+        with self.reporting_mistakes():
             self.ui.update()
-        with self.forgiving():
+        with self.reporting_mistakes():
             self.ui.state.advance(0 if self.hidden else dt)
         if not self.hidden:
             if self.ui.wants_screenshot:
@@ -65,7 +65,7 @@ class Window:
             raise unsaved
 
     @contextmanager
-    def forgiving(self) -> Iterator[None]:
+    def reporting_mistakes(self) -> Iterator[None]:
         """What the user can put right becomes a message, and the board goes on."""
         try:
             yield

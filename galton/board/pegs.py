@@ -76,7 +76,7 @@ def solve(odds: Floats) -> Pegs:
     return Pegs(flows[..., : board.pegs], flows[..., board.pegs :])
 
 
-def outlook(odds: Floats) -> Floats:
+def expected_position(odds: Floats) -> Floats:
     """For each peg and bin, where a ball there lands on average, from 0 (far left) to 1 (far right)."""
     board, across = lattice(len(odds)), np.linspace(0, 1, len(odds))
     flow, moment = solve(np.stack([odds, odds * across])).flow

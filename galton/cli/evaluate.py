@@ -42,7 +42,7 @@ def evaluate(
         loss = loss_of_counts(Writer(loaded, options).mode_inputs, pieces.counts(len(card.alphabet)))
         characters, figures, remark = pieces.characters, {}, ""
     else:
-        found = task.evaluate(loaded.predictor(), text, pieces.within(window or len(tokens)), _rival)
+        found = task.evaluate(loaded.predictor(), text, pieces.within(window or len(tokens)), _baseline)
         loss, characters, figures, remark = found.metrics.loss, found.metrics.targets, found.figures, found.in_words
     bits, unknown = loss / math.log(2), len(text) + 1 - len(tokens)
     if json:
@@ -53,5 +53,5 @@ def evaluate(
     output.result(f"{summary}\n{remark}".strip())
 
 
-def _rival() -> Predictor:
-    return model_store.load_bundled(model_store.RIVAL).predictor()
+def _baseline() -> Predictor:
+    return model_store.load_bundled(model_store.BASELINE).predictor()

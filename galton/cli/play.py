@@ -78,7 +78,7 @@ def play(
     window = Window(state, _size(size, SMALLEST_SIZE) if size else None)
     window.ui.training.device = device
     try:
-        with window.forgiving():
+        with window.reporting_mistakes():
             if file:
                 receive(window.ui, [file])
             if view:

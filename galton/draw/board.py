@@ -53,7 +53,7 @@ class BoardPainter:
     def _arcs(self, canvas: Canvas, scene: Scene) -> None:
         if self.arcs is None:
             return
-        shades = _step(scene.outlook, SHADES) // 2
+        shades = _step(scene.expected_position, SHADES) // 2
         for side, flow in enumerate(scene.flows):
             light = _step((1.5 * flow * self.crowding).clip(max=1) ** 0.6, ARC_LIGHTS)
             lit = np.flatnonzero(light)
@@ -71,7 +71,7 @@ class BoardPainter:
             if len(y) and y[0] > floor - depth:  # a bead is seen until it meets its pile
                 above = y < tops.take((sideways + self.layout.bins / 2).astype(np.intp), mode="clip")
                 x, y, peg = x[above], y[above], peg[above]
-            shades = _step(wave.setting.outlook, SHADES)
+            shades = _step(wave.setting.expected_position, SHADES)
             if scene.pace.beads <= MOST_ROUND_BEADS:
                 sprites.scatter(canvas.surface, beads[shades[peg]], x, y)
             else:

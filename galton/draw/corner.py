@@ -20,7 +20,7 @@ def paint_corner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     if (drop := scene.focus) is None:
         return
     box, theme, pouring = layout.corner, canvas.theme, not scene.pace.characters
-    figures = _pour_figures(scene, drop) if pouring else _rivals_guess(scene, drop)
+    figures = _pour_figures(scene, drop) if pouring else _baseline_guess(scene, drop)
     rows = 5 - len(figures)
     canvas.text(canvas.shorten(scene.presenter.heading(drop.place), box.width), box.left, box.top + 14, theme.muted)
     for rank, number in enumerate(np.argsort(-drop.sampling_probs, kind="stable")[:rows].tolist()):
@@ -65,7 +65,7 @@ def _pour_figures(scene: Scene, drop: Drop) -> list[str]:
     return [f"{piles.counts.sum():,.0f} beads", f"{piles.distance:.2%} off the marks", *theory]
 
 
-def _rivals_guess(scene: Scene, drop: Drop) -> list[str]:
+def _baseline_guess(scene: Scene, drop: Drop) -> list[str]:
     if (guess := drop.left_only_probs) is None:
         return []
     likeliest = (f"{sign(scene.bins.characters[number])} {percent(guess[number])}" for number in np.argsort(-guess)[:3])

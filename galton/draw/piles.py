@@ -19,8 +19,8 @@ class PilePainter:
     def __init__(self, canvas: Canvas, layout: Layout) -> None:
         self.layout = layout
         room, height = (layout.pitch * 0.88 - 1) * canvas.scale, layout.piles.height * canvas.scale
-        self.abreast = max(1, round(room / (5.4 * canvas.scale) - 0.5))
-        self.spacing = room / (self.abreast + 0.5)
+        self.per_row = max(1, round(room / (5.4 * canvas.scale) - 0.5))
+        self.spacing = room / (self.per_row + 0.5)
         self.rise = max(2, round(self.spacing * 0.9))
         self.rows = int(height / self.rise)
         self.width = int(room) + 2
@@ -58,8 +58,8 @@ class PilePainter:
     def _beads(self, canvas: Canvas, heights: np.typing.NDArray[np.float64]) -> None:
         floor = round(self.layout.piles.bottom * canvas.scale) - 1
         blits = []
-        for bin, count in enumerate((heights * self.rows * self.abreast).round().astype(int).tolist()):
-            rows, loose = divmod(count, self.abreast)
+        for bin, count in enumerate((heights * self.rows * self.per_row).round().astype(int).tolist()):
+            rows, loose = divmod(count, self.per_row)
             left = round(self.layout.bin_middle(bin) * canvas.scale - self.width / 2 + 0.5)
             column = self.columns[bin]
             if rows:
@@ -80,9 +80,9 @@ class PilePainter:
 
     def _row_covers(self) -> Floats32:
         y, x = np.ogrid[: self.rise + 2, : self.width]
-        covers = np.zeros((2, self.abreast + 1, self.rise + 2, self.width), np.float32)
+        covers = np.zeros((2, self.per_row + 1, self.rise + 2, self.width), np.float32)
         for stagger in (0, 1):
-            for bead in range(self.abreast):
+            for bead in range(self.per_row):
                 distance = np.hypot(x - (bead + 0.5 + stagger / 2) * self.spacing, y - (self.rise + 1) / 2)
                 covers[stagger, bead + 1 :] += sprites.within(distance, 0.45 * min(self.spacing, self.rise / 0.9))
         return covers.clip(max=1)

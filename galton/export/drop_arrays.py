@@ -28,8 +28,8 @@ class DropArrays:
     @classmethod
     def of(cls, drops: Iterable[Drop], bins: Bins, mode: str) -> "DropArrays":
         kept = [(drop.character, drop.odds, drop.path, drop.model_probs[drop.token]) for drop in drops]
-        text, odds, paths, chances = zip(*kept, strict=True)
-        surprise = -np.log2(np.maximum(chances, 1e-12))
+        text, odds, paths, probs = zip(*kept, strict=True)
+        surprise = -np.log2(np.maximum(probs, 1e-12))
         return cls(bins, mode, "".join(text), np.array(odds), np.array(paths, np.int16).T, surprise)
 
     def __len__(self) -> int:
@@ -60,7 +60,7 @@ class DropArrays:
                 cuts.append(place)
         return [slice(*ends) for ends in pairwise(sorted(cuts))]
 
-    def standing(self, stretches: list[slice]) -> Floats:
+    def relative_surprise(self, stretches: list[slice]) -> Floats:
         """How surprising each stretch is, from 0 for the least to 1 for the most."""
         means = np.array([self.surprise[stretch].mean() for stretch in stretches])
         own: Floats = (means - means.min()) / np.ptp(means) if np.ptp(means) > 1e-6 else np.ones(len(means))

@@ -34,7 +34,7 @@ class Scene:
         self.waves: deque[Wave] = deque()
         self.landings: deque[Landing] = deque()  # the latest, while they flash and fly
         self.focus: Drop | None = None  # whose odds the piles and the corner show
-        self.supposed: Drop | None = None  # shown at rest instead of the waiting drop, and never written
+        self.ablated_drop: Drop | None = None  # shown at rest instead of the waiting drop, and never written
         self.calm = False
         self.paused = False
         self.owed = 0  # balls to let fall one by one, paused or not
@@ -46,7 +46,7 @@ class Scene:
         self._setting = self._piled = Setting.of(np.full(len(bins), 1 / len(bins)))
         # The pegs as they are shown, easing after the wave that is crossing each row:
         self.right, self.flows = self._setting.right.copy(), np.zeros_like(self._setting.flows)
-        self.outlook = self._setting.outlook[: len(self.right)].copy()
+        self.expected_position = self._setting.expected_position[: len(self.right)].copy()
         self.likely = np.zeros(5)  # the bars of the corner
 
     @property
@@ -93,7 +93,7 @@ class Scene:
                 pass
             self._due = max(self._due, self.clock + ENTRY)
             self._land()
-        if self.resting and (shown := self.supposed or self.page.waiting) and shown is not self.focus:
+        if self.resting and (shown := self.ablated_drop or self.page.waiting) and shown is not self.focus:
             self._show_at_rest(shown)
         self._ease(dt)
 
@@ -154,7 +154,9 @@ class Scene:
             pegs = slice(top, peg_number(rows))
             self.right[pegs] += (setting.right[pegs] - self.right[pegs]) * easing(dt, 0.09 * slowness)
             self.flows[:, pegs] += (setting.flows[:, pegs] - self.flows[:, pegs]) * easing(dt, 0.45 * slowness)
-            self.outlook[pegs] += (setting.outlook[pegs] - self.outlook[pegs]) * easing(dt, 0.3 * slowness)
+            self.expected_position[pegs] += (setting.expected_position[pegs] - self.expected_position[pegs]) * easing(
+                dt, 0.3 * slowness
+            )
             top = max(top, pegs.stop)
         self.piles.ease(dt, 0.3 * slowness)
         if self.focus:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from galton.board.flight import BOUNCE, Floats32, fly
-from galton.board.pegs import Floats, Paths, bins_of, outlook, solve, walk
+from galton.board.pegs import Floats, Paths, bins_of, expected_position, solve, walk
 from galton.writing.drop import Drop
 
 ENTRY = 0.03  # falls from a ball's appearance to the top peg
@@ -20,12 +20,14 @@ class Setting:
     odds: Floats
     right: Floats
     flows: Floats  # (2, pegs): to the left and to the right
-    outlook: Floats32  # of each peg and bin; it gives a bead its colour
+    expected_position: Floats32  # of each peg and bin; it gives a bead its colour
 
     @classmethod
     def of(cls, odds: Floats) -> "Setting":
         pegs = solve(odds)
-        return cls(odds, pegs.right, np.stack([pegs.to_left, pegs.to_right]), outlook(odds).astype(np.float32))
+        return cls(
+            odds, pegs.right, np.stack([pegs.to_left, pegs.to_right]), expected_position(odds).astype(np.float32)
+        )
 
 
 @dataclass(eq=False)

@@ -91,7 +91,7 @@ class Filler(LineWriter):
 
     def annotated(self, drop: Drop) -> Drop:
         """With what a GPT makes of its left side alone."""
-        gpt = model_store.load_bundled(model_store.RIVAL)
+        gpt = model_store.load_bundled(model_store.BASELINE)
         left = gpt.probabilities(gpt.card.alphabet.known(drop.place.seen[: drop.place.slot]))
         return replace(drop, left_only_probs=np.array([left.get(character, 0.0) for character in self.bins.characters]))
 

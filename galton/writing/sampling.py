@@ -8,7 +8,7 @@ COLDEST = 1e-6  # any lower temperature is greedy
 
 
 def apply_sampling(probs: Floats, temperature: float, top_k: int, top_p: float) -> Floats:
-    """Reshape each row of `chances`, in that order. The likeliest character always survives."""
+    """Reshape each row of `probs`, in that order. The likeliest character always survives."""
     if temperature < COLDEST:
         temperature, top_k = 1, 1
     weights: Floats = (probs / probs.max(-1, keepdims=True)) ** (1 / temperature)

@@ -48,7 +48,7 @@ class InsidePanel(Panel):
             if self.view == "training":
                 self._update_step(ui, drop.place)
         if waiting and (shown := self.activations) and shown.inspection.ablated and not self._inspecting:
-            scene.supposed = _supposed(state.player.writer, waiting, shown)
+            scene.ablated_drop = _ablated_drop(state.player.writer, waiting, shown)
         self.busy = state.player.mode == "gpt" and bool(
             self._inspecting or (self._stepping and self.view == "training")
         )
@@ -137,7 +137,7 @@ class InsidePanel(Panel):
 
 
 @lru_cache(maxsize=1)
-def _supposed(writer: Writer, waiting: Drop, activations: Activations) -> Drop:
+def _ablated_drop(writer: Writer, waiting: Drop, activations: Activations) -> Drop:
     """The waiting drop as it would fall with those heads off."""
     return writer.again(replace(waiting, model_probs=activations.probs), waiting.place.attempt)
 

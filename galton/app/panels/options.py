@@ -1,4 +1,4 @@
-"""The prompt, the sliders, the ladder of modes, and the switches."""
+"""The prompt, the sliders, the modes with their losses, and the switches."""
 
 import math
 from functools import partial
@@ -56,7 +56,7 @@ class OptionsPanel(Panel):
         slider(ui, take(box, 29, 12), "rate")
 
         widgets.label(take(box, 18, 2), "Surprise on unseen text", "bits a character")
-        self._ladder(ui, take(box, 27 * len(MODES), 14))
+        self._draw_mode_losses(ui, take(box, 27 * len(MODES), 14))
 
         widgets.choice(
             take(box, 32), {"folded": "Folded bins", "all": "A bin each"}, player.options.bins, state.set_bins
@@ -81,7 +81,7 @@ class OptionsPanel(Panel):
             raise Mistake("A seed is a whole number, such as 42.")
         ui.state.player.begin(seed=int(text))
 
-    def _ladder(self, ui: UiState, box: FRect) -> None:
+    def _draw_mode_losses(self, ui: UiState, box: FRect) -> None:
         """The five modes, each with a bar as long as its loss."""
         state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
         losses = mode_losses(state.active.card, state.scene.bins)

@@ -42,7 +42,7 @@ class SavePanel(Panel):
         self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", USUAL_SIZE)
         self.caption, self.with_words = (reopened.caption, reopened.with_words) if reopened else (None, False)
         self.source, self.shape = "file" if reopened and reopened.options.words else "seed", "landscape"
-        self._balls: tuple[Model, Options] | None = None  # what the last poster was drawn from
+        self._last_inputs: tuple[Model, Options] | None = None  # what the last poster was drawn from
         self._words = reopened.options.words if reopened else ""
         self.preview: pygame.Surface | Mistake | None = None
         self._previews = JobQueue(keep_alive=True)
@@ -161,11 +161,11 @@ class SavePanel(Panel):
             raise Mistake("There are no words to draw there yet.")
         options = replace(state.player.options, mode=state.player.mode)
         options = replace(options, words=self._words, prompt="" if self._words else options.prompt)
-        if self._balls not in (None, (model, options)):
+        if self._last_inputs not in (None, (model, options)):
             self.reopened = None
-        if self._balls and self._balls[0] is not model:
+        if self._last_inputs and self._last_inputs[0] is not model:
             self.with_words = False
-        self._balls = model, options
+        self._last_inputs = model, options
         if isinstance(planned := _planned(model, options, self.style, self.with_words), Mistake):
             raise planned.with_traceback(None)
         looks = replace(self.reopened or planned, size=self.size, caption=self.caption, theme=state.theme.entries)

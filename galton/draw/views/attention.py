@@ -143,10 +143,10 @@ def _arithmetic(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
         painter.note(box, "Softmaxed with the rest of its row", percent(float(head.pattern[query, key])), strong=True)
     take(box, 4)
     if painter.activations.inspection.ablated:
-        beliefs = {"With every head": painter.activations.intact, "Now": painter.activations.probs}
-        for half, (name, chances) in zip(split(box, 2, gap=24), beliefs.items(), strict=True):
+        predictions = {"With every head": painter.activations.intact, "Now": painter.activations.probs}
+        for half, (name, probs) in zip(split(box, 2, gap=24), predictions.items(), strict=True):
             painter.note(half, name, strong=True)
-            painter.bars(half, chances, count=4, height=20)
+            painter.bars(half, probs, count=4, height=20)
         return
     share = head.pattern[query, key] * head.values[key]
     painter.strip(box, f"That share of the value of “{sign(text[key])}”", share, height=tall)

@@ -37,16 +37,16 @@ def _predictions(painter: ViewPainter, box: FRect, layer: int) -> None:
     lens = painter.activations.logit_lens
     painter.note(box, "If it stopped there, it would say", strong=True)
     box.height = min(box.height, 66 * len(lens))
-    for depth, (row, chances) in enumerate(zip(stack(box, len(lens)), lens, strict=True)):
+    for depth, (row, probs) in enumerate(zip(stack(box, len(lens)), lens, strict=True)):
         row.inflate_ip(-16, -6)
         if row.height > 38:
             painter.note(row, f"after block {depth}" if depth else "before any block")
-        for cell, number in zip(split(row, 3), np.argsort(-chances)[:3].tolist(), strict=False):
+        for cell, number in zip(split(row, 3), np.argsort(-probs)[:3].tolist(), strict=False):
             y = cell.top + min(9, cell.height / 2)
             painter.letter(painter.name(number), cell.left + 6, y, painter.theme.ink)
-            painter.canvas.text(percent(chances[number]), cell.left + 17, y, painter.theme.muted, SMALL - 1)
+            painter.canvas.text(percent(probs[number]), cell.left + 17, y, painter.theme.muted, SMALL - 1)
             if cell.height > 24:
-                bar = FRect(cell.left, y + 12, max(3, cell.width * chances[number]), 4)
+                bar = FRect(cell.left, y + 12, max(3, cell.width * probs[number]), 4)
                 painter.canvas.box(bar, painter.colour(number), 2)
 
     def choose(layer: int, column: int) -> None:

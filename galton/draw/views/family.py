@@ -38,14 +38,14 @@ def draw(painter: ViewPainter, box: FRect) -> None:
         for place, character in enumerate(sign(text)):
             painter.letter(character, area.left + 7, area.top + 26 + (place + 0.5) * cell, painter.theme.ink)
             painter.letter(character, area.left + 20 + (place + 0.5) * cell, area.top + 14, painter.theme.ink)
-        for (row, other), sees in np.ndenumerate(_sight(len(read), len(text))):
+        for (row, other), sees in np.ndenumerate(_attention_mask(len(read), len(text))):
             colour = painter.theme.of_bin(1 if other < len(read) else 6, 8) if sees else painter.theme.control
             square = FRect(area.left + 20 + other * cell, area.top + 26 + row * cell, cell - 3, cell - 3)
             painter.canvas.box(square, colour, 3)
         painter.inputs.words(column, about)
 
 
-def _sight(read: int, length: int) -> Floats32:
-    sight = np.tri(length, dtype=np.float32)
-    sight[:, :read] = 1
-    return sight
+def _attention_mask(read: int, length: int) -> Floats32:
+    mask = np.tri(length, dtype=np.float32)
+    mask[:, :read] = 1
+    return mask

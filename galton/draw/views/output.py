@@ -15,15 +15,15 @@ COLUMN = 60.0
 
 def draw(painter: ViewPainter, box: FRect) -> None:
     options = painter.writer.options
-    chances = apply_sampling(painter.activations.probs, options.temperature, options.top_k, options.top_p)
-    odds = painter.writer.bins.gather(chances)
-    _table(painter, box, chances, odds)
+    probs = apply_sampling(painter.activations.probs, options.temperature, options.top_k, options.top_p)
+    odds = painter.writer.bins.gather(probs)
+    _table(painter, box, probs, odds)
     top = percent(solve(odds).right[0])
     painter.note(box, f"The bins set the pegs. The top one sends {top} of the balls to the right.", strong=True)
     _bins(painter, box, odds)
 
 
-def _table(painter: ViewPainter, box: FRect, chances: Floats, odds: Floats) -> None:
+def _table(painter: ViewPainter, box: FRect, probs: Floats, odds: Floats) -> None:
     """A line for each of the likeliest characters, cut from the top of `box`."""
     activations, options, canvas, theme = painter.activations, painter.writer.options, painter.canvas, painter.theme
     channel, cut = painter.selection.channel % len(activations.last), options.top_k > 0 or options.top_p < 1
@@ -45,9 +45,7 @@ def _table(painter: ViewPainter, box: FRect, chances: Floats, odds: Floats) -> N
         painter.vector(FRect(left, row.top + 5, width, height - 10), weights, limit=limit)
         terms = (f"{term:+.2f}" for term in (weights[channel], activations.biases[rank], logit))
         cooled = f"{logit / options.temperature:+.2f}" if options.temperature >= COLDEST else "greedy"
-        _figures(
-            painter, row, (*terms, cooled, percent(chances[number]), percent(odds[painter.writer.bins.of[number]]))
-        )
+        _figures(painter, row, (*terms, cooled, percent(probs[number]), percent(odds[painter.writer.bins.of[number]])))
     painter.note(box, "* and cut by top-k or top-p" if cut else "")
 
 

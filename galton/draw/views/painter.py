@@ -109,13 +109,13 @@ class ViewPainter:
         self.note(box, label, f"[{channel}] {values[channel]:+.2f}")
         self.vector(take(box, height, 7), values, name)
 
-    def bars(self, box: FRect, chances: Floats, count: int = 5, height: float = 22) -> None:
-        for number in np.argsort(-chances, kind="stable")[:count].tolist():
+    def bars(self, box: FRect, probs: Floats, count: int = 5, height: float = 22) -> None:
+        for number in np.argsort(-probs, kind="stable")[:count].tolist():
             row = take(box, height, 0)
             self.letter(self.name(number), row.left + 7, row.centery, self.theme.ink)
-            bar = FRect(row.left + 22, row.centery - 3, max(3, (row.width - 84) * chances[number]), 6)
+            bar = FRect(row.left + 22, row.centery - 3, max(3, (row.width - 84) * probs[number]), 6)
             self.canvas.box(bar, self.colour(number), 3)
-            self.canvas.text(percent(chances[number]), row.right, row.centery, self.theme.ink, SMALL, at=RIGHT)
+            self.canvas.text(percent(probs[number]), row.right, row.centery, self.theme.ink, SMALL, at=RIGHT)
 
     def letter(self, character: str, x: float, y: float, colour: Colour, size: float = 15) -> None:
         self.canvas.text(sign(character), x, y, colour, size, "mono", CENTRE)

@@ -34,11 +34,11 @@ def _swap(painter: ViewPainter, box: FRect) -> None:
     activations, (swapped, other) = painter.activations, painter.activations.swapped
     painter.note(box, "The same characters in another order give another prediction.", strong=True)
     left, right = split(box, 2, gap=40)
-    for half, text, chances in ((left, activations.text, activations.probs), (right, swapped, other)):
+    for half, text, probs in ((left, activations.text, activations.probs), (right, swapped, other)):
         row = take(half, 32, 2)
         for column, place in enumerate(range(activations.slot + 1)[-QUOTED:]):
             ink = painter.theme.ink if activations.text[place] == swapped[place] else painter.theme.surprise
             painter.letter(text[place], row.left + 7 + 15 * column, row.centery, ink, 18)
         if half is right and swapped == activations.text:
             painter.canvas.text("too short to swap", row.right, row.centery, painter.theme.muted, at=RIGHT)
-        painter.bars(half, chances)
+        painter.bars(half, probs)

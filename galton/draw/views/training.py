@@ -21,7 +21,7 @@ def draw(painter: ViewPainter, box: FRect) -> None:
         painter.inputs.words(box, step)
         return
     scored = np.array([[bool(target) for target in row] for row in step.targets])
-    before, after = (-np.log(chances[scored].clip(1e-12)).mean() for chances in (step.before, step.after))
+    before, after = (-np.log(probs[scored].clip(1e-12)).mean() for probs in (step.before, step.after))
     head = take(box, 32, 8)
     canvas.text(f"Loss {before:.3f}, and after one step {after:.3f}", head.left, head.centery, theme.ink)
     another = partial(setattr, selection, "batch", selection.batch + 1)
@@ -39,8 +39,8 @@ def draw(painter: ViewPainter, box: FRect) -> None:
             x = cells.left + (column + 0.5) * pitch
             painter.letter(step.inputs[row][column : column + 1], x, top + 13, theme.ink)
             painter.letter(step.targets[row][column], x, top + 33, theme.surprise)
-            for side, chances, colour in ((-1, step.before, theme.muted), (0, step.after, theme.focus)):
-                height = max(1.5, (tall - 56) * float(chances[row, column])) * bool(scored[row, column])
+            for side, probs, colour in ((-1, step.before, theme.muted), (0, step.after, theme.focus)):
+                height = max(1.5, (tall - 56) * float(probs[row, column])) * bool(scored[row, column])
                 canvas.box(FRect(x + side * 7 + 0.5, top + tall - 10 - height, 6, height), colour, 1)
 
     def choose(row: int, column: int) -> None:

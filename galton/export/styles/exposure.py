@@ -10,7 +10,7 @@ import numpy as np
 from pygame import FRect
 
 from galton.board.flight import across
-from galton.board.pegs import Floats, lattice, outlook, solve, walk
+from galton.board.pegs import Floats, expected_position, lattice, solve, walk
 from galton.export.drop_arrays import DropArrays
 from galton.export.styles.threads import label_bins
 from galton.export.svg import PENS, Points, SvgCanvas, curves
@@ -32,7 +32,7 @@ def draw(svg: SvgCanvas, box: FRect, all_drops: list[DropArrays], seed: int) -> 
         _expose(svg, _odds(drops, slice(None)), BEADS, lambda x, y: top + x * width / 2 + 1j * y * height, random, 1)
         return
     spans = [2 * np.pi * np.array([part.start, part.stop]) / len(drops) - np.pi / 2 for part in stretches]
-    reaches = 0.7 + 0.3 * drops.standing(stretches)
+    reaches = 0.7 + 0.3 * drops.relative_surprise(stretches)
     petals = [_petal(first, last, reach) for (first, last), reach in zip(spans, reaches, strict=True)]
     rim = np.concatenate([petal(np.linspace(-1, 1, 15), np.ones(15)) for petal in petals])
     middle = complex(rim.real.min() + rim.real.max(), rim.imag.min() + rim.imag.max()) / 2
@@ -81,7 +81,7 @@ def _expose(svg: SvgCanvas, odds: Floats, beads: int, bend: Bend, random: np.ran
     ys = np.stack([row, row + 0.5 - 0.6 * swings[strand], row + 1], 1) / board.rows
     exposure = caught[hop, strand] * strands / beads * (row + 1.0) ** 0.7
     light = np.ceil(np.minimum(1, (1.55 if boards == 1 else 1.8) * exposure**0.75) * LIGHTS).astype(int)
-    pens = (outlook(odds)[peg + row + 1 + side] * (PENS - 1) + random.random(len(hop))).astype(int)
+    pens = (expected_position(odds)[peg + row + 1 + side] * (PENS - 1) + random.random(len(hop))).astype(int)
     lines = np.array(curves(bend(xs, ys)))
     thickness = (35 / board.rows) ** 0.5 * (1.1 if boards == 1 else 0.68)
     for pen, level in np.unique(np.column_stack([pens, light]), axis=0).tolist():

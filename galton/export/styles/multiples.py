@@ -4,7 +4,7 @@ import numpy as np
 from pygame import FRect
 
 from galton.board.flight import across
-from galton.board.pegs import Floats, Paths, lattice, outlook, solve
+from galton.board.pegs import Floats, Paths, expected_position, lattice, solve
 from galton.draw.lettering import percent
 from galton.draw.scripts import direction
 from galton.export.drop_arrays import DropArrays
@@ -76,7 +76,7 @@ def _board(svg: SvgCanvas, box: FRect, odds: Floats, path: Paths) -> None:
     onward = peg + row + 1 + np.repeat([0, 1], board.pegs)
     flow = np.concatenate([pegs.to_left, pegs.to_right]) * (row + 1.0) ** 0.75
     light = (np.minimum(1, 1.3 * flow**0.55) * LIGHTS).astype(int)
-    pens = (outlook(odds)[onward] * (PENS - 1)).round().astype(int)
+    pens = (expected_position(odds)[onward] * (PENS - 1)).round().astype(int)
     start, end = nodes[peg], nodes[onward]
     hops = np.array(curves(np.column_stack([start, end.real + 1j * start.imag, end])[light > 0]))
     pens, light = pens[light > 0], light[light > 0]

@@ -28,9 +28,11 @@ def draw(svg: SvgCanvas, box: FRect, all_drops: list[DropArrays], seed: int) -> 
     floor = box.bottom - 0.15 * box.height
     stretches = drops.stretches(NAILS)
     nails = np.zeros(len(drops), complex)
-    for stretch, standing in zip(stretches, drops.standing(stretches), strict=True):
+    for stretch, relative_surprise in zip(stretches, drops.relative_surprise(stretches), strict=True):
         along = (stretch.start + stretch.stop) / 2 / len(drops)
-        nails[stretch] = complex(box.left + along * box.width, box.top + 0.42 * (1 - standing) * (floor - box.top))
+        nails[stretch] = complex(
+            box.left + along * box.width, box.top + 0.42 * (1 - relative_surprise) * (floor - box.top)
+        )
 
     down = np.linspace(0, 1, KNOTS)
     ends = box.centerx + 1j * floor
@@ -85,10 +87,10 @@ def _tassels(svg: SvgCanvas, box: FRect, drops: DropArrays) -> None:
     """Below each bin hangs a bead for every ball that it caught, or for every so many."""
     bins, counts = len(drops.bins), np.bincount(drops.landed, minlength=len(drops.bins))
     pitch = box.width / bins
-    abreast = int(np.clip(round(pitch / 6), 1, 6))
-    spacing = min(0.84 * pitch / abreast, 7)
-    room = abreast * int((box.height - 34) / spacing)
+    per_row = int(np.clip(round(pitch / 6), 1, 6))
+    spacing = min(0.84 * pitch / per_row, 7)
+    room = per_row * int((box.height - 34) / spacing)
     for bin in np.flatnonzero(counts).tolist():
-        row, column = np.divmod(np.arange(np.ceil(counts[bin] * min(1, room / counts.max()))), abreast)
-        x = box.left + (bin + 0.5) * pitch + (column - (abreast - 1) / 2) * spacing
+        row, column = np.divmod(np.arange(np.ceil(counts[bin] * min(1, room / counts.max()))), per_row)
+        x = box.left + (bin + 0.5) * pitch + (column - (per_row - 1) / 2) * spacing
         svg.fill(dots(x + 1j * (box.top + 37 + row * spacing), 0.4 * spacing), svg.pen(bin / (bins - 1)))

@@ -40,12 +40,12 @@ class FillBlanks(Task):
 
     def evaluate(self, model: Predictor, text: str, pieces: Pieces, gpt: Callable[[], Predictor]) -> Evaluation:
         """Single blanks, and the share of the same ones that a GPT guesses from the left."""
-        tokens, count, rival = pieces.tokens, len(pieces.tokens) - 1, gpt()
+        tokens, count, baseline = pieces.tokens, len(pieces.tokens) - 1, gpt()
         blanks = np.sort(np.random.default_rng(0).choice(count, min(count, MOST_BLANKS), replace=False) + 1)
         metrics = _score_blanks(model.transformer, tokens, blanks.astype(np.int32))
-        theirs = np.array([rival.alphabet.token_of.get(c, -1) for c in model.alphabet.characters], np.int16)[tokens]
+        theirs = np.array([baseline.alphabet.token_of.get(c, -1) for c in model.alphabet.characters], np.int16)[tokens]
         known = blanks[theirs[blanks] >= 0].astype(np.int32)
-        guessed = _score_guesses(rival.transformer, theirs.clip(min=0), known).accuracy if len(known) else 0
+        guessed = _score_guesses(baseline.transformer, theirs.clip(min=0), known).accuracy if len(known) else 0
         guessed *= len(known) / len(blanks)
         in_words = f"{metrics.accuracy:.1%} of single blanks right; from the left alone, a GPT gets {guessed:.1%}"
         return Evaluation(metrics, {"accuracy": metrics.accuracy, "gpt_accuracy": guessed}, in_words)
