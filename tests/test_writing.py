@@ -112,3 +112,22 @@ def test_the_bundled_models_write_real_words_and_whole_names(cli, prose):
 def test_a_slip_in_python_is_named_in_pythons_words(model, options, cause):
     with pytest.raises(galton.Mistake, match=cause):
         galton.write(model, **options)
+
+
+def test_each_text_stops_before_the_stop(cli, model_file):
+    whole, cut = (
+        cli(f"generate --json --count 3 --length 200 --seed 1 {stop} -m", model_file) for stop in ("", "--stop he")
+    )
+    for long, short in zip(whole.records, cut.records, strict=True):
+        assert short["text"] == long["text"].partition("he")[0] != long["text"]
+        assert len(short["probabilities"]) == len(short["text"])
+
+
+def test_unlike_passes_over_the_items_of_a_list(cli, refused, tmp_path):
+    first = cli("generate -m names --seed 1 --count 12").out.split()
+    (tmp_path / "known.txt").write_text("\r\n".join(first[:6]).upper(), encoding="utf-8")
+    new = cli("generate -m names --seed 1 --count 6 --unlike known.txt").out.split()
+    assert new[0] == first[6]
+    assert len({*new} - {*first[:6]}) == 6
+    assert "--temperature" in cli("generate -m names --temperature 0 --unlike known.txt").err
+    assert "list" in refused("generate --unlike known.txt")

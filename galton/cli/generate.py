@@ -1,5 +1,6 @@
 """galton generate"""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
@@ -9,6 +10,8 @@ from galton.cli import output, shared
 from galton.writing.options import Options
 from galton.writing.texts import texts
 from galton.writing.writer import Writer
+from galton_model.errors import Mistake
+from galton_model.text.reading import read_text
 
 
 def generate(
@@ -17,6 +20,8 @@ def generate(
     count: Annotated[
         int | None, Option(min=1, max=10**6, help="How many texts.", show_default="1, or 10 items of a list")
     ] = None,
+    stop: Annotated[str, Option(help=r"End each text just before this. \n is a newline.", show_default=False)] = "",
+    unlike: Annotated[Path | None, Option(help="Pass over the items that this list already has.")] = None,
     model: shared.Model = None,
     mode: shared.Mode = None,
     bins: shared.Bins = None,
@@ -32,8 +37,11 @@ def generate(
     options = Options(**shared.writing_options(context.params))
     (loaded := model_store.load(model or model_store.DEFAULT)).require_task("next")
     writer, card = Writer(loaded, options), loaded.card
+    if unlike and not card.lines:
+        raise Mistake("--unlike is for a model of a list, such as names, or one trained with --lines.")
     output.notice(writer.notice)
-    for number, text in enumerate(texts(writer, length, count or (10 if card.lines else 1))):
+    count, known = count or (10 if card.lines else 1), read_text([unlike]) if unlike else ""
+    for number, text in enumerate(texts(writer, length, count, stop.replace(r"\n", "\n"), known)):
         if json:
             output.record(text=str(text), probabilities=text.probabilities, seed=text.seed)
         else:

@@ -9,10 +9,12 @@ from threadpoolctl import threadpool_limits
 
 from galton.writing.drop import Drop
 from galton.writing.writer import Writer
+from galton_model.errors import Field, Mistake
 from galton_model.network.scoring import MOST_THREADS
 from galton_model.training.options import LARGEST_SEED
 
 BATCH = 32
+MOST_REPEATS = 300  # in a row, after which a list model is taken to have nothing new to write
 FEWEST_FOR_THREADS = 8  # texts: with fewer, the matrix products are too small to share between cores
 
 
@@ -21,21 +23,34 @@ class Text:
     seed: int
     characters: list[str] = field(default_factory=list)
     probabilities: list[float] = field(default_factory=list)
+    stopped: bool = False
 
-    def add(self, drop: Drop) -> None:
+    def add(self, drop: Drop, stop: str) -> None:
+        """Once it ends in `stop`, that is taken off, and nothing more is added."""
+        if self.stopped:
+            return
         self.characters.append(drop.character)
         self.probabilities.append(drop.probability)
+        if stop and "".join(self.characters[-len(stop) :]) == stop:
+            del self.characters[-len(stop) :], self.probabilities[-len(stop) :]
+            self.stopped = True
 
     def __str__(self) -> str:
         return "".join(self.characters)
 
 
-def texts(writer: Writer, length: int, count: int) -> Iterator[Text]:
-    """`count` texts with consecutive seeds; or from a list model, the first `count` items of one seed."""
-    return islice(_items(writer, length), count) if writer.card.lines else _prose(writer, length, count)
+def texts(writer: Writer, length: int, count: int, stop: str = "", unlike: str = "") -> Iterator[Text]:
+    """`count` texts with consecutive seeds; or from a list model, the first `count` items of one seed.
+
+    Items that are lines of `unlike` are passed over, and then so are repeats.
+    """
+    if not writer.card.lines:
+        return _prose(writer, length, count, stop)
+    items = _items(writer, length, stop)
+    return islice(_new_items(items, writer.options.prompt, unlike) if unlike else items, count)
 
 
-def _prose(writer: Writer, length: int, count: int) -> Iterator[Text]:
+def _prose(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]:
     start = writer.start()
     for first in range(0, count, BATCH):
         group = [Text((start.seed + number) % (LARGEST_SEED + 1)) for number in range(count)[first : first + BATCH]]
@@ -44,11 +59,24 @@ def _prose(writer: Writer, length: int, count: int) -> Iterator[Text]:
         ):
             for drops in islice(writer.batched([start._replace(seed=text.seed) for text in group]), length):
                 for text, drop in zip(group, drops, strict=True):
-                    text.add(drop)
+                    text.add(drop, stop)
+                if stop and all(text.stopped for text in group):
+                    break
         yield from group
 
 
-def _items(writer: Writer, longest: int) -> Iterator[Text]:
+def _new_items(items: Iterator[Text], prompt: str, unlike: str) -> Iterator[Text]:
+    known, repeats = {line.strip() for line in unlike.casefold().split("\n")}, 0
+    for item in items:
+        if (whole := f"{prompt}{item}".strip().casefold()) not in known:
+            known.add(whole)
+            repeats = 0
+            yield item
+        elif (repeats := repeats + 1) == MOST_REPEATS:
+            raise Mistake(f"The last {MOST_REPEATS} items were all known. Try a higher ", Field("temperature"), ".")
+
+
+def _items(writer: Writer, longest: int, stop: str) -> Iterator[Text]:
     place = writer.start()
     while True:
         item = Text(place.seed)
@@ -56,5 +84,5 @@ def _items(writer: Writer, longest: int) -> Iterator[Text]:
             if drop.character == "\n" or len(item.characters) == longest:
                 place = writer.after(drop.place, "\n")
                 break
-            item.add(drop)
+            item.add(drop, stop)
         yield item
