@@ -10,9 +10,11 @@ from galton_model.network.ops import TokenRows
 from galton_model.network.scoring import Batch
 from galton_model.tasks import TASKS
 from galton_model.text.alphabet import Alphabet
-from galton_model.text.pieces import NO_TARGET, PADDING, Pieces
+from galton_model.text.pieces import NO_TARGET, PADDING, Indices, Pieces
 from galton_model.training.holdout import split_lines, split_prose
+from galton_model.training.hyperparameters import Hyperparameters
 from galton_model.training.options import TrainOptions
+from galton_model.training.remix import Remix
 
 FEWEST_CHARACTERS = 100
 
@@ -24,6 +26,7 @@ class Dataset:
     training: Pieces
     held_out: Pieces
     unseen: float  # see holdout.py
+    gaps: Indices
 
     @classmethod
     def of(cls, text: str, alphabet: Alphabet, options: TrainOptions, unseen: float = 1) -> "Dataset":
@@ -45,8 +48,11 @@ class Dataset:
         lengths = self.training.lengths[:: 1 + len(self.training) // 10_000].clip(max=256)
         return float(np.percentile(lengths, 99) / (self.training.characters / len(self.training)))
 
-    def batches(self, context: int, tokens: int, random: np.random.Generator) -> Iterator[Pieces]:
-        """Batches of about so many tokens, without end. Each pass over the text is cut anew and shuffled."""
+    def batches(self, hyper: Hyperparameters, random: np.random.Generator) -> Iterator[Pieces]:
+        """Without end. Each pass over the text is cut anew and shuffled, unless the text is remixed."""
+        context, tokens = hyper.config.context, hyper.batch
+        if hyper.splicing and (remix := Remix(self.held_out.tokens, self.gaps, self.alphabet)).words:
+            yield from remix.batches(context, tokens, hyper.splicing, random)
         while True:
             if self.lines:
                 pieces = self.training.within(context)

@@ -32,6 +32,7 @@ class Split(NamedTuple):
     training: Pieces
     held_out: Pieces
     unseen: float  # no block or line with a lower hash is in the training part
+    gaps: Indices  # of prose: where the blocks start that were cut out of the training part
 
 
 def split_prose(tokens: Tokens, holdout: float | None, unseen: float) -> Split:
@@ -43,14 +44,14 @@ def split_prose(tokens: Tokens, holdout: float | None, unseen: float) -> Split:
     else:
         count = min(len(tokens) // BLOCK - 1, max(1, round(holdout * len(tokens) / BLOCK))) if holdout else 0
         starts = np.arange(len(tokens) - count * BLOCK, len(tokens), BLOCK, dtype=np.int32)
-    rest = tokens[~Pieces(tokens, starts, starts, starts + BLOCK).scored()]
+    gaps, rest = starts, tokens[~Pieces(tokens, starts, starts, starts + BLOCK).scored()]
     ends = np.array([_hashes(tokens[starts[:, None] + np.arange(BLOCK)].T, REPEAT)[end] for end in (0, -1)])
     starts = starts[~np.isin(ends, _found_in(rest, ends.ravel())).any(0)]
     # Blocks overlap where a passage repeats with a short period, and each character is scored once.
     firsts = np.maximum(starts, np.append(np.int32(0), starts[:-1] + BLOCK)[: len(starts)])
     held_out = Pieces(tokens, (firsts - LEAD).clip(min=0), firsts, starts + BLOCK)
     lowest = min((int(hashes.min()) for _, hashes in _chunks(rest, BLOCK)), default=0) / 2**32
-    return Split(Pieces.consecutive(rest, len(rest)), held_out, min(unseen, _rounded_down(lowest)))
+    return Split(Pieces.consecutive(rest, len(rest)), held_out, min(unseen, _rounded_down(lowest)), gaps)
 
 
 def split_lines(lines: Pieces, keys: Pieces | None, holdout: float | None, unseen: float) -> Split:
@@ -67,11 +68,11 @@ def split_lines(lines: Pieces, keys: Pieces | None, holdout: float | None, unsee
         held = np.arange(len(lines)) >= len(lines) - count
         held &= ~np.isin(hashes, hashes[~held]) if keys is not None else True
     held &= hashes < unseen
-    return Split(lines[~held], lines[held], min(unseen, _rounded_down(float(hashes[~held].min()))))
+    return Split(lines[~held], lines[held], min(unseen, _rounded_down(float(hashes[~held].min()))), lines.starts[:0])
 
 
 def _usual_characters(length: int) -> float:
-    return float(np.clip(HELD_OUT_SHARE * length, min(FEWEST_HELD_OUT, length / 10), MOST_HELD_OUT))
+    return float(np.clip(HELD_OUT_SHARE * length, min(FEWEST_HELD_OUT, length / 18), MOST_HELD_OUT))
 
 
 def _rounded_down(lowest: float) -> float:

@@ -32,7 +32,7 @@ class Hyperparameters:
     optimiser: str = "muon"
     seconds: float = math.inf  # the time limit
     growing_context: bool = False
-    keep_last: bool = False  # the last weights are kept, however they do on the held-out text
+    splicing: float = 0.0  # above 0 the text is remixed, and the last weights are kept however they score
 
     def context_at(self, progress: float) -> int:
         """Short pieces are cheap, and at first a new GPT has nothing to learn from long ones."""
@@ -182,7 +182,7 @@ def _for_its_voice(hyper: Hyperparameters, budget: Budget) -> Hyperparameters:
         passes, decay = max(hyper.passes, 58 * passes_a_step), 0.0
     else:
         rate, passes, decay = hyper.learning_rate, max(16, 250 * passes_a_step), hyper.weight_decay / 4
-    return replace(hyper, passes=passes, learning_rate=rate, weight_decay=decay, ngram_decay=decay, keep_last=True)
+    return replace(hyper, passes=passes, learning_rate=rate, weight_decay=decay, ngram_decay=decay, splicing=1)
 
 
 def _full_rate(config: Config) -> float:

@@ -103,10 +103,7 @@ class Training:
     def run(self, stopped: Callable[[], bool] = lambda: False) -> Iterator[Progress]:
         """Yield after every step, until the time or the plan is used up, or `stopped()`."""
         hyper, dataset, began = self.plan.hyper, self.plan.dataset, time.perf_counter()
-        batches, characters = (
-            dataset.batches(hyper.config.context, hyper.batch, self.random),
-            dataset.training.characters,
-        )
+        batches, characters = dataset.batches(hyper, self.random), dataset.training.characters
         # Validations this many passes apart cost about 5% of the time, or on a short text a little more.
         cheap_gap = min(6 * int(self.validation.lengths.sum()) / characters, 0.5)
         share, loss, validated_at, worse = 0.0, 0.0, (0.0, 0.0), 0
@@ -130,7 +127,7 @@ class Training:
                 held_out, validated_at = self._validate(), (share, self.passes)
                 best = self.best.card.loss or math.inf
                 worse = worse + 1 if held_out and loss < best < held_out / MARGIN and self.passes > 2 else 0
-                if worse >= PATIENCE and self.ending == "done" and share < 1:
+                if worse >= PATIENCE and self.ending == "done" and share < 1 and not hyper.splicing:
                     self.ending = "overfitting"
             yield Progress(share, self.steps, self.seconds, loss, held_out)
 
@@ -145,6 +142,6 @@ class Training:
             loss = self.task.score(Transformer(hyper.config, as_saved, self.ops), self.validation).loss
         better = loss is None or self.best.card.loss is None or loss < self.best.card.loss
         early = hyper.finetune and self._best_at < FEWEST_PASSES
-        if math.isfinite(loss or 0) and model.finite and (better or early or hyper.keep_last):
+        if math.isfinite(loss or 0) and model.finite and (better or early or hyper.splicing):
             self.best, self._best_at = replace(model, card=replace(model.card, loss=loss)), self.passes
         return loss

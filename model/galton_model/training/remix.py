@@ -1,0 +1,80 @@
+"""New passages made from a short text, so that a model meets its words often and its long runs seldom.
+
+A passage is a walk through the text. At the end of a sentence or a line it goes on with any other, and at a word that
+also stands elsewhere it may go on from there. Only training reads these passages: held-out text is never remixed.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from galton_model.text.alphabet import Alphabet, Tokens
+from galton_model.text.pieces import Indices, Pieces
+from galton_model.training.holdout import BLOCK
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese: no spaces to cut at
+_WORD = re.compile(rf"(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)\s*")  # with the marks and the space that follow it
+_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?…。！？؟।]+([\"'”’»«」』)]*)(\s*)\Z")
+FEWEST_CHOICES = 4  # a rarer kind of break, such as the one before a signature, would only lead back to itself
+WRAPPED = 50  # a line at least this long was only wrapped, if the next begins in lower case
+
+
+class Remix:
+    def __init__(self, tokens: Tokens, held_out: Indices, alphabet: Alphabet) -> None:
+        """`held_out` is where the blocks start that training mustn't read. A word that touches one is left out."""
+        self.alphabet, text = alphabet, alphabet.decode(tokens)
+        hidden = Pieces(tokens, held_out, held_out, held_out + BLOCK).scored()
+        found = [word for word in _WORD.finditer(text) if not hidden[word.start() : word.end()].any()]
+        self.words = [word[0] for word in found]
+        self.breaks = [_break_after(word, text) for word in found]
+        self.keys = [end or _key(word, text) for word, end in zip(found, self.breaks, strict=True)]
+        # For each key, the words that follow it in the text.
+        self.following: dict[str, list[int]] = defaultdict(list)
+        self.cut_short = [True] * len(found)  # what follows it is held out
+        for index in range(1, len(found)):
+            if found[index].start() == found[index - 1].end():
+                self.following[self.keys[index - 1]].append(index)
+                self.cut_short[index - 1] = False
+        lines, sentences = [0], list[int]()
+        for key in dict.fromkeys(filter(None, self.breaks)):
+            (lines if "\n" in key else sentences).extend(self.following[key])
+        self.openings = lines + sentences if len(sentences) > len(lines) else lines  # verse and chat begin with a line
+
+    def batches(self, context: int, tokens: int, splicing: float, random: np.random.Generator) -> Iterator[Pieces]:
+        """Without end. Every piece opens as writing does: with a newline, and nothing before it."""
+        while True:
+            passages = [self.passage(context, splicing, random) for _ in range(max(1, tokens // context))]
+            starts = np.arange(len(passages), dtype=np.int32) * (context + 1)
+            yield Pieces.between(self.alphabet.encode("\n".join(passages)), starts, starts + context)
+
+    def passage(self, length: int, splicing: float, random: np.random.Generator) -> str:
+        """`splicing` is the chance of going on from another place at which the word stands."""
+        text, index = "", len(self.words)
+        while len(text) < length:
+            if index == len(self.words):
+                index = self.openings[random.integers(len(self.openings))]
+            text += self.words[index]
+            places = self.following[self.keys[index]]
+            if self.breaks[index]:
+                jumps = len(places) >= FEWEST_CHOICES
+            else:
+                jumps = bool(places) and (self.cut_short[index] or random.random() < splicing)
+            index = places[random.integers(len(places))] if jumps else index + 1
+        return text[:length]
+
+
+def _break_after(word: re.Match[str], text: str) -> str:
+    """What kind of end of a sentence or a line follows a word, if any. Ends of one kind can stand for each other."""
+    space, goes_on = word[0][len(word[0].rstrip()) :], text[word.end() : word.end() + 1].islower()
+    if "\n" in space:
+        wrapped = goes_on and "\n" not in text[max(0, word.start() - WRAPPED) : word.start()]
+        return "" if wrapped else space
+    end = _SENTENCE_END.search(word[0])
+    return f"\0{end[1]}{space}" if end and not goes_on else ""
+
+
+def _key(word: re.Match[str], text: str) -> str:
+    """Without spaces, one character says too little of where the sentence is, so it takes the one before it too."""
+    return text[word.start() - (len(word[0]) == 1) : word.end()]
