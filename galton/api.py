@@ -40,7 +40,8 @@ def train(
     """Learn a string, or the file or folder at a `Path`.
 
     `start` is a model to carry on from, or "scratch". `watch` is called after every step. `options` takes seconds,
-    steps, holdout, lines, seed, device, layers, heads, width, context, positions, tied, optimiser, batch, preset and task.
+    steps, holdout, lines, seed, device, layers, heads, width, context, positions, tied, optimiser, batch, preset
+    and task.
     """
     from galton.training_run import about_ending, begin  # and with it torch
 
