@@ -6,17 +6,25 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from galton import model_store
 from galton.writing.options import Options
 from galton.writing.presenters import presenter_of
+from galton.writing.texts import texts
+from galton.writing.writer import Writer
 from galton_model import files
 from galton_model.errors import Mistake
 from galton_model.model import Model
+from galton_model.text.alphabet import Tokens
 from galton_model.text.cleaning import tidy
+from galton_model.text.copying import copied
 from galton_model.training.loop import Progress, Training
 from galton_model.training.options import TrainOptions
 
 DRAFT_SECONDS = 10.0
+CLOSING_LENGTH, CLOSING_LINES = 240, 8
+LONG_TEXT = 5_000_000  # characters, which are too slow to search for more than one sample
 _ENDINGS = {
     "done": "",
     "out of time": "Time ran out after {steps:,} of the {planned:,} steps that this text could use.",
@@ -46,6 +54,24 @@ def sample(training: Training, model: Model, length: int = 80) -> str:
     prompt = presenter.exercise(*training.task.as_text(first, dataset.alphabet, length))
     writer = presenter(model, Options(seed=1, prompt=prompt, temperature=Options.temperature * presenter.endless))
     return tidy(writer.one_line(list(islice(writer.drops(writer.start()), length))))
+
+
+def closing_sample(training: Training) -> tuple[str, float | None]:
+    """A few lines by the finished model, and the share of a longer sample that it copied: of its items, for a list."""
+    model, tokens = training.best, training.plan.dataset.held_out.tokens
+    if not training.task.writes_freely:
+        return sample(training, model), None
+
+    def searchable(tokens: Tokens) -> str:
+        return str(tokens.data, "utf-16-le")  # a character for each token, far quicker than decoding them
+
+    count = 1 if len(tokens) > LONG_TEXT else 8
+    writer, text, encode = Writer(model, Options(seed=1)), searchable(tokens), model.card.alphabet.encode
+    written = [*map(str, texts(writer, CLOSING_LENGTH, 6 * count if model.card.lines else count))]
+    if model.card.lines:
+        return ", ".join(written[:10]), sum(searchable(encode(f"{item}\n")) in text for item in written) / len(written)
+    share = np.mean([copied(searchable(encode(each)[1:]), text) for each in written])
+    return "\n".join(written[0].strip().split("\n")[:CLOSING_LINES]) + "…", float(share)
 
 
 class Checkpointer:

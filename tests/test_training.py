@@ -321,3 +321,10 @@ def test_a_batch_that_is_asked_for_sets_how_much_a_step_reads():
     text = model_store.SAMPLE.read_text(encoding="utf-8")
     training = begin(text, TrainOptions(steps=2, batch=2048, context=32, holdout=0))
     assert [training.pieces.characters for _ in training.run()] == pytest.approx([2048] * 2, rel=0.1)
+
+
+def test_training_ends_with_a_sample_and_the_share_that_was_copied(cli, text_file):
+    Path("song.txt").write_text("Row, row, row your boat, gently down the stream.\n" * 40, encoding="utf-8")
+    assert "gently down" in cli("train song.txt --steps 200 --width 32").out
+    assert cli("train song.txt --steps 200 --width 32 --json").records[0]["copied"] > 0.8
+    assert cli(f"train diary.txt --steps 1 {TINY} --json").records[0]["copied"] == 0

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import textwrap
 import threading
 from dataclasses import fields
 from pathlib import Path
@@ -69,7 +70,7 @@ def train(
     check_writable(path, replace=force or out is None)
 
     from galton.cli.progress import watch
-    from galton.training_run import Checkpointer, about_ending, begin
+    from galton.training_run import Checkpointer, about_ending, begin, closing_sample
 
     training = begin(text, options, start)
     del text
@@ -89,12 +90,14 @@ def train(
         signal.signal(signal.SIGINT, before)
 
     output.notice(about_ending(training) + " For more, give it more --seconds." * (training.ending == "out of time"))
-    loss = training.best.card.loss
+    loss, (words, copied) = training.best.card.loss, closing_sample(training)
     if json:
         sizes = {"characters": training.characters, "alphabet": len(card.alphabet), "steps": training.steps}
-        outcome = {"seconds": training.seconds, "loss": loss, "finished": training.finished}
+        outcome = {"seconds": training.seconds, "loss": loss, "finished": training.finished, "copied": copied}
         output.record(model=str(path), **{"from": origin}, **sizes, **outcome)
     else:
+        share = "" if copied is None else f"\n{copied:.0%} of a longer sample was copied from your text.\n"
+        output.result(f"\n{textwrap.indent(words, '    ')}\n{share}")
         held_out = "" if loss is None else f", held-out loss {loss:.3f}"
         output.result(f"Saved {path} ({training.steps:,} steps in {training.seconds:.1f} s{held_out}). To play it:")
         output.result(output.command("galton", "-m", model_store.address(path)))
