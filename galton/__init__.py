@@ -1,14 +1,14 @@
-"""A Galton board that writes. docs/python.md describes `load`, `write`, `drops`, `train` and `poster`."""
+"""A Galton board that writes. docs/python.md describes its functions."""
 
 import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from galton.api import Mistake, drops, load, poster, train, write
+    from galton.api import Mistake, drops, load, next_words, poster, train, write
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would be printed among the results
 
-__all__ = ["Mistake", "drops", "load", "poster", "train", "write"]
+__all__ = ["Mistake", "drops", "load", "next_words", "poster", "train", "write"]
 
 
 def __getattr__(name: str) -> object:

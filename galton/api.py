@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 import numpy as np
 
 from galton.model_store import load
+from galton.writing import next_words as search
 from galton.writing.drop import Drop
 from galton.writing.options import Options
 from galton.writing.presenters import writer_for
 from galton.writing.writer import Writer
-from galton_model.errors import Mistake, require_choice
+from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.model import Model
 from galton_model.tasks import TASKS, Task
 from galton_model.training.dataset import FEWEST_CHARACTERS
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from galton.export.poster import Poster
     from galton_model.training.loop import Progress
 
-__all__ = ["Mistake", "drops", "load", "poster", "train", "write"]
+__all__ = ["Mistake", "drops", "load", "next_words", "poster", "train", "write"]
 
 AnyModel = str | Path | Model  # a name, a file, or the model itself
 Choices = TypeVar("Choices", Options, TrainOptions)
@@ -64,10 +65,18 @@ def drops(model: AnyModel, length: int | None = None, **options: Any) -> Iterato
 def write(model: AnyModel, length: int = 500, **options: Any) -> str:
     """The next `length` characters, without the prompt; or the prompt with its blanks filled, or translated.
 
-    `options` takes mode, bins, prompt, seed, temperature, top_k, top_p and bias.
+    `options` takes mode, bins, prompt, seed, temperature, top_k, top_p, bias and ban.
     """
     _warn((writer := _writer(model, options)).notice)
     return writer.text_of(list(islice(writer.drops(writer.start()), _whole(length))))
+
+
+def next_words(model: AnyModel, text: str = "", count: int = 5, **options: Any) -> list[tuple[str, float]]:
+    """The likeliest words to follow `text`, with their chances: at a temperature of 1, unless another is given."""
+    (model := load(model)).require_task("next")
+    require_range("count", count, 1, search.MOST_WORDS)
+    _warn((writer := _writer(model, {"temperature": 1} | options | {"prompt": text})).notice)
+    return [(word.word, word.chance) for word in search.next_words(writer, writer.start(), int(count))]
 
 
 def poster(

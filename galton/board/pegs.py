@@ -76,6 +76,12 @@ def solve(odds: Floats) -> Pegs:
     return Pegs(flows[..., : board.pegs], flows[..., board.pegs :])
 
 
+@cache
+def aimed(bins: int) -> Floats:
+    """For each bin, the pegs that send every ball there, by any path alike."""
+    return solve(np.eye(bins)).right
+
+
 def expected_position(odds: Floats) -> Floats:
     """For each peg and bin, where a ball there lands on average, from 0 (far left) to 1 (far right)."""
     board, across = lattice(len(odds)), np.linspace(0, 1, len(odds))

@@ -10,6 +10,7 @@ from galton.cli.evaluate import evaluate
 from galton.cli.fill import fill, translate
 from galton.cli.generate import generate
 from galton.cli.info import info
+from galton.cli.next_words import likeliest_words
 from galton.cli.play import play
 from galton.cli.render import render
 from galton.cli.train import train
@@ -19,6 +20,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "play": play,
     "train": train,
     "generate": generate,
+    "next": likeliest_words,
     "eval": evaluate,
     "render": render,
     "fill": fill,

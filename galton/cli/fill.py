@@ -25,6 +25,7 @@ def fill(
     temperature: Greedy = 0.0,
     top_k: shared.TopK = None,
     top_p: shared.TopP = None,
+    ban: shared.Ban = None,
     json: shared.Json = False,
 ) -> None:
     """Drop a ball for each blank in a line, surest first."""
@@ -46,6 +47,7 @@ def translate(
     temperature: Greedy = 0.0,
     top_k: shared.TopK = None,
     top_p: shared.TopP = None,
+    ban: shared.Ban = None,
     json: shared.Json = False,
 ) -> None:
     """Write a line's translation through the board."""

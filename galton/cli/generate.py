@@ -30,6 +30,7 @@ def generate(
     temperature: shared.Temperature = None,
     top_k: shared.TopK = None,
     top_p: shared.TopP = None,
+    ban: shared.Ban = None,
     bias: shared.Bias = None,
     json: shared.Json = False,
 ) -> None:

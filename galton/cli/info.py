@@ -78,4 +78,4 @@ def _poster_facts(path: Path) -> dict[str, Any]:
     facts = {"format": poster.format, "style": poster.style, "size": poster.size, "length": poster.length}
     facts |= {"theme": theme, "model": poster.model_name, "fingerprint": poster.model, **vars(poster.options)}
     facts |= {"caption": poster.caption, "withheld": " and ".join(poster.withheld)}
-    return {name: value for name, value in facts.items() if value not in (None, "")}
+    return {name: value for name, value in facts.items() if value not in (None, "", ())}

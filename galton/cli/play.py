@@ -36,6 +36,7 @@ def play(
     temperature: shared.Temperature = None,
     top_k: shared.TopK = None,
     top_p: shared.TopP = None,
+    ban: shared.Ban = None,
     bias: shared.Bias = None,
     json: shared.Json = False,
 ) -> None:

@@ -30,7 +30,7 @@ _ONLY = {
     "film": ("seconds", "pace", "beads", "sound", "opening"),
 }
 _LOOKS = ("size", "caption", "theme", "with_words")  # what --from can change
-_SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", "top_k", "top_p", "bias")
+_SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", "top_k", "top_p", "bias", "ban")
 
 
 def render(
@@ -64,6 +64,7 @@ def render(
     temperature: shared.Temperature = None,
     top_k: shared.TopK = None,
     top_p: shared.TopP = None,
+    ban: shared.Ban = None,
     bias: shared.Bias = None,
 ) -> None:
     """Make a poster or a film, without a window."""

@@ -40,6 +40,10 @@ Bias = Annotated[
     float | None,
     Option(help="In bell mode, each peg's chance of right.", show_default=str(USUAL.bias), rich_help_panel=_WRITING),
 ]
+Ban = Annotated[
+    str | None,
+    Option(help="Never write these. A letter takes its capital and accents with it.", rich_help_panel=_WRITING),
+]
 Theme = Annotated[str | None, Option(help="night, paper, brass, clear, or a file of your own.", show_default="night")]
 Pace = Annotated[str | None, Option(help="How the balls come: step, flow, torrent or pour.", show_default="flow")]
 Beads = Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the air at once.")]

@@ -9,6 +9,7 @@ from galton_model.errors import Field, Mistake, require_choice, require_range
 from galton_model.training.options import LARGEST_SEED
 
 LONGEST_PROMPT = 10_000
+LARGEST_SCALE = 10**6
 _LIMITS = {"seed": (0, LARGEST_SEED), "temperature": (0, 100), "top_k": (0, 10**9), "top_p": (0, 1), "bias": (0, 1)}
 
 
@@ -30,11 +31,18 @@ class Options:
     top_p: float = 1.0  # keep only the likeliest characters that make up this much chance
     bias: float = 0.5  # the chance of going right at each peg of the bell
     words: str = ""  # a person's own text: the first balls are made to write it
+    ban: str = ""  # characters that are never written
+    scales: tuple[tuple[str, float], ...] = ()  # characters whose probability is multiplied, and by how much
 
     def __post_init__(self) -> None:
         require_choice(Field("mode"), self.mode, MODES)
         require_choice(Field("bins"), self.bins, KINDS)
         for name, limits in _LIMITS.items():
             require_range(Field(name), getattr(self, name), *limits)
+        if not isinstance(self.ban, str):
+            raise Mistake(Field("ban"), f' must be a string of characters, such as "e", not {self.ban!r:.40}.')
+        object.__setattr__(self, "scales", tuple(dict(self.scales).items()))  # JSON gives lists, which can't be hashed
+        for _, scale in self.scales:
+            require_range(Field("scales"), scale, 0, LARGEST_SCALE)
         if len(self.prompt) > LONGEST_PROMPT:
             raise Mistake(Field("prompt"), f" may have {LONGEST_PROMPT:,} characters, not {len(self.prompt):,}.")

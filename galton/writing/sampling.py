@@ -1,17 +1,29 @@
-"""Temperature, top-k and top-p: three ways to trust the likely characters more."""
+"""From a model's probabilities to the board's: temperature, top-k, top-p, and the user's own scales and bans."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from galton.board.pegs import Floats
+from galton_model.errors import Mistake
+from galton_model.text.alphabet import plain_form
+from galton_model.text.cleaning import tidy
 
 COLDEST = 1e-6  # any lower temperature is greedy
 
 
-def apply_sampling(probs: Floats, temperature: float, top_k: int, top_p: float) -> Floats:
-    """Reshape each row of `probs`, in that order. The likeliest character always survives."""
+def apply_sampling(probs: Floats, temperature: float, top_k: int, top_p: float, scales: Floats | None = None) -> Floats:
+    """Reshape each row of `probs`. The likeliest character that isn't banned always survives.
+
+    `scales` multiplies each character's probability after the temperature, and 0 bans it.
+    """
     if temperature < COLDEST:
         temperature, top_k = 1, 1
+    if scales is not None:
+        probs = (probs + 1e-300) * (scales > 0)  # something is left even if all the probability was banned
     weights: Floats = (probs / probs.max(-1, keepdims=True)) ** (1 / temperature)
+    if scales is not None:
+        weights *= scales
     if top_k or top_p < 1:
         order = np.argsort(-weights, axis=-1, kind="stable")
         ranked = np.take_along_axis(weights, order, -1)
@@ -22,3 +34,15 @@ def apply_sampling(probs: Floats, temperature: float, top_k: int, top_p: float) 
         np.put_along_axis(weights, order, ranked, -1)
     weights /= weights.sum(-1, keepdims=True)
     return weights
+
+
+def scales_of(characters: str, ban: str, scales: Mapping[str, float]) -> Floats | None:
+    """For each character of an alphabet, or None if all are 1. Banning e also bans E and é."""
+    if not (ban or scales):
+        return None
+    banned = {character.lower() for character in tidy(ban)}
+    forms = ({c.lower(), plain_form(c).lower() if c.isalpha() else c} for c in characters)
+    factors = np.array([scales.get(c, 1.0) * banned.isdisjoint(own) for c, own in zip(characters, forms, strict=True)])
+    if not factors.any():
+        raise Mistake("That would ban every character that this model knows.")
+    return factors

@@ -7,19 +7,17 @@ import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
 from galton import model_store
 from galton.board.bins import KINDS, Bins
-from galton.board.pegs import Floats, lattice, solve, walk_each
+from galton.board.pegs import Floats, aimed, lattice, solve, walk_each
 from galton.writing.drop import Drop, Place, coins
 from galton.writing.modes import MODES, ModeInputs
 from galton.writing.options import Options
-from galton.writing.sampling import apply_sampling
+from galton.writing.sampling import apply_sampling, scales_of
 from galton_model.card import Card
 from galton_model.errors import Mistake
 from galton_model.model import Model
@@ -50,6 +48,7 @@ class Writer:
         self.model, self.card, self.options = model, model.card, options
         self.bins, self.predictor = bins or bins_for(model.card, options.bins), model.predictor()
         self.mode_inputs = ModeInputs(self.card, self.bins, options.bias, self.predictor)
+        self.scales = scales_of(self.bins.characters, options.ban, dict(options.scales))
 
     def with_options(self, **changes: Any) -> Self:
         return type(self)(self.model, replace(self.options, **changes), self.bins)
@@ -126,6 +125,11 @@ class Writer:
         prompt = self.card.alphabet.nearest(tidy(self.options.prompt))
         return Place(self.options.mode, self.options.seed, passage, prompt, self.card.in_view("\n" + prompt))
 
+    def continuing(self, text: str, passage: int = 0) -> Place:
+        """The place at the end of `text`, however long that is."""
+        seen = self.card.alphabet.nearest(self.card.in_view("\n" + text)) or "\n"
+        return Place(self.options.mode, self.options.seed, passage, "", seen)
+
     def after(self, place: Place, character: str) -> Place:
         """The next place. In a list, a newline ends the item, and the next starts afresh from the prompt."""
         text = "\n" + place.prompt if self.card.lines and character == "\n" else place.seen + character
@@ -178,6 +182,16 @@ class Writer:
         """The same place, with a ball that is known to have written `token`."""
         return self._refall(drop, drop.place, [token])
 
+    def probs_at(self, places: Sequence[Place]) -> Floats:
+        """The board's probability for each token, with no ball dropped."""
+        return self.sampling_probs(self._predict(places), places[0].mode)
+
+    def sampling_probs(self, model_probs: Floats, mode: str = "gpt") -> Floats:
+        options = self.options
+        if MODES[mode].tempered:
+            return apply_sampling(model_probs, options.temperature, options.top_k, options.top_p, self.scales)
+        return model_probs if self.scales is None else apply_sampling(model_probs, 1, 0, 1, self.scales)
+
     def _predict(self, places: Sequence[Place]) -> Floats:
         return MODES[places[0].mode].predict(self.mode_inputs, [place.seen for place in places])
 
@@ -189,11 +203,9 @@ class Writer:
 
     def _fall(self, places: Sequence[Place], model_probs: Floats, forced: list[int] | None = None) -> list[Drop]:
         """A ball for each place. Given the tokens that they are `forced` to write, only their paths are chance."""
-        options, bins, probs = self.options, self.bins, model_probs
-        if MODES[places[0].mode].tempered:
-            probs = apply_sampling(model_probs, options.temperature, options.top_k, options.top_p)
+        bins, probs = self.bins, self.sampling_probs(model_probs, places[0].mode)
         odds = bins.gather(probs)
-        right = _aimed(len(bins))[bins.of[forced]] if forced else solve(odds).right
+        right = aimed(len(bins))[bins.of[forced]] if forced else solve(odds).right
         flips = coins(places, len(bins))  # one coin to pick within the bin, then one for each row
         first_bin, drops = lattice(len(bins)).pegs, []
         for row, path in enumerate(walk_each(right, flips[:, 1:])):
@@ -202,12 +214,6 @@ class Writer:
             shown = model_probs[row], probs[row], odds[row]
             drops.append(Drop(places[row], *shown, path, token, bins.characters[token], bool(forced)))
         return drops
-
-
-@cache
-def _aimed(bins: int) -> Floats:
-    """For each bin, the pegs that send every ball there, by any path alike."""
-    return solve(np.eye(bins)).right
 
 
 def _pick(group: tuple[int, ...], probs: Floats, coin: float) -> int:

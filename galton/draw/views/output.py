@@ -7,15 +7,14 @@ from galton.draw.boxes import take
 from galton.draw.canvas import RIGHT, SMALL
 from galton.draw.lettering import percent
 from galton.draw.views.painter import FULL_HEAT, ViewPainter
-from galton.writing.sampling import COLDEST, apply_sampling
+from galton.writing.sampling import COLDEST
 from galton_model.text.cleaning import sign
 
 COLUMN = 60.0
 
 
 def draw(painter: ViewPainter, box: FRect) -> None:
-    options = painter.writer.options
-    probs = apply_sampling(painter.activations.probs, options.temperature, options.top_k, options.top_p)
+    probs = painter.writer.sampling_probs(painter.activations.probs)
     odds = painter.writer.bins.gather(probs)
     _table(painter, box, probs, odds)
     top = percent(solve(odds).right[0])
@@ -27,6 +26,7 @@ def _table(painter: ViewPainter, box: FRect, probs: Floats, odds: Floats) -> Non
     """A line for each of the likeliest characters, cut from the top of `box`."""
     activations, options, canvas, theme = painter.activations, painter.writer.options, painter.canvas, painter.theme
     channel, cut = painter.selection.channel % len(activations.last), options.top_k > 0 or options.top_p < 1
+    cut = cut or painter.writer.scales is not None
     softmax = "softmax*" if cut else "softmax"
     headings = f"[{channel}]", "+ bias", "logit", f"÷ {options.temperature:.2f}", softmax, "its bin"
     left, width = box.left + 26, box.width - COLUMN * len(headings) - 26
@@ -46,7 +46,7 @@ def _table(painter: ViewPainter, box: FRect, probs: Floats, odds: Floats) -> Non
         terms = (f"{term:+.2f}" for term in (weights[channel], activations.biases[rank], logit))
         cooled = f"{logit / options.temperature:+.2f}" if options.temperature >= COLDEST else "greedy"
         _figures(painter, row, (*terms, cooled, percent(probs[number]), percent(odds[painter.writer.bins.of[number]])))
-    painter.note(box, "* and cut by top-k or top-p" if cut else "")
+    painter.note(box, "* and then top-k, top-p or the marks that you moved" if cut else "")
 
 
 def _bins(painter: ViewPainter, box: FRect, odds: Floats) -> None:

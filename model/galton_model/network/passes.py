@@ -16,6 +16,7 @@ class Cache:
     length: int = 0  # tokens read so far
     _buffers: dict[int, Floats32] = field(default_factory=dict)  # by the id of the weights that made their contents
     _latest: dict[int, Array] = field(default_factory=dict)
+    _earlier: dict[int, dict[int, Array]] = field(default_factory=dict)  # `_latest` as it was at each length
 
     def extend(self, owner: object, keys: Floats32, values: Floats32) -> tuple[Floats32, Floats32]:
         """Add keys and values, each (n, t, d), and return all of them so far."""
@@ -30,6 +31,28 @@ class Cache:
         """Keep something about the latest tokens, and return what the previous pass kept."""
         before, self._latest[id(owner)] = self._latest.get(id(owner)), latest
         return before
+
+    def advance(self, length: int) -> None:
+        """A pass has ended."""
+        self.length, self._earlier[length] = length, self._latest.copy()
+
+    def rewind(self, length: int) -> bool:
+        """Forget the tokens after so many, if a pass ended there."""
+        if possible := length <= self.length and length in self._earlier:
+            self.length, self._latest = length, self._earlier[length].copy()
+        return possible
+
+    def branch(self, parents: list[int], batch: int, shared: int) -> None:
+        """Make each new text go on from one of the `batch` so far. All of them begin with the same `shared` tokens."""
+        for owner, buffer in self._buffers.items():
+            old = buffer.reshape(2, batch, -1, *buffer.shape[2:])
+            own, new = old[:, parents, :, shared : self.length], old[:, : len(parents)]
+            if len(parents) > batch:
+                new = np.empty((2, len(parents), *old.shape[2:]), np.float32)
+                new[:, :, :, :shared] = old[:, :1, :, :shared]
+            new[:, :, :, shared : self.length] = own
+            self._buffers[owner] = new.reshape(2, -1, *buffer.shape[2:])
+        self._latest, self._earlier = {owner: latest[parents] for owner, latest in self._latest.items()}, {}
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from os.path import commonprefix
 
 import numpy as np
 
@@ -35,13 +36,24 @@ class Predictor:
         return np.array([[token_of.get(character, BLANK) for character in text] for text in texts], np.int64)
 
     def _batched(self, texts: Sequence[str]) -> Floats32:
-        """When every text is the previous call's and one more character, only that character is read."""
-        if [text[:-1] for text in texts] != self._texts:
+        """When every text is one of the previous call's and one more character, only that character is read."""
+        if (stems := [text[:-1] for text in texts]) != self._texts and not self._cache_up_to(stems):
             self._cache = Cache(self.transformer.config.context)
         self._texts = list(texts)
         unread = self.tokens([text[self._cache.length :] for text in texts])
         logits: Floats32 = forward(self.transformer, unread, cache=self._cache)[:, -1]
         return logits
+
+    def _cache_up_to(self, stems: list[str]) -> bool:
+        """Make the cache hold exactly `stems`, where that is quicker than reading them afresh."""
+        if len(stems) == len(self._texts) == 1:
+            return self._texts[0].startswith(stems[0]) and self._cache.rewind(len(stems[0]))
+        if not {*stems} <= {*self._texts}:
+            if len(stems) == 1 or 2 * len(commonprefix(stems)) <= len(stems[0]):
+                return False
+            self._batched([*dict.fromkeys(stems)])  # which reads their common beginning only once
+        self._cache.branch([*map(self._texts.index, stems)], len(self._texts), len(commonprefix(self._texts)))
+        return True
 
     def _prefixes(self, texts: Sequence[str]) -> Floats32:
         """One pass over a text answers for all of its beginnings."""

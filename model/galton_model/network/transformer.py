@@ -88,7 +88,7 @@ def stack(net: Transformer, weights: Weights, tokens: TokenRows, run: Pass) -> A
     for layer in range(config.layers):
         x = block(weights.blocks[layer], x, layer, run)
     if run.cache:
-        run.cache.length = end
+        run.cache.advance(end)
     return ops.norm(x)
 
 

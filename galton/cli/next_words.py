@@ -1,0 +1,35 @@
+"""galton next"""
+
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from galton import model_store
+from galton.cli import output, shared
+from galton.writing.next_words import MOST_WORDS, next_words
+from galton.writing.options import Options
+from galton.writing.writer import Writer
+from galton_model.text.cleaning import sign
+
+
+def likeliest_words(
+    context: Context,
+    text: Annotated[str, Argument(help="What comes before.")],
+    count: Annotated[int, Option(min=1, max=MOST_WORDS, help="How many words.")] = 5,
+    model: shared.Model = None,
+    mode: shared.Mode = None,
+    temperature: Annotated[float, Option(help="The window's is 0.8 unless you move it.")] = 1.0,
+    top_k: shared.TopK = None,
+    top_p: shared.TopP = None,
+    ban: shared.Ban = None,
+    json: shared.Json = False,
+) -> None:
+    """List the likeliest next words, with their chances."""
+    (loaded := model_store.load(model or model_store.DEFAULT)).require_task("next")
+    writer = Writer(loaded, Options(**shared.writing_options(context.params), prompt=text))
+    output.notice(writer.notice)
+    words = next_words(writer, writer.start(), count)
+    if json:
+        output.record(words=[[word.word, word.chance] for word in words])
+    else:
+        output.result("\n".join(f"{word.chance:7.2%}  {sign(word.word)}" for word in words))
