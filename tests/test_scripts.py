@@ -2,7 +2,6 @@
 
 import unicodedata
 
-import pygame
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,15 +9,16 @@ from hypothesis import strategies as st
 import galton
 from galton.draw import lettering
 from galton.draw.scripts import arranged, as_shown
+from galton.draw.shaping import shape
 
 
 @given(st.text(st.characters(exclude_categories=()) | st.sampled_from("\0\u200d\u00ad\u0301\ufe0f\nשل")))
 def test_no_character_can_crash_the_lettering(text):
-    assert lettering.sprite(text, "mono", 17, (255, 255, 255)).width >= lettering.width(text, "mono", 17)
+    assert len(lettering.sprites(shape(text, "mono"), ((9, 9, 9),) * len(text), 17)) <= len(shape(text, "mono").glyphs)
 
 
 def test_other_scripts_have_real_glyphs():
-    drawn = {pygame.image.tobytes(lettering.sprite(c, "mono", 17, (9, 9, 9)), "RGBA") for c in "▯жЖλ龍あ한א␣↵"}
+    drawn = {shape(c, "mono").glyphs[0][:2] for c in "\u0378жЖλ龍あ한א␣↵"}
     assert len(drawn) == 10
 
 

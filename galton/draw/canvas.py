@@ -4,6 +4,8 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -12,6 +14,7 @@ from pygame import FRect, Rect
 
 from galton.draw import lettering, sprites
 from galton.draw.fonts import Face
+from galton.draw.shaping import Line, break_lines, fitting, shape
 from galton.draw.theme import Colour, Theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -98,29 +101,26 @@ class Canvas:
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY, face: Face = "sans", at: float = LEFT
     ) -> float:
         """Draw a line whose middle is at `y`, and return its width."""
-        pixels = round(size * self.scale)
-        width = lettering.width(text, face, pixels)
-        top = round(y * self.scale + 0.36 * pixels) - round(lettering.ASCENT * pixels)
-        place = round(x * self.scale - at * width) - pixels, top
-        self.surface.blit(lettering.sprite(text, face, pixels, colour), place, special_flags=pygame.BLEND_PREMULTIPLIED)
-        return width / self.scale
+        line = shape(text, face)
+        self.line(line, x - at * line.width * size, y + 0.36 * size, (colour,) * len(text), size)
+        return line.width * size
+
+    def line(self, line: Line, x: float, baseline: float, colours: tuple[Colour, ...], size: float) -> None:
+        """Draw a shaped line from its left end, with a colour for each character."""
+        left, top = round(x * self.scale), round(baseline * self.scale)
+        glyphs = lettering.sprites(line, colours, size * self.scale)
+        self.surface.fblits([(glyph, (left + dx, top + dy)) for glyph, dx, dy in glyphs], pygame.BLEND_PREMULTIPLIED)
 
     def measure(self, text: str, size: float = BODY, face: Face = "sans") -> float:
-        return lettering.width(text, face, round(size * self.scale)) / self.scale
+        return shape(text, face).width * size
 
     def shorten(self, text: str, room: float, size: float = BODY, face: Face = "sans") -> str:
         """`text`, or as much of it as fits with an ellipsis."""
-        if self.measure(text, size, face) <= room:
-            return text
-        room -= self.measure("…", size, face)
-        for count, character in enumerate(text):
-            if (room := room - self.measure(character, size, face)) < 0:
-                return text[:count].rstrip() + "…"
-        return text
+        return _shortened(text, face, room / size)
 
     def wrap(self, text: str, room: float, size: float = BODY) -> list[str]:
-        pixels = round(size * self.scale)
-        return [self.shorten(line, room, size) for line in lettering.wrap(text, pixels, room * self.scale)]
+        starts = break_lines(text, "sans", room / size)
+        return [text[start:end].rstrip() for start, end in pairwise([*starts, len(text)])]
 
     def paragraph(self, text: str, x: float, y: float, room: float, colour: Colour, size: float = SMALL) -> float:
         """Draw wrapped lines downwards from `y`, and return their height."""
@@ -128,6 +128,13 @@ class Canvas:
         for number, line in enumerate(lines):
             self.text(line, x, y + (number + 0.5) * size * 1.5, colour, size)
         return len(lines) * size * 1.5
+
+
+@lru_cache(maxsize=512)
+def _shortened(text: str, face: Face, room: float) -> str:
+    if shape(text, face).width <= room + 1e-9:  # a box made to measure fits, whatever the rounding
+        return text
+    return fitting(text, face, room - shape("…", face).width).rstrip() + "…"
 
 
 def as_png(surface: pygame.Surface) -> bytes:

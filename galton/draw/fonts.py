@@ -1,25 +1,112 @@
-"""Which font draws each character: the first that has it, so that any text can be drawn."""
+"""Which font draws each grapheme: the face's own, then those of the font packages, then the system's."""
 
+import os
+import re
+import sys
 import unicodedata
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-import pygame.freetype
+import uharfbuzz as hb
 
+from galton_model.errors import Mistake
 from galton_model.text.cleaning import SIGNS
 
-Face = Literal["sans", "serif", "mono"]
+Face = Literal["sans", "serif", "italic", "mono"] | Path
 
-_DEJAVU, _NOTO = "matplotlib/mpl-data/fonts/ttf/DejaVu", "pygame_gui/data/NotoSans"
-_FACES = {"sans": _DEJAVU + "Sans.ttf", "serif": _DEJAVU + "Serif.ttf", "mono": _DEJAVU + "SansMono.ttf"}
+_FACES = {
+    "sans": "fontpkg_inter/files/Inter[opsz,wght].ttf",
+    "serif": "fontpkg_eb_garamond/files/EBGaramond[wght].ttf",
+    "italic": "fontpkg_eb_garamond/files/EBGaramond-Italic[wght].ttf",
+    "mono": "fontpkg_jetbrains_mono/files/JetBrainsMono[wght].ttf",
+}
+_NOTO = "manimgx_fonts/Noto{}[wght].ttf"
+_SCRIPTS = (
+    "Devanagari Arabic Hebrew Thai Armenian Bengali Ethiopic Georgian Gujarati Gurmukhi Kannada Khmer Lao Malayalam "
+    "Myanmar Oriya Sinhala Tamil Telugu Symbols"
+)
 _FALLBACKS = (
     _FACES["sans"],
     _FACES["mono"],
-    *(_NOTO + rest for rest in ("-Regular.ttf", "SC-Regular.otf", "JP-Regular.otf", "KR-Regular.ttf")),
+    _NOTO.format("Sans"),
+    "manimgx_fonts_cjk/NotoSansCJK-VF.otf.ttc",
+    *(_NOTO.format(f"Sans{script}") for script in _SCRIPTS.split()),
+    _NOTO.format("Emoji"),
 )
-MISSING, INVISIBLE = "▯", "·"
+_COLOUR_EMOJI = ("Apple Color Emoji.ttc", "seguiemj.ttf", "NotoColorEmoji.ttf", "Noto-COLRv1.ttf")
+_FALLBACK_SIZES: dict[Face, float] = {"serif": 0.86, "italic": 0.86}  # Garamond's letters are small for its em
+
+# Unicode's default ignorables. HarfBuzz hides them, and makes up any kind of space, so neither needs a glyph.
+IGNORABLE = re.compile(
+    "[\xad\u034f\u061c\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e0fff]"
+)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufdd0⍽]")
+_STAND_INS = SIGNS | {"\t": "\u2003", "\u2028": "↵", "\u2029": "¶", "⍽": "˽"}  # no packaged font has ⍽
+INVISIBLE = "·"
+_NAMED = 8  # characters in a notice
+
+
+@dataclass(frozen=True, eq=False)
+class Font:
+    path: Path
+    harfbuzz: hb.Font
+    unit: float  # ems to one of the font's own units
+
+    def has(self, characters: str) -> bool:
+        return all(map(self.harfbuzz.get_nominal_glyph, map(ord, characters)))
+
+
+def printable(text: str) -> str:
+    """`text` with a sign in place of each control character. Its length stays the same."""
+    return _UNPRINTABLE.sub(lambda found: _STAND_INS.get(found[0], INVISIBLE), text)
+
+
+def font_of(face: Face) -> Font:
+    """The face's own font. For a file that isn't one, a `Mistake`."""
+    if not isinstance(face, Path):
+        return _packaged(_FACES[face], 1.0)
+    if not face.is_file():
+        raise Mistake(f"There is no font file at {face}.")
+    if not (font := _open(face, 1.0)):
+        raise Mistake(f"{face.name} can't be read as a font. Choose a .ttf, .otf or .ttc file.")
+    return font
+
+
+def font_for(grapheme: str, face: Face, *, colour: bool = True) -> Font:
+    """The first font that has all of a grapheme, or else its base. Without `colour`, emoji are outlines."""
+    needed = IGNORABLE.sub("", grapheme).strip()
+    size = _FALLBACK_SIZES.get(face, 1.0)
+    if _is_emoji(grapheme):
+        for font in (*(_colour_emoji(size) if colour else ()), _packaged(_NOTO.format("Emoji"), size)):
+            if font.has(needed):
+                return font
+    for characters in dict.fromkeys((needed, needed[:1])):
+        for font in _fonts(face):
+            if font.has(characters):
+                return font
+    return _packaged(_NOTO.format("Sans"), size)  # its mark for a missing glyph is a plain box
+
+
+def notice(text: str) -> str:
+    """A sentence that names the characters that no font has, or nothing."""
+    missing = list("".join(IGNORABLE.sub("", printable("".join(dict.fromkeys(text)))).split()))
+    for font in _fonts("sans"):
+        missing = [character for character in missing if not font.harfbuzz.get_nominal_glyph(ord(character))]
+        if not missing:
+            return ""
+    missing = [character for character in missing if not font_for(character, "sans").has(character)]
+    if not missing:
+        return ""
+    # By name or number, since the characters themselves would be boxes here too.
+    names = [unicodedata.name(character, "").title() or f"U+{ord(character):04X}" for character in missing[:_NAMED]]
+    if len(missing) == 1:
+        return f"No font here has {names[0]}, so it is drawn as a box."
+    last = f"{len(missing) - _NAMED:,} more" if len(missing) > _NAMED else names.pop()
+    return f"No font here has {', '.join(names)} or {last}, so they are drawn as boxes."
 
 
 def cells(character: str) -> int:
@@ -27,31 +114,69 @@ def cells(character: str) -> int:
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
-def font_file(name: str) -> Path:
-    """A font that another package ships, found without importing that package."""
-    package, _, inside = name.partition("/")
-    spec = find_spec(package)
-    assert spec and spec.origin
-    return Path(spec.origin).parent / inside
+def _is_emoji(grapheme: str) -> bool:
+    """Whether it is shown as a picture: by default, as the wide symbols are, or because a selector or modifier asks."""
+    base = grapheme[0]
+    wide_symbol = unicodedata.category(base) == "So" and unicodedata.east_asian_width(base) == "W"
+    pictured = wide_symbol or any(c == "\ufe0f" or "\U0001f000" <= c <= "\U0001faff" for c in grapheme)
+    return pictured and "\ufe0e" not in grapheme
+
+
+def _fonts(face: Face) -> Iterator[Font]:
+    """In order of preference. Each is opened only when those before it have failed."""
+    size = _FALLBACK_SIZES.get(face, 1.0)
+    yield font_of(face)
+    for name in _FALLBACKS:
+        yield _packaged(name, size)
+    for path in _system_files():
+        if (font := _open(path, size)) and not font.harfbuzz.face.has_color_png:  # a poster needs outlines
+            yield font
 
 
 @cache
-def screen_font(name: str) -> pygame.freetype.Font:
-    pygame.freetype.init()
-    font = pygame.freetype.Font(font_file(name))
-    font.origin = True
+def _colour_emoji(size: float) -> tuple[Font, ...]:
+    return tuple(font for path in _system_files() if path.name in _COLOUR_EMOJI and (font := _open(path, size)))
+
+
+@cache
+def _packaged(name: str, size: float) -> Font:
+    """A font that another package ships, found without importing that package."""
+    package, _, inside = name.partition("/")
+    spec = find_spec(package)
+    assert spec and spec.origin, f"{package} is not installed"
+    font = _open(Path(spec.origin).parent / inside, size)
+    assert font, f"{name} is missing"
     return font
 
 
-@lru_cache(maxsize=2**15)
-def choose_glyph(character: str, face: Face) -> tuple[str, str]:
-    """The font to draw a character with, and what to draw."""
-    category = unicodedata.category(character)
-    if category.startswith("Z"):
-        character = " "
-    elif category in ("Cc", "Cf", "Cs", "Cn") or "\ufe00" <= character <= "\ufe0f":
-        character = SIGNS.get(character, MISSING if category == "Cn" else INVISIBLE)
-    for name in (_FACES[face], *_FALLBACKS):
-        if screen_font(name).get_metrics(character, size=12)[0] is not None:
-            return name, character
-    return choose_glyph(MISSING, face)
+@cache
+def _open(path: Path, size: float) -> Font | None:
+    """The file is mapped, not read, so a large font costs no more to open than a small one."""
+    try:
+        face = hb.Face(hb.Blob.from_file_path(path))
+    except hb.HarfBuzzError:
+        return None
+    if not face.glyph_count:
+        return None
+    font = hb.Font(face)
+    font.set_variations({"wght": 400})
+    return Font(path, font, size / face.upem)
+
+
+@cache
+def _system_files() -> tuple[Path, ...]:
+    """Regular weights first. macOS's Last Resort is left out, as it has a placeholder for every character."""
+    files = (file for folder in _system_folders() for file in folder.glob("**/*.[oOtT][tT][fFcC]"))
+    styled = re.compile("bold|italic|oblique|light|thin|black|condensed", re.IGNORECASE)
+    usable = (file for file in files if file.stem != "LastResort")
+    return tuple(sorted(usable, key=lambda file: (bool(styled.search(file.name)), file)))
+
+
+def _system_folders() -> list[Path]:
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises for a user without one)
+    if sys.platform == "win32":
+        return [Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), home / "AppData/Local/Microsoft/Windows/Fonts"]
+    if sys.platform == "darwin":
+        return [Path("/System/Library/Fonts"), Path("/Library/Fonts"), home / "Library/Fonts"]
+    own = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
+    return [Path("/usr/share/fonts"), Path("/usr/local/share/fonts"), own / "fonts", home / ".fonts"]

@@ -1,50 +1,111 @@
-"""Text as sprites, and chances as text."""
+"""Glyphs as sprites, and chances as text."""
 
+import io
 from functools import lru_cache
-from itertools import groupby
 
+import numpy as np
 import pygame
+import uharfbuzz as hb
+from numpy.typing import NDArray
 
-from galton.draw.fonts import Face, choose_glyph, screen_font
-from galton.draw.scripts import as_shown
+from galton.draw.fonts import Font
+from galton.draw.shaping import Line
 from galton.draw.theme import Colour
 
-ASCENT, DESCENT = 1.2, 0.4  # room above and below the baseline, in sizes
+Sprite = tuple[pygame.Surface, int, int]  # premultiplied, with its left and top in pixels from an origin
+
+PHASES = 4  # positions of a glyph within a pixel
+SMALL_TYPE = 20  # pixels. Up to here, the height of the small letters is rounded to whole pixels
+LARGE_TYPE = 48  # pixels. From here, a fraction of a pixel doesn't show
 
 
-@lru_cache(maxsize=2**15)
-def _advance(character: str, face: Face, size: int) -> int:
-    font, drawn = choose_glyph(character, face)
-    return round(screen_font(font).get_metrics(drawn, size=size)[0][4])
+@lru_cache(maxsize=1024)
+def sprites(line: Line, colours: tuple[Colour, ...], size: float) -> tuple[Sprite, ...]:
+    """A line's glyphs at `size` pixels to the em, from the left end of its baseline."""
+    drawn_size = round(size * 4) / 4  # so that type that grows or shrinks finds most of its glyphs in the cache
+    placed = []
+    for font, glyph, x, y, character in line.glyphs:
+        # Ideographs and emoji are wide and many, so one position each saves much work and costs no evenness.
+        if size >= LARGE_TYPE or line.text[character] >= "\u2600":
+            whole, phase = round(x * size), 0
+        else:
+            whole, phase = divmod(round(x * size * PHASES), PHASES)
+        if sprite := _sprite(font, glyph, drawn_size, phase, colours[character]):
+            placed.append((sprite[0], whole + sprite[1], round(y * size) + sprite[2]))
+    return tuple(placed)
 
 
-@lru_cache(maxsize=2048)
-def width(text: str, face: Face, size: int) -> int:
-    return sum(_advance(character, face, size) for character in as_shown(text))
+@lru_cache(maxsize=4096)
+def _sprite(font: Font, glyph: int, size: float, phase: int, colour: Colour) -> Sprite | None:
+    if _is_coloured(font) and (picture := _picture(font, glyph, size)):
+        return picture
+    coverage, left, top = _coverage(font, glyph, size, phase)
+    if not coverage.size:
+        return None
+    return pygame.image.frombuffer(_ink(colour).take(coverage).data, coverage.shape[::-1], "BGRA"), left, top
 
 
-@lru_cache(maxsize=2048)
-def sprite(text: str, face: Face, size: int, colour: Colour) -> pygame.Surface:
-    """The text with its origin at (size, ASCENT × size), which leaves room for marks that hang to the left."""
-    surface = pygame.Surface((width(text, face, size) + size + size // 3, (ASCENT + DESCENT) * size), pygame.SRCALPHA)
-    x = size
-    for font, run in groupby(as_shown(text), lambda character: choose_glyph(character, face)[0]):
-        characters = "".join(run)
-        drawn = "".join(choose_glyph(character, face)[1] for character in characters)
-        screen_font(font).render_to(surface, (x, round(ASCENT * size)), drawn, colour, size=size)
-        x += sum(_advance(character, face, size) for character in characters)
-    return surface.premul_alpha()
+@lru_cache(maxsize=8192)
+def _coverage(font: Font, glyph: int, size: float, phase: int) -> tuple[NDArray[np.uint8], int, int]:
+    raster = hb.RasterDraw()
+    raster.transform = (size * font.unit, 0, 0, -_vertical_scale(font, size), phase / PHASES, 0)
+    raster.draw_glyph(font.harfbuzz, glyph)
+    if not (image := raster.render()):
+        return np.zeros((0, 0), np.uint8), 0, 0
+    left, top, width, height, stride = image.extents
+    return np.frombuffer(image.buffer, np.uint8).reshape(height, stride)[:, :width], left, top
 
 
 @lru_cache(maxsize=256)
-def wrap(text: str, size: int, room: float) -> tuple[str, ...]:
-    lines: list[str] = []
-    for word in text.split(" "):
-        if lines and width(f"{lines[-1]} {word}", "sans", size) <= room:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return tuple(lines)
+def _vertical_scale(font: Font, size: float) -> float:
+    """Pixels to a font unit. With the baseline and the x-height both on pixel edges, small type is sharp."""
+    scale = size * font.unit
+    if size > SMALL_TYPE or not font.has("x"):
+        return scale
+    x_height: float = font.harfbuzz.get_glyph_extents(font.harfbuzz.get_nominal_glyph(ord("x"))).y_bearing * scale
+    return scale * round(x_height) / x_height if x_height > 4 else scale
+
+
+@lru_cache(maxsize=1024)
+def _ink(colour: Colour) -> NDArray[np.uint32]:
+    """The premultiplied pixel for each coverage.
+
+    Blending in sRGB darkens partly covered pixels, which thins light text. So the lighter the ink, the more they get.
+    """
+    red, green, blue = colour
+    lightness = (0.3 * red + 0.6 * green + 0.1 * blue) / 255
+    alpha = np.linspace(0, 1, 256) ** (1 - 0.3 * lightness)
+    return np.outer(alpha, (blue, green, red, 255)).round().astype(np.uint8).view(np.uint32).ravel()
+
+
+@lru_cache(maxsize=256)
+def _is_coloured(font: Font) -> bool:
+    face = font.harfbuzz.face
+    return bool(face.has_color_png or face.has_color_paint or face.has_color_layers)
+
+
+@lru_cache(maxsize=2048)
+def _picture(font: Font, glyph: int, size: float) -> Sprite | None:
+    """A glyph in its own colours, from a bitmap (Apple's and Noto's emoji) or from layers of outlines (Windows's)."""
+    scale, extents = size * font.unit, font.harfbuzz.get_glyph_extents(glyph)
+    if not (extents and extents.width and extents.height):
+        return None
+    if png := font.harfbuzz.get_glyph_color_png(glyph).data:
+        bitmap = pygame.image.load(io.BytesIO(png))
+        full = pygame.image.frombytes(pygame.image.tobytes(bitmap, "BGRA"), bitmap.size, "BGRA").premul_alpha()
+        box = max(1, round(extents.width * scale)), max(1, round(-extents.height * scale))
+        return (
+            pygame.transform.smoothscale(full, box),
+            round(extents.x_bearing * scale),
+            round(-extents.y_bearing * scale),
+        )
+    raster = hb.RasterPaint()
+    raster.transform = (scale, 0, 0, -scale, 0, 0)
+    raster.set_glyph_extents(extents)
+    if not (raster.paint_glyph_or_fail(font.harfbuzz, glyph) and (image := raster.render())):
+        return None
+    left, top, width, height, stride = image.extents
+    return pygame.image.frombytes(image.buffer, (width, height), "BGRA", pitch=stride), left, top
 
 
 def percent(chance: float) -> str:

@@ -1,15 +1,15 @@
 """A canvas that is drawn on once, as SVG. Its shorter side is 1000 units long at every size."""
 
 from collections import defaultdict
-from functools import cache
+from functools import lru_cache, partial
 from html import escape
-from typing import Any
 
 import numpy as np
+import uharfbuzz as hb
 from numpy.typing import NDArray
 
-from galton.draw.fonts import Face, choose_glyph, font_file
-from galton.draw.scripts import as_shown
+from galton.draw.fonts import Face, Font
+from galton.draw.shaping import Glyph, fitting, shape
 from galton.draw.theme import Colour, Theme, code
 from galton.export.sizes import Size
 
@@ -44,17 +44,9 @@ class SvgCanvas:
         self, text: str, x: float, y: float, size: float, colour: Colour, face: Face = "sans", at: float = 0
     ) -> None:
         """Outlines, so that it looks the same without the font. `y` is the baseline; `at` is 1 to end at `x`."""
-        from fontTools.pens.svgPathPen import SVGPathPen  # the window lists the styles, and must open at once
-        from fontTools.pens.transformPen import TransformPen
-
-        pen = SVGPathPen(None, ntos=lambda number: f"{number:.2f}")
-        x -= at * measure(text, size, face)
-        for character in as_shown(text):
-            glyph, glyphs, em = _outline(character, face)
-            pen.glyphSet = glyphs
-            glyph.draw(TransformPen(pen, (size / em, 0, 0, -size / em, x, y)))
-            x += glyph.width * size / em
-        if outlines := pen.getCommands():
+        line = shape(text, face, colour=False)
+        x -= at * line.width * size
+        if outlines := "".join(outline(glyph, x, y, size) for glyph in line.glyphs):
             self.fill(outlines, colour, level=1)
 
     def document(self, metadata: str, pixels: tuple[int, int] | None = None) -> str:
@@ -79,18 +71,24 @@ class SvgCanvas:
 
 
 def measure(text: str, size: float, face: Face = "sans") -> float:
-    outlines = (_outline(character, face) for character in as_shown(text))
-    return size * sum(float(glyph.width / em) for glyph, _, em in outlines)
+    return shape(text, face, colour=False).width * size
 
 
 def shorten(text: str, room: float, size: float, face: Face) -> str:
     """As many whole words as fit, and an ellipsis."""
-    if measure(text, size, face) <= room:
+    if fitting(text, face, room / size, colour=False) == text:
         return text
-    text = text[: int(room / size * 4)]
-    while text and measure(text + "…", size, face) > room:
-        text = text.rpartition(" ")[0] if " " in text[-15:] else text[:-1]
-    return text.rstrip(",;:.") + "…"
+    kept = fitting(text, face, (room - measure("…", size, face)) / size, colour=False)
+    if text[len(kept)] != " " and " " in kept[-15:]:
+        kept = kept.rpartition(" ")[0]
+    return kept.rstrip(",;:. ") + "…"
+
+
+def outline(glyph: Glyph, x: float, y: float, size: float) -> str:
+    """The path of a glyph whose line starts at `x` on the baseline `y`."""
+    template, points = _contours(glyph.font, glyph.id)
+    placed = points * size + complex(x + glyph.x * size, y + glyph.y * size)
+    return template % tuple(placed.view(np.float64).tolist())
 
 
 def curves(points: Points) -> list[str]:
@@ -109,16 +107,22 @@ def _opacity(of: str, opacity: float) -> str:
     return f' {of}-opacity="{opacity:.3g}"' if opacity < 1 else ""
 
 
-@cache
-def _font(name: str) -> tuple[dict[int, str], Any, int]:
-    from fontTools.ttLib import TTFont
+@lru_cache(maxsize=4096)
+def _contours(font: Font, glyph: int) -> tuple[str, Points]:
+    """A path with a gap for each coordinate, and the points that fill them, in ems."""
+    commands: list[str] = []
+    coordinates: list[float] = []
 
-    font = TTFont(font_file(name), lazy=True)
-    return font.getBestCmap(), font.getGlyphSet(), font["head"].unitsPerEm
+    def record(command: str, *arguments: float) -> None:
+        numbers = arguments[:-1]  # the last is HarfBuzz's user data
+        commands.append(command + " ".join(["%.2f"] * len(numbers)))
+        coordinates.extend(numbers)
 
-
-@cache
-def _outline(character: str, face: Face) -> tuple[Any, Any, int]:
-    name, drawn = choose_glyph(character, face)
-    names, glyphs, em = _font(name)
-    return glyphs[names[ord(drawn)]], glyphs, em
+    pen = hb.DrawFuncs()
+    pen.set_move_to_func(partial(record, "M"))
+    pen.set_line_to_func(partial(record, "L"))
+    pen.set_quadratic_to_func(partial(record, "Q"))
+    pen.set_cubic_to_func(partial(record, "C"))
+    pen.set_close_path_func(partial(record, "Z"))
+    font.harfbuzz.draw_glyph(glyph, pen)
+    return "".join(commands), np.array(coordinates, np.float64).view(np.complex128).conj() * font.unit

@@ -6,7 +6,7 @@ from pygame import FRect
 from galton.board.flight import across
 from galton.board.pegs import Floats, Paths, expected_position, lattice, solve
 from galton.draw.lettering import percent
-from galton.draw.scripts import direction
+from galton.draw.shaping import is_rtl
 from galton.export.drop_arrays import DropArrays
 from galton.export.svg import PENS, SvgCanvas, curves, dots, measure, shorten
 from galton.writing.modes import MODES
@@ -24,7 +24,7 @@ def draw(svg: SvgCanvas, box: FRect, all_drops: list[DropArrays], seed: int) -> 
     grid = FRect(0, 0, columns * width, rows * height).move_to(center=box.center)
     for number, character in enumerate(drops.text):
         row, column = divmod(number, columns)
-        column = columns - 1 - column if direction(drops.text) < 0 else column
+        column = columns - 1 - column if is_rtl(drops.text) else column
         cell = FRect(grid.left + column * width, grid.top + row * height, width, height)
         cell.inflate_ip(-0.08 * width, -0.1 * height)
         size = 0.17 * min(cell.width, cell.height)
