@@ -4,11 +4,11 @@ import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from galton.api import Mistake, drops, load, next_words, poster, train, write
+    from galton.api import Mistake, drops, load, next_words, poster, read, train, write
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would be printed among the results
 
-__all__ = ["Mistake", "drops", "load", "next_words", "poster", "train", "write"]
+__all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "train", "write"]
 
 
 def __getattr__(name: str) -> object:

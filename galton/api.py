@@ -18,6 +18,7 @@ from galton.writing.writer import Writer
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.model import Model
 from galton_model.tasks import TASKS, Task
+from galton_model.text.reading import Reading, ReadOptions, read_files
 from galton_model.training.dataset import FEWEST_CHARACTERS
 from galton_model.training.options import TrainOptions
 
@@ -25,10 +26,19 @@ if TYPE_CHECKING:
     from galton.export.poster import Poster
     from galton_model.training.loop import Progress
 
-__all__ = ["Mistake", "drops", "load", "next_words", "poster", "train", "write"]
+__all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "train", "write"]
 
 AnyModel = str | Path | Model  # a name, a file, or the model itself
+# A short str that ends in one of these was meant as a file's name.
+_SUFFIXES = (".txt", ".md", ".tsv", ".csv", ".docx", ".pdf", ".epub", ".rtf", ".html", ".srt", ".vtt", ".json", ".zip")
 Choices = TypeVar("Choices", Options, TrainOptions)
+
+
+def read(*paths: str | Path, column: str | None = None, speaker: str | None = None, raw: bool = False) -> Reading:
+    """What `train` would learn from some files or folders: its `text`, and a `notice` of what was made of them."""
+    if not paths or not all(isinstance(path, str | Path) for path in paths):
+        raise Mistake("Give one or more files or folders, each as a str or a pathlib.Path.")
+    return read_files(map(Path, paths), ReadOptions(column, speaker, raw))
 
 
 def train(
@@ -36,9 +46,12 @@ def train(
     start: AnyModel | None = None,
     *,
     watch: Callable[["Progress"], object] | None = None,
+    column: str | None = None,
+    speaker: str | None = None,
+    raw: bool = False,
     **options: Any,
 ) -> Model:
-    """Learn a string, or the file or folder at a `Path`.
+    """Learn a string, or the file or folder at a `Path`, which is read as by `read`.
 
     `start` is a model to carry on from, or "scratch". `watch` is called after every step. `options` takes seconds,
     steps, holdout, lines, seed, device, layers, heads, width, context, positions, tied, optimiser, batch, preset
@@ -47,7 +60,7 @@ def train(
     from galton.training_run import about_ending, begin  # and with it torch
 
     chosen = _made(TrainOptions, options)
-    training = begin(_text_of(text, TASKS[chosen.task]), chosen, start)
+    training = begin(_text_of(text, TASKS[chosen.task], ReadOptions(column, speaker, raw)), chosen, start)
     _warn(training.plan.notice)
     for progress in training.run():
         if watch:
@@ -89,6 +102,9 @@ def poster(
     length: int | None = None,
     caption: str | None = None,
     with_words: bool = False,
+    column: str | None = None,
+    speaker: str | None = None,
+    raw: bool = False,
     **options: Any,
 ) -> "Poster":
     """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`."""
@@ -97,7 +113,9 @@ def poster(
     from galton.export.poster import Poster
 
     model = load(model)
-    words = "" if text is None else _text_of(text, model.card.task).removesuffix("\n")
+    words = _text_of("" if text is None else text, model.card.task, ReadOptions(column, speaker, raw)).removesuffix(
+        "\n"
+    )
     writer = _writer(model, options | {"words": words})
     looks = style, find_theme(str(theme)), str(size)
     artwork = plan(model, writer.options, *looks, length and _whole(length), caption, with_words)
@@ -123,13 +141,15 @@ def _whole(length: int) -> int:
     return int(length)
 
 
-def _text_of(text: str | Path, task: Task) -> str:
+def _text_of(text: str | Path, task: Task, options: ReadOptions) -> str:
     if isinstance(text, Path):
-        reading = task.read([text])
-        _warn(reading.notice * bool(reading.skipped))
+        reading = task.read([text], options)
+        _warn(reading.notice * bool(reading.skipped or reading.converted))
         return reading.text
-    if not isinstance(text, str) or (len(text) < FEWEST_CHARACTERS and text.endswith((".txt", ".md", ".tsv", ".csv"))):
+    if not isinstance(text, str) or (len(text) < FEWEST_CHARACTERS and text.endswith(_SUFFIXES)):
         raise Mistake("Give the text itself as a str, or its file as a pathlib.Path.")
+    if options.column is not None or options.speaker is not None:
+        raise Mistake("column and speaker apply to a file. Give it as a pathlib.Path.")
     return task.parse(text)
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from galton import model_store
-from galton_model.text import cleaning, reading
+from galton_model.text import cleaning, source
 from galton_model.text.cleaning import clean
 from galton_model.text.reading import read_text
 
@@ -48,12 +48,12 @@ def zipped():
 
 @pytest.mark.parametrize(
     "data",
-    [zipped(), b"%PDF-1.4\n" + b"1 0 obj\n" * 99, b"\x89PNG\r\n\x1a\n" + bytes(range(256)), rb"{\rtf1 " + b"Hi " * 99],
-    ids=["docx", "pdf", "png", "rtf"],
+    [zipped(), b"%PDF-1.4\n" + b"1 0 obj\n" * 99, b"\x89PNG\r\n\x1a\n" + bytes(range(256))],
+    ids=["docx", "pdf", "png"],
 )
 def test_what_is_not_plain_text_is_never_trained_on(refused, tmp_path, data):
     (tmp_path / "essay").write_bytes(data)
-    assert "Save it as .txt" in refused("train essay")
+    assert "Save it as .txt" in refused("train essay --raw")
 
 
 def test_a_folder_gives_its_texts_in_order_and_nothing_else(tmp_path):
@@ -72,7 +72,7 @@ def test_a_folder_gives_its_texts_in_order_and_nothing_else(tmp_path):
 
 def test_too_much_text_is_refused_before_it_is_read(refused, tmp_path):
     with (tmp_path / "huge.txt").open("wb") as file:
-        file.truncate(reading.MOST_BYTES + 2**20)
+        file.truncate(source.MOST_BYTES + 2**20)
     assert "limit is 200 MB" in refused("train huge.txt")
 
 
@@ -123,7 +123,7 @@ def test_a_model_and_a_large_video_in_a_folder_are_passed_over_and_named(cli, re
     shutil.copy(model_store.find("names"), folder / "weights")
     with (folder / "holiday.mp4").open("wb") as file:
         file.write(b"\0\0\0\x18ftypmp42")
-        file.truncate(reading.MOST_BYTES + 2**20)
+        file.truncate(source.MOST_BYTES + 2**20)
     result = cli("train notes --json --steps 1 --width 8")
     assert result.records[0]["characters"] == len(read_text([folder / "diary.txt"]))
     assert "Read 1 file (diary.txt). Passed over 2 files (holiday.mp4, weights)" in result.err

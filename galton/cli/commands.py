@@ -12,6 +12,7 @@ from galton.cli.generate import generate
 from galton.cli.info import info
 from galton.cli.next_words import likeliest_words
 from galton.cli.play import play
+from galton.cli.read import read
 from galton.cli.render import render
 from galton.cli.train import train
 from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
@@ -19,6 +20,7 @@ from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
 COMMANDS: dict[str, Callable[..., None]] = {
     "play": play,
     "train": train,
+    "read": read,
     "generate": generate,
     "next": likeliest_words,
     "eval": evaluate,

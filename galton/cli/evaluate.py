@@ -14,6 +14,7 @@ from galton.writing.writer import Writer
 from galton_model.errors import Mistake
 from galton_model.network.predictor import Predictor
 from galton_model.text.pieces import Pieces
+from galton_model.text.reading import ReadOptions
 
 
 def evaluate(
@@ -22,6 +23,9 @@ def evaluate(
     window: Annotated[
         int | None, Option(min=1, max=10**9, help="Score pieces of N characters, each with no earlier context.")
     ] = None,
+    column: shared.Column = None,
+    speaker: shared.Speaker = None,
+    raw: shared.Raw = False,
     model: shared.Model = None,
     mode: shared.Mode = None,
     bins: shared.Bins = None,
@@ -33,10 +37,12 @@ def evaluate(
     card, task = loaded.card, loaded.card.task
     if window and not task.writes_freely:
         raise Mistake("--window applies only to a GPT.")
-    text = task.read_test(file, card.alphabet, card.config)
+    reading = task.read_test(file, ReadOptions(column, speaker, raw), card.alphabet, card.config)
+    text = reading.text
     tokens = card.alphabet.encode(text)
     if (tokens == tokens[0]).all():
         raise Mistake(f"{file} has no characters that this model knows." if text else f"{file} is empty.")
+    output.notice(reading.notice)
     pieces = task.examples(tokens, card.alphabet) if card.lines else Pieces.consecutive(tokens, len(tokens))
     if loss_of_counts := MODES[options.mode].loss:
         loss = loss_of_counts(Writer(loaded, options).mode_inputs, pieces.counts(len(card.alphabet)))

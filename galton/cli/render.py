@@ -14,7 +14,7 @@ from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
-from galton_model.text.reading import read_text
+from galton_model.text.reading import ReadOptions, read_files
 
 if TYPE_CHECKING:
     from galton.draw.theme import Theme
@@ -41,6 +41,9 @@ def render(
         str | None, Option(help="A1 to A5, A3-landscape, 30x40cm, WxH pixels, landscape, square, portrait or 4k.")
     ] = None,
     text: Annotated[Path | None, Option(help="Draw the words of this file, instead of writing new ones.")] = None,
+    column: shared.Column = None,
+    speaker: shared.Speaker = None,
+    raw: shared.Raw = False,
     view: shared.View = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file.")] = False,
     style: Annotated[str | None, Option(help=_STYLES, show_default="threads", rich_help_panel=_POSTER)] = None,
@@ -76,9 +79,14 @@ def render(
     if out.exists() and any(out.samefile(file) for file in (text, source) if file and file.exists()):
         raise Mistake(f"{out} is what the {kind} is drawn from. Choose another name.")
     files.check_writable(out, replace=force)
-    words = read_text([text]).removesuffix("\n") if text else ""
-    if text and not words:
-        raise Mistake(f"{text} is empty.")
+    words = ""
+    if text:
+        reading = read_files([text], ReadOptions(column, speaker, raw))
+        if not (words := reading.text.removesuffix("\n")):
+            raise Mistake(f"{text} is empty.")
+        output.notice(reading.notice)
+    else:
+        _refuse(given, ("column", "speaker", "raw"), "applies only to --text")
 
     from galton.draw.theme import USUAL_THEME, find_theme
 
@@ -127,7 +135,15 @@ def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Model]:
         if (found := artwork.find_model()) is None:
             raise Mistake("The model that drew this poster isn't among yours. Give its file with -m.")
         model = found
-    artwork = artwork.supplied(model.card.alphabet, options.prompt, options.words)
+    try:
+        artwork = artwork.supplied(model.card.alphabet, options.prompt, options.words)
+    except Mistake as mismatch:  # it may have been drawn from the file as it is, as all were in earlier releases
+        try:
+            words = read_files([Path(given["text"])], ReadOptions(raw=True)).text if "text" in given else ""
+            artwork = artwork.supplied(model.card.alphabet, options.prompt, words.removesuffix("\n"))
+        except Mistake:
+            raise mismatch from None
+        output.notice("The poster was drawn from the file as it is, so that is used instead.")
     if artwork.withheld:
         flags = " and ".join(map(output.flag, artwork.withheld))
         raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")

@@ -1,14 +1,16 @@
 """The options that several commands take, declared once."""
 
+import os
+from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from galton.scene.paces import MOST_BEADS
 from galton.writing.options import Options
 
 USUAL = Options(seed=0)
-_WRITING = "Writing"
+_WRITING, _READING = "Writing", "Reading"
 
 Model = Annotated[
     str | None,
@@ -50,6 +52,13 @@ Beads = Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the a
 View = Annotated[
     str | None, Option(help="Look inside: embeddings, positions, attention, blocks, output, training or family.")
 ]
+Files = Annotated[list[Path], Argument(help="Texts, documents, chat exports, or folders of them.", metavar="FILE...")]
+Column = Annotated[
+    str | None,
+    Option(help="A table's column, by heading or number.", show_default="the one of prose", rich_help_panel=_READING),
+]
+Speaker = Annotated[str | None, Option(help="Keep only this person's messages of a chat.", rich_help_panel=_READING)]
+Raw = Annotated[bool, Option("--raw", help="Take each file as plain text, markup and all.", rich_help_panel=_READING)]
 Device = Annotated[str, Option(help="What to train on: auto, cpu, cuda or mps.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 
@@ -57,3 +66,12 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 def writing_options(given: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that are fields of `Options` and were given."""
     return {name: given[name] for name in vars(USUAL) if given.get(name) is not None}
+
+
+def expanded(files: list[Path]) -> list[Path]:
+    """Windows' shells leave *.txt to the program."""
+    return [match for file in files for match in _matches(file)] if os.name == "nt" else files
+
+
+def _matches(pattern: Path) -> list[Path]:
+    return [pattern] if pattern.exists() else sorted(pattern.parent.glob(pattern.name)) or [pattern]

@@ -1,6 +1,5 @@
 """galton train"""
 
-import os
 import signal
 import textwrap
 import threading
@@ -8,14 +7,15 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Exit, Option
+from typer import Context, Exit, Option
 
 from galton import model_store
 from galton.cli import output, shared
 from galton_model.errors import Mistake
 from galton_model.files import check_writable
 from galton_model.tasks import TASKS
-from galton_model.text.reading import files_in
+from galton_model.text.folders import files_in
+from galton_model.text.reading import ReadOptions
 from galton_model.training.dataset import require_enough
 from galton_model.training.options import USUAL_SECONDS, TrainOptions
 
@@ -24,7 +24,7 @@ _SIZE = "Shape (chosen for you; any of these starts from scratch)"
 
 def train(
     command: Context,
-    files: Annotated[list[Path], Argument(help="Text files, or folders of them.", metavar="FILE...")],
+    files: shared.Files,
     out: Annotated[
         Path | None, Option("--output", "-o", help="The model's file.", show_default="among your models")
     ] = None,
@@ -40,6 +40,9 @@ def train(
     ] = None,
     lines: Annotated[bool, Option("--lines", help="Learn a list, one item per line.")] = False,
     task: Annotated[str, Option(help="next (write), blank (fill in blanks) or translate (two columns).")] = "next",
+    column: shared.Column = None,
+    speaker: shared.Speaker = None,
+    raw: shared.Raw = False,
     preset: Annotated[str | None, Option(help="lesson: the textbook GPT.", rich_help_panel=_SIZE)] = None,
     layers: Annotated[int | None, Option(help="Blocks.", rich_help_panel=_SIZE)] = None,
     heads: Annotated[int | None, Option(help="Attention heads in a block.", rich_help_panel=_SIZE)] = None,
@@ -58,9 +61,8 @@ def train(
 ) -> None:
     """Train a model on your own text."""
     options = TrainOptions(**{field.name: command.params[field.name] for field in fields(TrainOptions)})
-    if os.name == "nt":  # its shells leave *.txt to the program
-        files = [match for file in files for match in _matches(file)]
-    reading = TASKS[task].read(files)
+    files = shared.expanded(files)
+    reading = TASKS[task].read(files, ReadOptions(column, speaker, raw))
     text, about_files = reading.text, reading.notice
     del reading
     require_enough(text)
@@ -103,7 +105,3 @@ def train(
         output.result(output.command("galton", "-m", model_store.address(path)))
     if training.interrupted:
         raise Exit(130 if interrupted.is_set() else 1)
-
-
-def _matches(pattern: Path) -> list[Path]:
-    return [pattern] if pattern.exists() else sorted(pattern.parent.glob(pattern.name)) or [pattern]

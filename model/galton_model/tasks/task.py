@@ -15,7 +15,7 @@ from galton_model.network.transformer import Transformer
 from galton_model.text.alphabet import Alphabet, Tokens
 from galton_model.text.cleaning import clean
 from galton_model.text.pieces import Pieces
-from galton_model.text.reading import Reading, read_files
+from galton_model.text.reading import Reading, ReadOptions, read_files
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Task(ABC):
     learning_rate = 1.0
     target_share = 1.0  # of the tokens that it reads, which are scored
 
-    def read(self, paths: Sequence[Path]) -> Reading:
-        return read_files(paths)
+    def read(self, paths: Sequence[Path], options: ReadOptions) -> Reading:
+        return read_files(paths, options)
 
     def parse(self, text: str) -> str:
         """As `read`, for a text that is already at hand."""
@@ -84,9 +84,9 @@ class Task(ABC):
         pieces = pieces.within(context, overlap=context - context // 2)
         return score(transformer, pieces, lambda part: self.batch(part, np.random.default_rng(part.starts[0])))
 
-    def read_test(self, file: Path, alphabet: Alphabet, config: Config) -> str:
+    def read_test(self, file: Path, options: ReadOptions, alphabet: Alphabet, config: Config) -> Reading:
         """A text for `evaluate`."""
-        return self.read([file]).text
+        return self.read([file], options)
 
     @abstractmethod
     def evaluate(self, model: Predictor, text: str, pieces: Pieces, gpt: Callable[[], Predictor]) -> Evaluation:

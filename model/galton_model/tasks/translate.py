@@ -20,7 +20,7 @@ from galton_model.text.alphabet import Alphabet, Tokens
 from galton_model.text.cleaning import tidy
 from galton_model.text.counts import Floats
 from galton_model.text.pieces import PADDING, Pieces
-from galton_model.text.reading import Reading, read_as_written
+from galton_model.text.reading import Reading, ReadOptions, read_as_written
 from galton_model.text.tables import as_lines, columns, read_pairs
 
 _size = partial(Config, heads=4, context=64, grams=0, positions="sinusoidal", architecture="encoder-decoder")
@@ -31,7 +31,8 @@ class Translate(Task):
     by_lines, learning_rate = True, 0.5
     sizes: ClassVar = {0: _size(layers=2, width=64), 10_000_000: _size(layers=3, width=128)}
 
-    def read(self, paths: Sequence[Path]) -> Reading:
+    def read(self, paths: Sequence[Path], options: ReadOptions) -> Reading:
+        _require_both_columns(options)
         return read_pairs(paths)
 
     def parse(self, text: str) -> str:
@@ -72,11 +73,12 @@ class Translate(Task):
         tab = text.index("\t")
         return text[tab:], text[: tab + 1]
 
-    def read_test(self, file: Path, alphabet: Alphabet, config: Config) -> str:
+    def read_test(self, file: Path, options: ReadOptions, alphabet: Alphabet, config: Config) -> Reading:
+        _require_both_columns(options)
         pairs = [(alphabet.nearest(source), target) for source, target in columns(read_as_written(file), str(file))]
         if (longest := max((len(source) + len(target) + 2 for source, target in pairs), default=0)) > config.context:
             raise Mistake(f"{file} has a pair of {longest} characters, and this model holds {config.context}.")
-        return as_lines(pairs)
+        return Reading(as_lines(pairs))
 
     def evaluate(self, model: Predictor, text: str, pieces: Pieces, gpt: Callable[[], Predictor]) -> Evaluation:
         """If each token is the likeliest after the right ones before it, greedy writing gives the line exactly."""
@@ -85,6 +87,12 @@ class Translate(Task):
         metrics = self.score(model.transformer, pieces[writable] if writable.any() else pieces)
         exact = metrics.exact * float(writable.mean())
         return Evaluation(metrics, {"accuracy": exact}, f"{exact:.2%} of lines exactly right")
+
+
+def _require_both_columns(options: ReadOptions) -> None:
+    for name in ("column", "speaker"):
+        if getattr(options, name) is not None:
+            raise Mistake(Field(name), " doesn't apply to a translator, which reads two columns.")
 
 
 def predict_translation(model: Predictor, text: str) -> tuple[Floats, Floats]:

@@ -1,39 +1,57 @@
-"""From files, however they were saved, to one clean text."""
+"""From files and folders, of whatever kind, to one clean text and a line on what was made of them."""
 
-import io
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from galton_model.errors import Mistake
-from galton_model.text.cleaning import OVERSTRUCK, TERMINAL_SEQUENCES, clean_stream, tidy
+from galton_model.errors import Field, Mistake
+from galton_model.text.cleaning import clean
+from galton_model.text.collector import Collector, Part
+from galton_model.text.readers import PLAIN, Reader
+from galton_model.text.readers.content import Chat, Table, find_name, listed
+from galton_model.text.source import Source
 
-MOST_BYTES = 200 * 2**20
-SAMPLE_BYTES = 2**16  # from the start of a file, which tell whether it is text
+
+@dataclass(frozen=True)
+class ReadOptions:
+    column: str | None = None  # of a table: its heading or its number
+    speaker: str | None = None  # in a chat
+    raw: bool = False  # every file is plain text
+
+    def __post_init__(self) -> None:
+        for name in ("column", "speaker"):
+            if (value := getattr(self, name)) is not None and self.raw:
+                raise Mistake(Field(name), " can't go with ", Field("raw"), ", which takes a file as it is.")
+            if not isinstance(value, str | None):
+                raise Mistake(Field(name), f" must be a str, not {value!r:.40}.")
+
+
+USUAL = ReadOptions()
 
 
 @dataclass(frozen=True)
 class Reading:
     """The clean text of some files and folders."""
 
-    text: str
+    text: str = field(repr=False)
     read: tuple[Path, ...] = ()
-    skipped: tuple[Path, ...] = ()  # files in a folder that aren't text
+    skipped: tuple[Path, ...] = ()  # files in a folder or an archive that gave no text
+    notice: str = ""  # one line on what was read, unless that was just one plain file
+    converted: bool = False  # some file wasn't taken as it is
+    speakers: tuple[str, ...] = ()  # all that there are, those with the most messages first
+    speaker: str | None = None  # the one who was kept
+    columns: tuple[str, ...] = ()  # those with words in them
+    column: str | None = None  # the one that was taken
 
-    @property
-    def notice(self) -> str:
-        """A sentence on what was read, unless that was just one file."""
-        if len(self.read) <= 1 and not self.skipped:
-            return ""
-        return f"Read {_listed(self.read)}." + f" Passed over {_listed(self.skipped)}: not text." * bool(self.skipped)
 
-
-def read_files(paths: Iterable[Path]) -> Reading:
-    read, skipped = text_files(paths)
-    return Reading("".join(map(_read_clean, read)), read, skipped)
+def read_files(paths: Iterable[Path], options: ReadOptions = USUAL) -> Reading:
+    collector = Collector(options.raw)
+    with _reporting_errors():
+        for source, reader, named in collector.find(paths):
+            collector.add(source, reader, named=named)
+    return _joined(collector.parts, collector.skipped, options)
 
 
 def read_text(paths: Iterable[Path]) -> str:
@@ -41,39 +59,73 @@ def read_text(paths: Iterable[Path]) -> str:
 
 
 def read_as_written(file: Path) -> str:
-    """A file's tidy text, with its lines where they were."""
-    with _decoded(file) as stream:
-        return tidy(stream.read())
-
-
-def text_files(paths: Iterable[Path]) -> tuple[tuple[Path, ...], tuple[Path, ...]]:
-    """The files to read, and those to pass over. A file that was named is never passed over."""
+    """A plain file's tidy text, with its lines where they were."""
     with _reporting_errors():
-        found = [(file, file == path or _is_text(file)) for path in paths for file in files_in(path)]
-        read, skipped = (tuple(file for file, wanted in found if wanted == kind) for kind in (True, False))
-        _require_size(sum(file.stat().st_size for file in read))
-    return read, skipped
+        return Source.of(file).as_written()
 
 
-def files_in(path: Path) -> Iterator[Path]:
-    """`path` itself, or the files in that folder and below it in the order of their names, hidden ones aside."""
-    if not path.is_dir():
-        yield path
-        return
-    for entry in sorted(path.iterdir(), key=lambda entry: entry.name):  # paths themselves sort otherwise on Windows
-        hidden = entry.name.startswith(".") or entry.name.lower() == "desktop.ini"
-        if not hidden and (entry.is_file() or (entry.is_dir() and not entry.is_symlink())):
-            yield from files_in(entry)
+def plain_files(paths: Iterable[Path]) -> Reading:
+    """Which files `raw` would read and pass over, without their text."""
+    collector = Collector(raw=True)
+    with _reporting_errors():
+        read = tuple(source.path for source, _, _ in collector.find(paths))
+    return Reading("", read, tuple(collector.skipped), _notice(read, [], [], collector.skipped))
 
 
-def _listed(files: tuple[Path, ...]) -> str:
+def _joined(parts: list[Part], skipped: dict[Path, str], options: ReadOptions) -> Reading:
+    chats = [part.content for part in parts if isinstance(part.content, Chat)]
+    tables = [part.content for part in parts if isinstance(part.content, Table)]
+    for name, present, kind in (("speaker", chats, "chat"), ("column", tables, "table (.csv or .tsv)")):
+        if getattr(options, name) is not None and not present:
+            raise Mistake(Field(name), f" applies to a {kind}, and there is none here.")
+    counts = Counter(name for chat in chats for name, _ in chat.messages)
+    speakers = tuple(name for name, _ in counts.most_common())
+    speaker = None if options.speaker is None else find_name("speaker", options.speaker, speakers)
+    texts, taken = [], []
+    for part in parts:
+        if isinstance(content := part.content, Table):
+            taken.append(content.choose(options.column))
+            texts.append(clean(content.text(taken[-1])))
+        else:
+            texts.append(clean(content.text(speaker)) if isinstance(content, Chat) else content)
+    details = []
+    if chats:
+        messages = counts[speaker] if speaker else counts.total()
+        details.append(f"{_counted(messages, 'message')} from {speaker or listed(speakers, 3)}")
+    if tables:
+        details.append("the column " + listed([f'"{name}"' for name in dict.fromkeys(taken)]))
+    read = tuple(dict.fromkeys(part.file for part in parts))
+    readers = [part.reader for part in parts]
+    converted = any(reader is not PLAIN for reader in readers)
+    notice = _notice(read, readers if converted else [], details, skipped)
+    columns = (
+        tuple(name for name in tables[0].wordy if all(name in table.columns for table in tables)) if tables else ()
+    )
+    column = taken[0] if taken else None
+    return Reading("".join(texts), read, tuple(skipped), notice, converted, speakers, speaker, columns, column)
+
+
+def _notice(read: Sequence[Path], readers: list[Reader], details: list[str], skipped: dict[Path, str]) -> str:
+    if len(readers) == 1:
+        said = f"Read {read[0].name} as {readers[0].one}: {details[0] if details else readers[0].keeps}."
+    elif readers:
+        kinds = [
+            reader.one if count == 1 else _counted(count, reader.kind) for reader, count in Counter(readers).items()
+        ]
+        said = f"Read {_files(read)} as {listed(kinds, len(kinds))}{': ' * bool(details)}{'; '.join(details)}."
+    else:
+        said = f"Read {_files(read)}." * (len(read) > 1 or bool(skipped))
+    reasons = " or ".join(dict.fromkeys(skipped.values()))
+    return said + f" Passed over {_files([*skipped])}: {reasons}." * bool(skipped)
+
+
+def _files(files: Sequence[Path]) -> str:
     names = ", ".join(file.name for file in files[:5]) + f" and {len(files) - 5:,} more" * (len(files) > 5)
-    return f"{len(files):,} file{'s' * (len(files) != 1)}" + f" ({names})" * bool(files)
+    return _counted(len(files), "file") + f" ({names})" * bool(files)
 
 
-def _require_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise Mistake(f"That is too much text: the limit is {MOST_BYTES >> 20} MB. Use a part.")
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextmanager
@@ -82,56 +134,3 @@ def _reporting_errors() -> Iterator[None]:
         yield
     except OSError as error:
         raise Mistake(f"Can't read {error.filename}: {error.strerror}.") from error
-
-
-def _is_text(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return _encoding(stream.read(SAMPLE_BYTES)) is not None
-
-
-def _read_clean(file: Path) -> str:
-    with _decoded(file) as stream:
-        return clean_stream(stream)
-
-
-@contextmanager
-def _decoded(file: Path) -> Iterator[io.TextIOBase]:
-    with _reporting_errors(), file.open("rb") as stream:
-        _require_size(file.stat().st_size)
-        data = stream.read(-1 if file.is_file() else MOST_BYTES + 1)  # a pipe may never end
-    _require_size(len(data))
-    if (encoding := _encoding(data)) is None:
-        raise Mistake(f"{file} isn't plain text. Save it as .txt and try again.")
-    try:
-        yield io.TextIOWrapper(io.BytesIO(data), encoding)
-    except UnicodeError as error:
-        line = data.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
-        raise Mistake(f"Line {line:,} of {file} has a byte that isn't {encoding.upper()}. Mend it there.") from error
-
-
-def _encoding(data: bytes) -> str | None:
-    """What chardet takes the bytes for, checked against the two ways in which it errs. None if they aren't text."""
-    import chardet  # slow to import, and most commands read no text
-
-    for marker, pattern in ((b"\x1b", TERMINAL_SEQUENCES), (b"\b", OVERSTRUCK)):  # it would take these for binary data
-        data = re.sub(pattern.encode(), b"", data) if marker in data and b"\0" not in data else data
-    encoding: str | None = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-    if encoding is None or data.startswith(rb"{\rtf"):
-        return None
-    if encoding.lower().startswith(("utf-16", "utf-32")):  # almost any numbers can be read as these
-        sample = data[:SAMPLE_BYTES].decode(encoding, "replace")
-        strays = sum(unicodedata.category(c) in ("Cc", "Cn", "Co") and c not in "\t\n\r\x1b" for c in sample)
-        return encoding if strays <= 0.03 * len(sample) else None
-    return "utf-8" if not encoding.lower().startswith("utf") and _is_damaged_utf8(data, encoding) else encoding
-
-
-def _is_damaged_utf8(data: bytes, guess: str) -> bool:
-    """One stray byte makes chardet name an old encoding, in which every accent would be garbled.
-
-    A file that is really in an old encoding has few sequences that are valid UTF-8, and a Western one next to none.
-    """
-    if data.isascii():
-        return False
-    sound = data.decode("utf-8", "ignore")
-    valid, stray = len(sound) - len(sound.encode("ascii", "ignore")), len(data) - len(sound.encode())
-    return valid > stray * (0.1 if guess.lower() == "windows-1252" else 0.7)

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from galton_model.errors import Mistake
-from galton_model.text.reading import Reading, read_as_written, text_files
+from galton_model.text.reading import Reading, plain_files, read_as_written
 
 LONGEST_PAIR = 800  # characters
 MOST_LABELS = 100
@@ -20,8 +21,10 @@ _EITHER = r"english|spanish|french|german|date|iso|column ?\d"
 
 
 def read_pairs(paths: Sequence[Path]) -> Reading:
-    read, skipped = text_files(paths)
-    return Reading(as_lines([row for file in read for row in columns(read_as_written(file), str(file))]), read, skipped)
+    found = plain_files(paths)
+    return replace(
+        found, text=as_lines([row for file in found.read for row in columns(read_as_written(file), str(file))])
+    )
 
 
 def read_labelled(file: Path) -> tuple[list[str], list[str]]:

@@ -1,0 +1,22 @@
+"""galton read"""
+
+from galton.cli import output, shared
+from galton_model.text.cleaning import CHUNK
+from galton_model.text.reading import ReadOptions, read_files
+
+
+def read(
+    files: shared.Files,
+    column: shared.Column = None,
+    speaker: shared.Speaker = None,
+    raw: shared.Raw = False,
+    json: shared.Json = False,
+) -> None:
+    """Print the text that would be learned from some files."""
+    reading = read_files(shared.expanded(files), ReadOptions(column, speaker, raw))
+    output.notice(reading.notice)
+    if json:
+        output.record(text=reading.text, read=[*map(str, reading.read)], skipped=[*map(str, reading.skipped)])
+        return
+    for start in range(0, len(reading.text), CHUNK):
+        print(reading.text[start : start + CHUNK], end="", flush=True)

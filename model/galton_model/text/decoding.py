@@ -1,0 +1,52 @@
+"""From bytes, however they were saved, to characters."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from galton_model.errors import Mistake
+from galton_model.text.cleaning import OVERSTRUCK, TERMINAL_SEQUENCES
+
+SAMPLE_BYTES = 2**16  # from the start of a file, which tell whether it is text
+
+
+@contextmanager
+def decoded(data: bytes, file: Path) -> Iterator[io.TextIOBase]:
+    if (encoding := encoding_of(data)) is None:
+        raise Mistake(f"{file} isn't plain text. Save it as .txt and try again.")
+    try:
+        yield io.TextIOWrapper(io.BytesIO(data), encoding)
+    except UnicodeError as error:
+        line = data.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
+        raise Mistake(f"Line {line:,} of {file} has a byte that isn't {encoding.upper()}. Mend it there.") from error
+
+
+def encoding_of(data: bytes) -> str | None:
+    """What chardet takes the bytes for, checked against the two ways in which it errs. None if they aren't text."""
+    import chardet  # slow to import, and most commands read no text
+
+    for marker, pattern in ((b"\x1b", TERMINAL_SEQUENCES), (b"\b", OVERSTRUCK)):  # it would take these for binary data
+        data = re.sub(pattern.encode(), b"", data) if marker in data and b"\0" not in data else data
+    encoding: str | None = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        return None
+    if encoding.lower().startswith(("utf-16", "utf-32")):  # almost any numbers can be read as these
+        sample = data[:SAMPLE_BYTES].decode(encoding, "replace")
+        strays = sum(unicodedata.category(c) in ("Cc", "Cn", "Co") and c not in "\t\n\r\x1b" for c in sample)
+        return encoding if strays <= 0.03 * len(sample) else None
+    return "utf-8" if not encoding.lower().startswith("utf") and _is_damaged_utf8(data, encoding) else encoding
+
+
+def _is_damaged_utf8(data: bytes, guess: str) -> bool:
+    """One stray byte makes chardet name an old encoding, in which every accent would be garbled.
+
+    A file that is really in an old encoding has few sequences that are valid UTF-8, and a Western one next to none.
+    """
+    if data.isascii():
+        return False
+    sound = data.decode("utf-8", "ignore")
+    valid, stray = len(sound) - len(sound.encode("ascii", "ignore")), len(data) - len(sound.encode())
+    return valid > stray * (0.1 if guess.lower() == "windows-1252" else 0.7)

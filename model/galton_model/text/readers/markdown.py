@@ -1,0 +1,39 @@
+"""Markdown, with what Obsidian adds to it. A line ends where it did, so that verse keeps its lines."""
+
+import re
+
+from galton_model.text.readers import webpage
+from galton_model.text.source import Source
+
+_FRONT_MATTER = re.compile(
+    r"\A(?:---\n(?=[\w-]+ ?:|#|---).*?^(?:---|\.\.\.)|\+\+\+\n.*?^\+\+\+)$", re.DOTALL | re.MULTILINE
+)
+# What CommonMark doesn't know, and what is left of each.
+_EXTENSIONS = {
+    r"(?s)%%.{0,5000}?%%": "",  # a comment
+    r"!\[\[[^][\n]*\]\]": "",  # an embedded file
+    r"\[\[[^][|\n]*\|([^][\n]*)\]\]": r"\1",  # a link with its own words
+    r"\[\[([^][#\n]*)(?:#[^][\n]*)?\]\]": r"\1",  # a link
+    r"==([^=\s][^=\n]*)==": r"\1",  # a highlight
+    r"(?m)^([ \t]*[-*+] )\[[ xX/-]\] ": r"\1",  # a task's box
+    r"(?m)^(> ?)\[!\w+\][+-]? ?": r"\1",  # a callout's kind
+    r"\[\^[^][\s]+\]:? ?(?<=: )|\[\^[^][\s]+\]": "",  # a footnote's number
+    r"(?m) \^[\w-]+$": "",  # a block's id
+    r"(?m)^(?:#[^\s#]+ )*#[^\s#]+$": "",  # a line of tags
+}
+
+
+def recognises(source: Source) -> bool:
+    return source.suffix in (".md", ".markdown", ".mdown") and source.head is not None
+
+
+def read(source: Source) -> str:
+    from markdown_it import MarkdownIt
+
+    text = _FRONT_MATTER.sub("", source.clean())
+    for pattern, replacement in _EXTENSIONS.items():
+        text = re.sub(pattern, replacement, text)
+    # Writers indent verse and quotations more often than code.
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
+    parser.add_render_rule("fence", lambda *_: "")
+    return webpage.text_of(parser.render(text))

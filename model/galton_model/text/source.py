@@ -1,0 +1,123 @@
+"""A file to read, on disk or inside a zip archive, and the limit on their size."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO
+
+from galton_model.errors import PARSE_ERRORS, Mistake
+from galton_model.text.cleaning import clean_stream, tidy
+from galton_model.text.decoding import SAMPLE_BYTES, decoded, encoding_of
+
+MOST_BYTES = 200 * 2**20
+
+
+class Unreadable(Mistake):
+    """A document that gives no text. In a folder it is passed over, and `why` says so in a word or two."""
+
+    def __init__(self, message: str, why: str = "not text") -> None:
+        super().__init__(message)
+        self.why = why
+
+
+def locked(file: Path) -> Unreadable:
+    return Unreadable(f"{file} is locked. Save a copy without its password or copy protection.", "locked")
+
+
+def damaged(file: Path) -> Unreadable:
+    return Unreadable(f"{file} is damaged or cut short. Save or export it again.", "damaged")
+
+
+def require_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Mistake(f"That is too much text: the limit is {MOST_BYTES >> 20} MB. Use a part.")
+
+
+@contextmanager
+def reporting_damage(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (*PARSE_ERRORS, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise damaged(file) from error
+    except OSError as error:
+        if error.filename:  # otherwise it came from a seek to an offset that the file gave
+            raise
+        raise damaged(file) from error
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    path: Path  # for a member of an archive, as if that were a folder; it is never opened
+    size: int
+    open: Callable[[], IO[bytes]]
+    archive: Path | None = None
+
+    @classmethod
+    def of(cls, file: Path) -> "Source":
+        if file.is_file():
+            return cls(file, file.stat().st_size, lambda: file.open("rb"))
+        with file.open("rb") as pipe:  # which can be read only once, and may never end
+            data = pipe.read(MOST_BYTES + 1)
+        return cls(file, len(data), lambda: io.BytesIO(data))
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @cached_property
+    def magic(self) -> bytes:
+        return self._read(16)
+
+    @cached_property
+    def head(self) -> str | None:
+        """How it begins, or None if it isn't text."""
+        encoding = encoding_of(sample := self._read(SAMPLE_BYTES))
+        return encoding and sample.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
+
+    def data(self) -> bytes:
+        require_size(self.size)
+        return self._read(self.size)  # an archive may understate the size, so never "all of it"
+
+    def as_written(self) -> str:
+        """Its tidy text, with its lines where they were."""
+        with decoded(self.data(), self.path) as stream:
+            return tidy(stream.read())
+
+    def clean(self) -> str:
+        with decoded(self.data(), self.path) as stream:
+            return clean_stream(stream)
+
+    @contextmanager
+    def members(self) -> Iterator[dict[str, "Source"]]:
+        """The files of a zip archive by their names. They are unpacked only when read, and only into memory."""
+        with self.open() as stream, reporting_damage(self.path), zipfile.ZipFile(stream) as archive:
+            yield {
+                entry.filename: Source(
+                    Path(f"{self.path}/{entry.filename}"),
+                    entry.file_size,
+                    partial(self._unpack, archive, entry),
+                    self.path,
+                )
+                for entry in archive.infolist()
+                if not entry.is_dir()
+            }
+
+    def require_unpackable(self, members: Iterable["Source"]) -> None:
+        if sum(member.size for member in members) > MOST_BYTES:
+            raise Mistake(f"{self.path} unpacks to too much text: the limit is {MOST_BYTES >> 20} MB. Use a part.")
+
+    def _unpack(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+        if entry.flag_bits & 1:
+            raise locked(self.path)
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile can't bound the others
+            raise Unreadable(f"{self.path} is compressed in an unusual way. Unzip it first.", "unusual compression")
+        return archive.open(entry)
+
+    def _read(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
