@@ -1,5 +1,6 @@
 """The window's side of training. The board takes up the new weights as they come, unless another model is chosen."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from galton.jobs.queue import Job, JobQueue
 from galton_model.card import Card
 from galton_model.errors import Mistake
 from galton_model.model import Model
+from galton_model.text.reading import USUAL, Reading, ReadOptions
 from galton_model.training.options import TrainOptions
 
 LONGEST_SECONDS = 3600.0
@@ -26,6 +28,7 @@ class Run:
     job: Job[Saved]
     before: ActiveModel  # on the board as it began
     active: ActiveModel | None = None  # with its latest weights
+    preview: Reading | None = None  # with only the start of its text
     card: Card | None = None  # as it began
     points: list[Point] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
@@ -45,15 +48,31 @@ class TrainingController:
         self.run: Run | None = None  # the latest, which may be over
         self.lines = False  # whether the next text is a list
         self.device = "auto"
+        self._abandoned: list[Job[Saved]] = []  # runs that another choice of speaker or column replaced
 
     @property
     def busy(self) -> bool:
         return self.run is not None and self.run.outcome is None
 
-    def train(self, title: str, text: str | tuple[Path, ...], preset: str | None = None) -> None:
+    def train(
+        self, title: str, text: str | tuple[Path, ...], preset: str | None = None, reading: ReadOptions = USUAL
+    ) -> None:
         start = model_store.SCRATCH if self.state.settings["fresh_start"] else None
         options = TrainOptions(lines=self.lines and not preset, preset=preset, device=self.device)
-        self._begin(TrainingRequest(title, text, options, start))
+        self._begin(TrainingRequest(title, text, options, start, reading))
+
+    def read_again(self, reading: ReadOptions) -> None:
+        """Start over with another speaker or column. A run that is still going leaves no model."""
+        if not (run := self.run) or isinstance(files := run.request.text, str):
+            return
+        if self.busy:
+            run.stop()
+            self._abandoned.append(run.job)
+            self.state.set_model(run.before, in_place_of=run.active or run.before)
+        self.run = None
+        self.train(reading.speaker or files[0].absolute().stem, files, reading=reading)
+        if self.run:
+            self.run.preview = run.preview
 
     def train_lesson(self) -> None:
         """The textbook GPT, for the session on show alone: the new id keeps it from the user's."""
@@ -66,6 +85,7 @@ class TrainingController:
         self._begin(replace(earlier, start=saved.model, options=options))
 
     def update(self) -> None:
+        self._discard_abandoned()
         if not (run := self.run) or run.outcome:
             return
         done = run.job.done  # before its updates are taken, so that none comes later
@@ -75,6 +95,8 @@ class TrainingController:
                     run.points.append(update)
                 case Snapshot():
                     run.snapshots.append(update)
+                case Reading():
+                    run.preview = update
                 case Card():
                     run.card = update
                 case Model():
@@ -89,6 +111,7 @@ class TrainingController:
         if learning:
             learning.stop()
         self._queue.finish(SAVE_TIMEOUT if learning else 0)
+        self._discard_abandoned()
         outcome = learning.job.outcome() if learning else None
         return outcome if isinstance(outcome, Mistake) else None
 
@@ -98,6 +121,13 @@ class TrainingController:
         if (before := before or self.state.own.active) is not self.state.active:  # the tour is on show
             self.state.session.set_model(before)
         self.run = Run(request, self._queue.submit("Training", partial(train, request)), before)
+
+    def _discard_abandoned(self) -> None:
+        """A job that is stopped saves what it has. Killing it would hold up a frame, and could leave its draft."""
+        while self._abandoned and self._abandoned[0].done:
+            if isinstance(saved := self._abandoned.pop(0).outcome(), Saved) and saved.model.path:
+                with suppress(OSError):
+                    saved.model.path.unlink()
 
     def _show(self, run: Run, model: Model) -> None:
         name, first = model.name or run.request.title, run.active is None

@@ -11,12 +11,13 @@ from galton.jobs.child import Context
 from galton_model.files import check_writable
 from galton_model.model import Model
 from galton_model.text.cleaning import clean
-from galton_model.text.reading import Reading, read_files
+from galton_model.text.reading import Reading, ReadOptions, read_files
 from galton_model.training.dataset import require_enough
 from galton_model.training.options import TrainOptions
 
 FIRST_SNAPSHOT, RAREST_SNAPSHOT = 0.25, 3.0  # seconds between sets of weights
 WATCHING = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
+PREVIEW = 300  # characters of the text that are sent to the window
 POINTS = 200  # of the training curve
 
 
@@ -26,6 +27,7 @@ class TrainingRequest:
     text: str | tuple[Path, ...]
     options: TrainOptions = field(default_factory=TrainOptions)
     start: str | Model | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,10 @@ class Saved:
 
 
 def train(request: TrainingRequest, context: Context) -> Saved:
-    """Its updates are the model's `Card`, and then `Point`s, `Snapshot`s and the latest `Model`."""
-    reading = Reading(clean(request.text)) if isinstance(request.text, str) else read_files(request.text)
+    """Its updates are the start of the `Reading`, the `Card`, and then `Point`s, `Snapshot`s and the latest `Model`."""
+    given = request.text
+    reading = Reading(clean(given)) if isinstance(given, str) else read_files(given, request.reading)
+    context.update(replace(reading, text=reading.text[:PREVIEW], read=(), skipped=()))
     require_enough(reading.text)
     check_writable(output := model_store.place_for(request.title), replace=True)  # the name is free, but not the folder
 
@@ -83,5 +87,5 @@ def train(request: TrainingRequest, context: Context) -> Saved:
             sent = progress.seconds
     no_gain = (training.best.card.loss or 0) >= (before.card.loss or math.inf) and isinstance(request.start, Model)
     ending = about_ending(training) or "More training did no better on the held-out text." * no_gain
-    notice = " ".join(filter(None, (reading.notice, ending, training.plan.notice)))
+    notice = " ".join(filter(None, (reading.notice * bool(reading.skipped), ending, training.plan.notice)))
     return Saved(Model.load(checkpointer.keep()), notice, training.finished)

@@ -11,6 +11,7 @@ from galton import model_store
 from galton.app.panels.chooser import Chooser
 from galton.app.panels.curves import draw_curves
 from galton.app.panels.reopen import ReopenPanel
+from galton.app.panels.text_preview import TextPreview
 from galton.app.training_controller import Run
 from galton.app.training_job import Saved, Snapshot
 from galton.app.ui_state import Panel, UiState
@@ -24,7 +25,7 @@ from galton_model.card import SUFFIX
 from galton_model.errors import Mistake
 
 INVITATION = (
-    "Drop a text file on the window: a diary, a poem, a novel, in any language. "
+    "Drop a file on the window: a diary, a Word file, a PDF, a chat export, in any language. "
     "In a few seconds the board writes like it. Nothing leaves this computer."
 )
 STARTS = {False: "Warm start", True: "Fresh start"}
@@ -33,6 +34,7 @@ ABOUT_STARTS = {
     True: "Starts from nothing, so you can watch noise turn into words.",
 }
 SAMPLES = 5
+LOWEST_CURVES = 150
 
 
 def receive(ui: UiState, paths: Sequence[Path]) -> None:
@@ -65,18 +67,30 @@ def choose_file(ui: UiState) -> None:
 class TrainPanel(Panel):
     title = "Train on your text"
 
+    def __init__(self) -> None:
+        self.preview = TextPreview()
+        self._run: Run | None = None
+
+    def update(self, ui: UiState) -> None:
+        if ui.training.run is not self._run:  # another run has other speakers and columns
+            self._run, self.preview.listing = ui.training.run, ""
+
     def draw(self, ui: UiState, box: FRect) -> None:
         widgets, run = ui.widgets, ui.training.run
         if not ui.training.busy:
             self._draw_offer(ui, box, brief=run is not None)
         if run is None:
             return
-        if isinstance(run.outcome, Mistake):
+        if failed := isinstance(run.outcome, Mistake):
             widgets.words(box, str(run.outcome), widgets.canvas.theme.warning)
-            return
-        self._draw_status(ui, box, run)
-        if run.card and run.snapshots:
-            draw_curves(widgets.canvas, take(box, min(230, box.height - 136), 8), run.points, run.card)
+        else:
+            self._draw_status(ui, box, run)
+        if run.preview and run.preview.notice:
+            self.preview.draw(ui, box, run, run.preview)
+        if run.card and run.snapshots and not (failed or self.preview.listing):
+            if box.height >= LOWEST_CURVES + 70:  # with room for two samples
+                height = max(LOWEST_CURVES, min(230, box.height - 136))
+                draw_curves(widgets.canvas, take(box, height, 8), run.points, run.card)
             _draw_samples(widgets, box, run.snapshots)
 
     def _draw_offer(self, ui: UiState, box: FRect, *, brief: bool) -> None:
@@ -109,7 +123,7 @@ class TrainPanel(Panel):
         if saved:
             longer = partial(training.train_longer, saved, request)
             preset = "lesson" if run.card and run.card.config.plain else None
-            again = partial(training.train, request.title, request.text, preset)
+            again = partial(training.train, request.title, request.text, preset, request.reading)
             widgets.buttons(take(box, 32, 12), {"Train for longer": longer, "Start again": again})
         else:
             widgets.button(take(box, 32, 12), "Stop, and keep the best", None if run.job.cancelled else run.stop)
@@ -118,7 +132,8 @@ class TrainPanel(Panel):
 def _draw_samples(widgets: Widgets, box: FRect, snapshots: list[Snapshot]) -> None:
     canvas, theme = widgets.canvas, widgets.canvas.theme
     widgets.label(take(box, 18, 3), "What the same coins wrote along the way")
-    selection = np.unique(np.linspace(0, len(snapshots) - 1, SAMPLES).round().astype(int)).tolist()
+    fit = max(2, min(SAMPLES, int(box.height / 20)))
+    selection = np.unique(np.linspace(0, len(snapshots) - 1, fit).round().astype(int)).tolist()
     for number, pick in enumerate(selection, 1):
         row, snapshot = take(box, 20, 0), snapshots[pick]
         canvas.text(f"{snapshot.share:.0%}", row.left + 30, row.centery, theme.muted, 11, at=RIGHT)
