@@ -20,7 +20,7 @@ def read(source: Source) -> str:
         raise damaged(source.path)
     # As escapes, bytes outside ASCII are decoded by the document's own code page.
     markup = re.sub(r"[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):x}", data.decode("latin-1"))
-    markup = markup.replace("HYPERLINK", "")  # or each link's address would be added to its words
+    markup = markup.replace(r"\fldinst{", r"\fldinst {")  # striprtf then sees no link, and doesn't add its address
     markup = re.sub(r"\\\\|\\(?:nest)?cell\b", lambda word: word[0] if word[0] == "\\\\" else r"\par", markup)
     text: str = rtf_to_text(markup, errors="ignore")  # type: ignore[no-untyped-call]
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # an emoji is written as two halves

@@ -6,7 +6,7 @@ from galton_model.text.readers.content import Chat
 from galton_model.text.source import Source
 
 MARK = "\u200e"  # an iPhone puts it before whatever WhatsApp wrote itself
-_DATE = r"\d{1,4}[-./年]\u200f? ?(?:\d{1,2}|[^\W\d]{3,4})[-./月]\u200f? ?\d{1,4}"
+_DATE = r"\d{1,4}\u200f?[-./年] ?(?:\d{1,2}|[^\W\d]{3,4})\u200f?[-./月] ?\d{1,4}"
 _TIME = r"\d{1,2}(?:[:.٫]| h )\d\d"
 _WORDS = r"[^\d\n\[\]:]{0,18}?"  # commas, "klo", "p. m.", "下午" and the like
 _IPHONE = rf"\[\u200f?(?:{_DATE}{_WORDS}{_TIME}(?:[:.]\d\d)?|{_WORDS}{_TIME}(?:[:.]\d\d)?{_WORDS}{_DATE}){_WORDS}\] "
@@ -48,6 +48,6 @@ def read(source: Source) -> Chat:
     for marks, entry in zip(pieces[1::2], pieces[2::2], strict=True):
         if (match := _MESSAGE.match(entry)) and not (words := match[2].strip()).startswith(MARK):
             if MARK in marks:  # an attachment, which may come after a caption or the name of a document
-                words = re.sub(r"(?s).*\.\w{3,4}(?: •.*)? *\Z", "", words.partition(MARK)[0])
+                words = re.sub(r"(?s)\A.*\.\w{3,4}(?: •.*)? *\Z", "", words.partition(MARK)[0])
             messages.append((match[1].lstrip("~ \u200e"), _NOTE.sub("", words)))
     return Chat.of(messages)
