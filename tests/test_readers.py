@@ -42,7 +42,8 @@ PAGE = (
 )
 NOTE = (
     "---\ntags: [daily]\n---\n# Monday\n\nI **met** [[People/Tom|Tom]] at [the pier](https://example.org).[^1]\n"
-    f"![[photo.png]] %%check this%%\n\n```js\ngo()\n```\n\n- [x] buy ==oil==\n- see [[Tuesday]]\n\n{VERSE}\n\n#log #sea\n"
+    f"![[photo.png]] %%check this%%\n\n"
+    f"```js\ngo()\n```\n\n- [x] buy ==oil==\n- see [[Tuesday]]\n\n{VERSE}\n\n#log #sea\n"
 )
 LONG_VERSE = (
     "This is the light on the headland, that burns through the winter,\n"
@@ -97,6 +98,7 @@ KINDS = {
     "talk.vtt": (VTT, "fish & chips\nfor two\n", "the spoken words"),
     "posts.csv": (POSTS, LINES, 'the column "text"'),
     "excel.csv": (f"sep=;\nMy posts;\n;\nNr;Beitrag\n1;{PROSE}\n2;{MORE}\n".encode("utf-16"), LINES, '"Beitrag"'),
+    "groups.csv": (f"Details,,Values,\n{POSTS}", LINES, 'the column "text"'),
     "bare.tsv": (f'1\t"Oh" she said\n2\t{MORE}\n', f'"Oh" she said\n{MORE}\n', 'the column "2"'),
     "names.csv": ("Anna\nBob\nSmith, Jo\nCy\n", "Anna\nBob\nSmith, Jo\nCy\n", "a table"),
     "android.txt": (make.android(), CHAT, "a WhatsApp chat: 3 messages from Zoé and Tom Reed"),
@@ -195,10 +197,10 @@ def test_a_column_is_chosen_by_heading_or_number(cli, refused):
 def test_a_folder_gives_its_writing_and_names_the_rest(cli):
     written = {"a.md": "**one**", "b/data/tweets.js": make.tweets(), "c.html": "<p>two"}
     rest = {"b/data/like.js": "[]", "c_files/a.js": "go()", "d.excalidraw.md": "YnRd", "e.svg": "<svg/>"}
-    for name, content in (written | rest | {"f.pdf": make.pdf([[]]), "~$a.docx": "owner"}).items():
+    for name, content in (written | rest | {"f.pdf": make.pdf([[]]), "g.csv": "1,2\n3,4", "~$a.docx": "owner"}).items():
         write(f"vault/{name}", content)
     result = cli("read vault --json")
-    read, skipped = ([str(Path("vault", name)) for name in names] for names in (written, [*rest, "f.pdf"]))
+    read, skipped = ([str(Path("vault", name)) for name in names] for names in (written, [*rest, "f.pdf", "g.csv"]))
     assert result.records == [{"text": f"one\n{TWEETS}two\n", "read": read, "skipped": skipped}]
     assert "not writing or a scan" in result.err
 
@@ -220,6 +222,8 @@ REFUSED = {
     "blank.docx": (make.docx(""), "no text"),
     "photos.zip": (make.zipped({"a.png": b"\x89PNG\r\n\x1a\n" + bytes(range(256))}), "no text"),
     "sheet.xlsx": (make.zipped({"[Content_Types].xml": "<Types/>"}), "isn't plain text"),
+    "headings.csv": ("id,likes,text\n", "no text"),
+    "numbers.csv": ("id,likes,text\n1,5,\n2,7,\n", "Choose one with --column: id, likes and text"),
     "quote.csv": ('id,text\n1,one\n2,two\n3,three\n4,"four\n', "Line 5"),
 } | {
     name: (KINDS[name][0][: len(KINDS[name][0]) // 2], "damaged or cut short")

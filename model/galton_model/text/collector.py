@@ -7,7 +7,7 @@ from pathlib import Path
 from galton_model.text.cleaning import clean
 from galton_model.text.folders import attachments, files_in, is_hidden
 from galton_model.text.readers import ARCHIVE, PLAIN, Reader, reader_for
-from galton_model.text.readers.content import Content
+from galton_model.text.readers.content import Content, Table
 from galton_model.text.source import Source, Unreadable, reporting_damage, require_size
 
 
@@ -46,6 +46,8 @@ class Collector:
                 content = reader.read(source)
             if isinstance(content, str) and reader is not PLAIN:
                 content = clean(content)
+            if isinstance(content, Table) and not (named or content.wordy):
+                raise Unreadable(f"{source.path} has only numbers.", "no text")
             if not content and reader is not PLAIN:
                 raise Unreadable(f"{source.path} is {reader.one} with no text in it.", "no text")
         except Unreadable as trouble:

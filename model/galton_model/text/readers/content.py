@@ -50,6 +50,12 @@ class Table:
     def choose(self, column: str | None) -> str:
         names = list(self.columns)
         if column is None:
+            if len(names) > 1 and not self.wordy:
+                raise Mistake(
+                    f"No column of {self.file} has words in it. Choose one with ",
+                    Field("column"),
+                    f": {listed(names, 12)}.",
+                )
             return (self.wordy or names)[0]
         if column not in names and column in map(str, range(1, len(names) + 1)):
             return names[int(column) - 1]

@@ -33,9 +33,7 @@ def read(source: Source) -> Table:
     if not rows:
         return Table(source.path, {})
     width = width if agreement else 1
-    # A title above the table fills fewer cells than its headings do.
-    filled = Counter(sum(map(bool, row)) for row in rows[:SAMPLE_ROWS]).most_common(1)[0][0]
-    rows = rows[next((at for at, row in enumerate(rows[:10]) if sum(map(bool, row)) >= min(filled, 2)), 0) :]
+    rows = _below_titles(rows)
     headings = rows.pop(0) if _has_headings(rows) else []
     width = max(width, len(headings))
     columns: dict[str, list[str]] = {}
@@ -76,10 +74,19 @@ def _rows(source: Source, text: str, delimiter: str) -> list[list[str]]:
     return [row for row in rows if any(row)]
 
 
+def _below_titles(rows: list[list[str]]) -> list[list[str]]:
+    """A title, or a row that names groups of columns, fills fewer cells than the headings under it."""
+    filled = [sum(map(bool, row)) for row in rows[:SAMPLE_ROWS]]
+    usual = Counter(filled).most_common(1)[0][0]
+    first = next((at for at, count in enumerate(filled[:10]) if count >= min(usual, 2)), 0)
+    groups = sum(filled[first + 1 : first + 2]) > filled[first] and not any(map(_HEADING.fullmatch, rows[first]))
+    return rows[first + (groups and _has_headings(rows[first + 1 :])) :]
+
+
 def _has_headings(rows: list[list[str]]) -> bool:
     """Whether the first row is unlike the rest: usual headings, or words above numbers, or a few above many."""
     first, rest = rows[0], rows[1:SAMPLE_ROWS]
-    if not rest or any(_is_number(cell) for cell in first[:1]):
+    if _is_number(first[0]):
         return False
     signs = []
     for at, heading in enumerate(first):
