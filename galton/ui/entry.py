@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pygame
 from pygame import Event
 
+from galton.draw.shaping import is_rtl, next_stop, previous_stop
 from galton.ui import clipboard
 from galton.ui.keyboard import name_of
 from galton_model.text.cleaning import tidy
@@ -43,7 +44,9 @@ class Entry:
 
     def _key(self, key: str) -> None:
         here = len(self.before)
-        places = {"left": here - 1, "right": here + 1, "home": 0, "end": len(self.text)}
+        back, on = previous_stop(self.text, here), next_stop(self.text, here)
+        left, right = (on, back) if is_rtl(self.text) else (back, on)
+        places = {"left": left, "right": right, "home": 0, "end": len(self.text)}
         places |= {"ctrl+left": 0, "ctrl+right": len(self.text)}  # a Mac's Home and End
         if key in ("ctrl+c", "ctrl+x"):
             clipboard.write(self.text)
@@ -56,6 +59,6 @@ class Entry:
         elif self.selected and key in ("backspace", "delete", "ctrl+x"):
             self.insert("")
         elif key == "backspace":
-            self.before = self.before[:-1]
+            self.before = self.before[:back]
         elif key == "delete":
-            self.after = self.after[1:]
+            self.after = self.after[on - here :]

@@ -10,7 +10,7 @@ from pygame import Event, FRect
 
 from galton.draw.boxes import split, take
 from galton.draw.canvas import BODY, CENTRE, RIGHT, SMALL, Canvas
-from galton.draw.scripts import runs_leftwards
+from galton.draw.shaping import shape
 from galton.draw.theme import Colour, mix
 from galton.ui.controls import Action, Control, Controls, Point
 from galton.ui.entry import Entry
@@ -111,17 +111,13 @@ class Widgets:
         shown = entry.before + entry.composing + entry.after
         if not (focused or os.sep in value):  # of a path, the end says most
             shown = canvas.shorten(shown, room.width)
-        width = canvas.measure(shown)
-
-        def reach(start: str) -> float:
-            return width - canvas.measure(start) if runs_leftwards(shown) else canvas.measure(start)
-
-        caret = reach(entry.before + entry.composing)
-        left = room.left - max(0.0, min(caret, width) - room.width)
+        shown = shown.replace("\n", "↵")  # or a closing one would take no room
+        line = shape(shown, "sans")
+        width, caret = line.width * BODY, line.caret(min(len(entry.before + entry.composing), len(shown))) * BODY
+        left = room.left - max(0.0, caret - room.width)
 
         def point(at: Point) -> None:
-            places = range(len(entry.text) + 1)
-            entry.move_to(min(places, key=lambda place: abs(left + reach(entry.text[:place]) - at[0])))
+            entry.move_to(line.index_at((at[0] - left) / BODY))
 
         def key(event: Event) -> bool:
             pressed = name_of(event) if event.type == pygame.KEYDOWN and not entry.composing else ""
