@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -44,10 +45,11 @@ _FALLBACK_SIZES: dict[Face, float] = {"serif": 0.86, "italic": 0.86}  # Garamond
 IGNORABLE = re.compile(
     "[\xad\u034f\u061c\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e0fff]"
 )
+_PICTURED = re.compile("[\ufe0f\U0001f000-\U0001faff]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufdd0⍽]")
 _STAND_INS = SIGNS | {"\t": "\u2003", "\u2028": "↵", "\u2029": "¶", "⍽": "˽"}  # no packaged font has ⍽
 INVISIBLE = "·"
-_NAMED = 8  # characters in a notice
+_NAMED = 3  # characters in a notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,9 @@ class Font:
     unit: float  # ems to one of the font's own units
 
     def has(self, characters: str) -> bool:
-        return all(map(self.harfbuzz.get_nominal_glyph, map(ord, characters)))
+        if len(characters) == 1:  # nearly always, and a page of Japanese asks thousands of times
+            return bool(self.harfbuzz.get_nominal_glyph(ord(characters)))
+        return all(map(self.has, characters))
 
 
 def printable(text: str) -> str:
@@ -84,7 +88,7 @@ def font_for(grapheme: str, face: Face, *, colour: bool = True) -> Font:
         for font in (*(_colour_emoji(size) if colour else ()), _packaged(_NOTO.format("Emoji"), size)):
             if font.has(needed):
                 return font
-    for characters in dict.fromkeys((needed, needed[:1])):
+    for characters in (needed, needed[0]) if len(needed) > 1 else (needed,):
         for font in _fonts(face):
             if font.has(characters):
                 return font
@@ -93,16 +97,18 @@ def font_for(grapheme: str, face: Face, *, colour: bool = True) -> Font:
 
 def notice(text: str) -> str:
     """A sentence that names the characters that no font has, or nothing."""
-    missing = list("".join(IGNORABLE.sub("", printable("".join(dict.fromkeys(text)))).split()))
+    characters = "".join(IGNORABLE.sub("", printable("".join(set(text)))).split())
+    missing = hb.Set(set(map(ord, characters)))
     for font in _fonts("sans"):
-        missing = [character for character in missing if not font.harfbuzz.get_nominal_glyph(ord(character))]
+        missing -= font.harfbuzz.face.unicodes
         if not missing:
             return ""
-    missing = [character for character in missing if not font_for(character, "sans").has(character)]
+    for font in _colour_emoji(1.0):
+        missing -= font.harfbuzz.face.unicodes
     if not missing:
         return ""
     # By name or number, since the characters themselves would be boxes here too.
-    names = [unicodedata.name(character, "").title() or f"U+{ord(character):04X}" for character in missing[:_NAMED]]
+    names = [unicodedata.name(chr(point), "").title() or f"U+{point:04X}" for point in islice(missing, _NAMED)]
     if len(missing) == 1:
         return f"No font here has {names[0]}, so it is drawn as a box."
     last = f"{len(missing) - _NAMED:,} more" if len(missing) > _NAMED else names.pop()
@@ -118,8 +124,7 @@ def _is_emoji(grapheme: str) -> bool:
     """Whether it is shown as a picture: by default, as the wide symbols are, or because a selector or modifier asks."""
     base = grapheme[0]
     wide_symbol = unicodedata.category(base) == "So" and unicodedata.east_asian_width(base) == "W"
-    pictured = wide_symbol or any(c == "\ufe0f" or "\U0001f000" <= c <= "\U0001faff" for c in grapheme)
-    return pictured and "\ufe0e" not in grapheme
+    return bool(wide_symbol or _PICTURED.search(grapheme)) and "\ufe0e" not in grapheme
 
 
 def _fonts(face: Face) -> Iterator[Font]:

@@ -90,9 +90,7 @@ def _picture(font: Font, glyph: int, size: float) -> Sprite | None:
     scale, extents = size * font.unit, font.harfbuzz.get_glyph_extents(glyph)
     if not (extents and extents.width and extents.height):
         return None
-    if png := font.harfbuzz.get_glyph_color_png(glyph).data:
-        bitmap = pygame.image.load(io.BytesIO(png))
-        full = pygame.image.frombytes(pygame.image.tobytes(bitmap, "BGRA"), bitmap.size, "BGRA").premul_alpha()
+    if full := _bitmap(font, glyph):
         box = max(1, round(extents.width * scale)), max(1, round(-extents.height * scale))
         return (
             pygame.transform.smoothscale(full, box),
@@ -106,6 +104,15 @@ def _picture(font: Font, glyph: int, size: float) -> Sprite | None:
         return None
     left, top, width, height, stride = image.extents
     return pygame.image.frombytes(image.buffer, (width, height), "BGRA", pitch=stride), left, top
+
+
+@lru_cache(maxsize=256)
+def _bitmap(font: Font, glyph: int) -> pygame.Surface | None:
+    """At the font's largest size. Decoding costs more than scaling, and one emoji is drawn at several sizes."""
+    if not (png := font.harfbuzz.get_glyph_color_png(glyph).data):
+        return None
+    bitmap = pygame.image.load(io.BytesIO(png))
+    return pygame.image.frombytes(pygame.image.tobytes(bitmap, "BGRA"), bitmap.size, "BGRA").premul_alpha()
 
 
 def percent(chance: float) -> str:

@@ -172,10 +172,8 @@ def _word_widths(word: str, face: Face) -> tuple[float, float]:
     """Without the spaces at its end, and with them."""
     word = word.removesuffix("\n")
     body = word.rstrip()
-    ink, spaces = (
-        sum(run.width for _, _, run in _runs(printable(part), face, False, True)) for part in (body, word[len(body) :])
-    )
-    return ink, ink + spaces
+    ink = sum(run.width for _, _, run in _runs(printable(body), face, False, True))
+    return ink, ink + sum(shape(space, face).width for space in word[len(body) :])
 
 
 def _runs(text: str, face: Face, rtl: bool, colour: bool) -> Iterator[tuple[int, int, _Run]]:
@@ -184,12 +182,13 @@ def _runs(text: str, face: Face, rtl: bool, colour: bool) -> Iterator[tuple[int,
     levels = _levels(text, graphemes, rtl)
     # Han characters have regional forms. Only kana say which are meant.
     language = "ja" if _KANA.search(text) else "zh-Hans"
-    start = 0
-    keys = zip(levels, [_style(grapheme, face, colour) for grapheme in graphemes], strict=True)
-    for (level, (font, script)), group in groupby(zip(keys, graphemes, strict=True), itemgetter(0)):
-        piece = "".join([grapheme for _, grapheme in group])
-        yield level, start, _shape_run(piece, font, level % 2 == 1, language if script == "CJK" else "und")
-        start += len(piece)
+    styles = [_style(grapheme, face, colour) for grapheme in graphemes]
+    start = first = 0
+    for after in range(1, len(graphemes) + 1):
+        if after == len(graphemes) or styles[after] != styles[first] or levels[after] != levels[first]:
+            (font, script), level, piece = styles[first], levels[first], "".join(graphemes[first:after])
+            yield level, start, _shape_run(piece, font, level % 2 == 1, language if script == "CJK" else "und")
+            start, first = start + len(piece), after
 
 
 @lru_cache(maxsize=2**15)
