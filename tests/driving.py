@@ -14,7 +14,7 @@ class Driver:
 
     @property
     def text(self):
-        return self.state.player.page.text
+        return self.state.player.text
 
     def play(self, seconds, fps=20):
         for _ in range(round(seconds * fps)):
@@ -38,6 +38,14 @@ class Driver:
             mod = sum({"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}[key] for key in held)
             for kind in (pygame.KEYDOWN, pygame.KEYUP):
                 self.post(kind, key=pygame.key.key_code(name), mod=mod, unicode="")
+
+    def caret_to(self, offset):
+        """Where to click, for the caret to stand at an offset."""
+        return self.window.page.view.caret_box(offset).midleft
+
+    def bin(self, label):
+        layout = self.window.renderer.layout
+        return layout.bin_middle(self.ui.scene.bins.labels.index(label)), layout.labels
 
     def type(self, text):
         self.post(pygame.TEXTINPUT, text=text)

@@ -208,7 +208,7 @@ def test_in_the_window_a_line_is_filled_and_a_clicked_character_is_blanked(open_
     window.until(lambda: player.text == "the quick fox")
     assert player.page.drops[-1].left_only_probs.sum() == pytest.approx(1, abs=0.01)
     window.play(1)
-    window.click(window.window.renderer.page.text_layout.box_of(5).center)
+    window.click(window.window.page.view.rows[0].box_of(5).center)
     assert player.text == "the q_ick fox"
 
 

@@ -78,7 +78,7 @@ def test_a_poster_of_the_page_can_be_drawn_again_from_the_words_saved_beside_it(
 
 def test_the_window_comes_to_rest_after_a_preview_is_abandoned(open_window):
     window = open_window()
-    window.key("space", "ctrl+s")
+    window.key("ctrl+p", "ctrl+s")
     assert window.ui.busy
     window.key("escape")
     window.until(lambda: not window.ui.busy)
@@ -108,7 +108,7 @@ def test_the_save_panel_keeps_its_choices_while_it_is_closed(open_window):
     window = open_window()
     window.key("ctrl+s")
     window.click("A2")
-    window.key("m", "ctrl+s")
+    window.key("ctrl+d", "ctrl+s")
     assert window.ui.panel.size == "A2"
 
 

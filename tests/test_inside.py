@@ -110,18 +110,16 @@ def showing(window):
 
 def test_the_views_do_not_change_the_text(open_window, model):
     window = open_window(mode="gpt")
-    window.key("i")
+    window.key("ctrl+i")
     for view in [*VIEWS][:-1]:
         window.click(view)
         window.until(lambda: showing(window))
     window.click("attention")
     window.until(lambda: len(window.text) > 5)
     window.click("head")
-    window.until(
-        lambda: window.state.scene.ablated_drop and window.state.scene.focus is window.state.scene.ablated_drop
-    )
+    window.until(lambda: window.state.scene.preview and window.state.scene.focus is window.state.scene.preview)
     assert not np.allclose(window.state.scene.focus.odds, window.state.player.page.waiting.odds)
-    window.key("space")
+    window.key("ctrl+p")
     window.until(lambda: len(window.text) > 12)
     assert window.text == galton.write(model, len(window.text), seed=7)
 
@@ -148,8 +146,7 @@ def test_every_view_and_tour_step_draws_with_every_bundled_model(open_window):
 
 def test_the_tour_is_offered_once_and_can_be_entered_at_any_step(open_window):
     window = open_window()
-    offer = window.box("hint W")
-    window.click("hint W")
+    window.click("How does it work?")
     assert (window.state.player.mode, window.state.pace) == ("bell", "pour")
     steps = window.box("steps")
     window.click((steps.left + 6.5 * steps.width / len(tour.steps()), steps.centery))
@@ -157,7 +154,7 @@ def test_the_tour_is_offered_once_and_can_be_entered_at_any_step(open_window):
     window.click("leave the tour")
     window.key("escape")
     assert window.ui.tour is None
-    assert window.box("hint W").width < offer.width
+    assert "How does it work?" not in [control.name for control in window.ui.widgets.controls.all]
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -181,7 +178,7 @@ def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_anothe
 
 def test_a_clicker_turns_the_tour(open_window):
     window = open_window()
-    window.key("page down", "page down", "page down", "page up")
+    window.key("ctrl+t", "page down", "page down", "page up")
     assert window.ui.tour == 1
 
 
@@ -200,10 +197,10 @@ def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
     window = open_window()
     window.play(3)
     first = window.text
-    window.key("left", "left", "left", "r")
+    window.key("left", "left", "left", "ctrl+shift+r")
     window.play(3)
     forked = window.text
-    window.key("w", *["page down"] * (len(tour.steps()) - 1), "w")
+    window.key("ctrl+t", *["page down"] * (len(tour.steps()) - 1), "ctrl+t")
     assert (window.text, window.state.active.name) == (forked, "small")
     window.key("ctrl+z")
     assert window.text == first

@@ -10,6 +10,7 @@ import time
 import pytest
 
 from galton import model_store
+from galton.app.kept import Kept
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "xclip"))), reason="needs Xvfb, xdotool and xclip"
@@ -46,7 +47,7 @@ def page():
     return run("xclip", "-o", "-selection", "clipboard")
 
 
-def test_open_switch_mode_train_prompt_rewind_and_quit(display, text_file):
+def test_open_switch_mode_train_type_edit_keep_and_quit(display, text_file):
     command = [sys.executable, "-m", "galton", "--json", "--mode", "random", "--seconds", "200"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ) as window:
         try:
@@ -54,7 +55,7 @@ def test_open_switch_mode_train_prompt_rewind_and_quit(display, text_file):
             run("xdotool", "windowfocus", "--sync", found[0])
             gibberish = wait_for(page)
 
-            run("xdotool", "key", "g")
+            run("xdotool", "key", "ctrl+g")
             wait_for(lambda: len(page()) > len(gibberish) + 20)
 
             run("xdotool", "key", "ctrl+o")
@@ -64,15 +65,14 @@ def test_open_switch_mode_train_prompt_rewind_and_quit(display, text_file):
             run("xdotool", "key", "Return")
             wait_for(lambda: "diary" in model_store.own())
 
-            run("xdotool", "key", "Return")
-            run("xdotool", "type", "March 30. Wind")
-            run("xdotool", "key", "Return")
-            wait_for(lambda: len(page().partition("March 30. Wind")[2]) > 6)
-
-            run("xdotool", "key", "space")
-            text = page()
-            run("xdotool", "key", "Left", "Left", "Left", "ctrl+q")
-            assert json.loads(window.communicate(timeout=60)[0])["text"] == text[:-3].removeprefix("March 30. Wind")
+            run("xdotool", "key", "Escape", "ctrl+a")
+            run("xdotool", "type", "Marc 30. Wind")
+            wait_for(lambda: len(page().partition("Marc 30. Wind")[2]) > 6)
+            run("xdotool", "key", "ctrl+p")
+            run("xdotool", "key", "ctrl+Home", "ctrl+Right", "h", "ctrl+a", "ctrl+k", "ctrl+q")
+            text = json.loads(window.communicate(timeout=60)[0])["text"]
+            assert "March 30. Wind" in text
+            assert Kept().lines[0].text == text.strip()
             assert window.returncode == 0
         finally:
             window.kill()

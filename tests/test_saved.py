@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import galton
+from galton.app.kept import Kept, KeptLine
 from galton.app.settings import Settings
 
 SAVED = Path(__file__).with_name("saved")
@@ -36,11 +37,17 @@ def test_a_private_poster_of_format_1_still_knows_its_words(cli):
     assert cli(command, SAVED / "poster-1-private.svg", "-m", SAVED / "model-1.safetensors").status == 0
 
 
-def test_settings_of_format_1_are_all_kept(home):
+@pytest.mark.parametrize("format", [1, 2])
+def test_settings_of_each_format_are_all_kept(home, format):
     home.mkdir()
-    shutil.copy(SAVED / "settings-1.json", home / "settings.json")
-    stored = json.loads((SAVED / "settings-1.json").read_bytes())
-    assert {"format": 1} | {name: Settings()[name] for name in stored.keys() - {"format"}} == stored
+    stored = json.loads(shutil.copy(SAVED / f"settings-{format}.json", home / "settings.json").read_bytes())
+    assert {"format": format} | {name: Settings()[name] for name in stored.keys() - {"format"}} == stored
+
+
+def test_kept_lines_of_format_1_are_read(home):
+    home.mkdir()
+    shutil.copy(SAVED / "kept-1.json", home / "kept.json")
+    assert Kept().lines == [KeptLine("My cat is the king’s, and I am his.", "shakespeare")]
 
 
 def test_the_bundled_gpts_are_the_files_by_which_earlier_posters_know_them():

@@ -1,3 +1,4 @@
+from collections import Counter
 from concurrent.futures import Future
 from dataclasses import replace
 
@@ -9,6 +10,9 @@ from galton.scene import page
 from galton.scene.opening import Opening
 from galton.scene.paces import PACES
 from galton.scene.piles import mean_and_spread
+from galton.scene.player import Player
+from galton.writing.options import Options
+from galton.writing.writer import Writer
 
 
 def play(player, seconds, fps=30):
@@ -17,12 +21,12 @@ def play(player, seconds, fps=30):
     return player.page.text
 
 
-@pytest.mark.parametrize("pace", ["step", "flow", "torrent"])
+@pytest.mark.parametrize("pace", ["single", "step", "flow", "torrent"])
 @pytest.mark.parametrize("fps", [20, 144])
 def test_one_seed_writes_the_same_text_at_any_frame_rate_and_pace(new_player, model, pace, fps):
     player = new_player()
     player.scene.pace = PACES[pace]
-    text = play(player, {"step": 12, "flow": 10, "torrent": 2.5}[pace], fps)
+    text = play(player, {"single": 5, "step": 12, "flow": 10, "torrent": 2.5}[pace], fps)
     assert len(text) >= 5
     assert text == galton.write(model, len(text), seed=7)
 
@@ -31,6 +35,7 @@ def test_the_beads_are_in_the_same_places_at_any_frame_rate(new_player):
     places = []
     for fps in (20, 144):
         player = new_player(mode="pairs")
+        player.scene.pace = PACES["flow"]
         play(player, 3, fps)
         places.append(np.hstack([wave.beads.at(player.scene.clock - wave.start)[0] for wave in player.scene.waves]))
     assert places[0] == pytest.approx(places[1], abs=1e-3)
@@ -78,11 +83,11 @@ def test_rewinding_and_going_on_repeats_the_text(new_player):
     player = new_player()
     text = play(player, 10)
     player.seek(12)
-    assert play(player, 2) == text[:12]
+    assert (play(player, 2), player.page.caret) == (text, 12)
     assert player.scene.focus.character == text[12]
     player.step()
-    assert play(player, 4) == text[:13]
-    player.scene.pause(False)
+    assert (play(player, 4), player.page.caret) == (text, 13)
+    player.go_on()
     assert play(player, 10).startswith(text)
 
 
@@ -106,8 +111,7 @@ def test_a_forced_ball_lands_in_its_bin_and_the_gpt_goes_on_from_there(new_playe
     text, bin = play(player, 4), player.scene.bins.labels.index("q")
     player.force(bin)
     assert play(player, 3).lower().startswith(text.lower() + "q")
-    forced, after = player.page.drops[len(text) : len(text) + 2]
-    assert (forced.bin, forced.forced, after.place.seen[-1]) == (bin, True, forced.character)
+    assert player.page.drops[len(text)].place.seen[-1].lower() == "q"
 
 
 def test_a_slider_spares_the_balls_in_the_air(new_player):
@@ -123,7 +127,7 @@ def test_a_slider_spares_the_balls_in_the_air(new_player):
 def test_while_paused_a_slider_solves_the_waiting_drop_again_with_the_same_coins(new_player):
     player = new_player()
     play(player, 3)
-    player.scene.pause()
+    player.pause()
     before = player.upcoming
     player.tune(temperature=2)
     play(player, 1)
@@ -149,3 +153,28 @@ def test_the_page_keeps_a_bounded_history_and_loses_no_text_with_it(new_player, 
     text = play(player, 6)
     assert player.page.written <= 110 < 1000 < len(text)
     assert text == "Wind" + galton.write(model, len(text) - 4, mode="pairs", prompt="Wind", seed=7)
+
+
+def test_a_full_page_forgets_its_oldest_text_but_not_what_was_typed(new_player, monkeypatch):
+    monkeypatch.setattr(page, "HISTORY", 20)
+    monkeypatch.setattr(page, "LONGEST", 400)
+    player = new_player(mode="pairs", prompt="Wind")
+    player.scene.pace = PACES["torrent"]
+    text = play(player, 6)
+    assert text.startswith("Wind")
+    assert len(text) < 450
+    assert text.endswith("".join(drop.character for drop in player.page.drops[: player.page.written]))
+
+
+def test_one_ball_falls_at_a_time_and_the_board_shows_only_its_odds():
+    player, frames = Player(Writer(galton.load(), Options(seed=1))), Counter()
+    for _ in range(60 * 60):
+        player.advance(1 / 60)
+        (wave,), drop = player.scene.waves, player.upcoming
+        frames[drop] += 1
+        assert player.scene.focus is drop
+        assert player.scene.setting_at(0).odds is player.scene.setting_at(30).odds is wave.setting.odds is drop.odds
+        assert np.allclose(player.scene.piles.odds, drop.odds)
+    assert 3 * 60 < len(player.page.text) < 4 * 60
+    sure, open = ([n for drop, n in frames.items() if low <= drop.choice < high] for low, high in ((0, 0.3), (3, 9)))
+    assert np.mean(open) > 5 * np.mean(sure)

@@ -13,7 +13,6 @@ import resvg_py
 from hypothesis import given
 from hypothesis import strategies as st
 
-import galton
 from galton.draw import fonts, shaping
 from galton.draw.canvas import Canvas, as_png
 from galton.draw.shaping import break_lines, is_rtl, next_stop, previous_stop, shape
@@ -244,13 +243,3 @@ def test_a_field_moves_and_deletes_by_grapheme(text, keys, left):
     for key in keys:
         entry.edit(pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(key), mod=0))
     assert entry.text == left
-
-
-def test_a_hebrew_page_is_written_from_the_right_and_can_be_clicked(open_window, tmp_path):
-    galton.train("שלוםעולם" * 30, steps=1, width=8).save("hebrew.safetensors")
-    window = open_window(tmp_path / "hebrew.safetensors")
-    window.play(3)
-    text, boxes = window.text, [box for box, _, _ in window.window.renderer.page.text_layout.shown()]
-    assert boxes[-1].right == pytest.approx(window.window.renderer.layout.page.right, abs=boxes[0].width)
-    window.click(boxes[-3].center)
-    assert window.text == text[:2]

@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+import pygame
 import pytest
 
 import galton
@@ -19,10 +20,11 @@ from galton.app.settings import Settings
 EVENTS, KILLS = int(os.environ.get("GALTON_EVENTS", 1500)), int(os.environ.get("GALTON_KILLS", 2))
 SAVED = Path(__file__).with_name("saved")
 KEYS = [
-    *"g12345rpbnextmociwhs/=-",
-    *["space", "left", "right", "up", "down", "tab", "return", "escape", "backspace", "f12"],
+    f"ctrl+{key}" for key in [*"g12345p.rfkzycnbeloduits,=-avx", "left", "right", "up", "down", "home", "backspace"]
 ]
-KEYS += ["ctrl+z", "ctrl+s", "ctrl+o", "ctrl+c", "ctrl+v", "shift+tab", "page down", "page up"]
+KEYS += [f"ctrl+shift+{key}" for key in "rkznpbvt"] + [f"shift+{key}" for key in ("tab", "left", "up", "down", "end")]
+KEYS += ["space", "left", "right", "up", "down", "tab", "return", "escape", "backspace", "delete", "home", "f1", "f12"]
+KEYS += ["page down", "page up"]
 
 
 def test_random_events_break_nothing(open_window, model_file, text_file, home, tmp_path):
@@ -40,7 +42,7 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
         if len(ui.saving) > 1:
             ui.exports.abort()
             ui.saving.clear()
-        match chance.choices(range(7), (1, 1, 25, 10, 4, 8, 50))[0]:
+        match chance.choices(range(7), (1, 1, 25, 10, 14, 8, 50))[0]:
             case 0:
                 window.window.native.size = chance.randrange(640, 1500), chance.randrange(420, 900)
             case 1:
@@ -51,13 +53,16 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
             case 3:
                 window.point(anywhere)
             case 4:
-                window.type(chance.choice(["a", "7", "\0", "é\u0301", "_", "龍"]))
+                window.type(chance.choice(["a", "7", "\0", "é\u0301", "_", "龍", " ", "2", "שלום 👨‍👩‍👧\n"]))
+                window.post(pygame.MOUSEWHEEL, y=chance.randrange(-9, 9))
             case 5:
                 window.play(0.9, fps=3)
             case _:
                 window.key(chance.choice(KEYS))
         page, waves = window.state.player.page, window.state.scene.waves
         assert 0 <= page.written <= page.launched <= len(page.drops)
+        assert 0 <= page.caret <= len(page.text) == len(page.authors) >= (page.anchor or 0)
+        assert [page.text[at] for at in page.offsets[-9:]] == [d.character for d in page.drops[: page.reached][-9:]]
         assert page.written <= page.reached <= len(page.drops)
         assert all(len(drop.odds) == len(window.state.scene.bins) for drop in page.drops[-3:])
         assert sum(len(wave.drops) - wave.balls.landed for wave in waves) == page.launched - page.written

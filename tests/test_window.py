@@ -34,7 +34,7 @@ def test_keys_and_clicks_switch_the_mode(open_window):
     for name, mode in MODES.items():
         window.click(mode.title)
         assert window.state.player.mode == name
-    for key, mode in (("g", "random"), ("g", "gpt"), ("2", "bell")):
+    for key, mode in (("ctrl+g", "random"), ("ctrl+g", "gpt"), ("ctrl+2", "bell")):
         window.key(key)
         assert window.state.player.mode == mode
     window.play(2)
@@ -44,7 +44,7 @@ def test_keys_and_clicks_switch_the_mode(open_window):
 def test_a_pause_stops_the_text_and_the_picture(open_window):
     window = open_window()
     window.play(3)
-    window.key("space")
+    window.key("ctrl+p")
     window.play(2)
     text, picture = window.text, pygame.image.tobytes(window.window.native.get_surface(), "RGB")
     window.play(1)
@@ -52,34 +52,9 @@ def test_a_pause_stops_the_text_and_the_picture(open_window):
     assert (window.text, pygame.image.tobytes(window.window.native.get_surface(), "RGB")) == (text, picture)
 
 
-def test_clicking_the_page_and_the_bins_forks_the_text(open_window):
-    window = open_window(mode="letters", top_k=6)
-    window.play(3)
-    text, renderer = window.text, window.window.renderer
-    window.click((renderer.layout.page.left + 3.5 * renderer.page.text_layout.advance, renderer.layout.page.top + 14))
-    assert window.text == text[:3]
-    window.click((renderer.layout.bin_middle(window.state.scene.bins.labels.index("q")), renderer.layout.labels))
-    window.play(2)
-    assert window.text == text[:3] + "q"
-    window.key("ctrl+z", "left", "left")
-    assert window.text == text[:-2]
-
-
-def test_a_prompt_is_typed_in_any_script_without_firing_the_keys(open_window):
-    window = open_window()
-    window.key("return", "g")
-    window.type("Windx 龍")
-    window.key("left", "left", "backspace", "return")
-    assert window.state.player.options.prompt == "Wind 龍"
-    assert "龍" in window.state.message.text
-    window.play(2)
-    assert window.text.startswith("Wind ")
-    assert window.state.player.mode == "pairs"
-
-
 def test_dragging_a_slider_reshapes_the_pegs_while_paused(open_window):
     window = open_window()
-    window.key("space")
+    window.key("ctrl+p")
     window.click("temperature in the bar", drag_to=(0, 0))
     window.play(1)
     assert window.state.player.options.temperature == 0
@@ -90,27 +65,28 @@ def test_dragging_a_slider_reshapes_the_pegs_while_paused(open_window):
 def test_tab_reaches_every_control_and_enter_presses_it(open_window):
     window = open_window()
     controls, reached = window.ui.widgets.controls, set()
-    window.key("o")
+    window.key("ctrl+,")
     for _ in controls.all:
         window.key("tab")
         reached.add(controls.focus)
     assert reached == {control.name for control in controls.all} - {""}
     while controls.focus != "Bell":
         window.key("shift+tab")
-    window.key("return", "e", "left", "return")
-    window.play(2)
+    window.key("return")
     assert window.state.player.mode == "bell"
-    assert window.state.player.page.drops[0].forced
+    window.key("ctrl+e", "left", "return")
+    assert window.state.player.page.authors.endswith("t")
 
 
 def test_setting_the_seed_writes_that_seeds_text(open_window, model):
     window = open_window()
     window.play(2)
-    window.key("x", "o")
+    window.key("ctrl+p", "ctrl+n", "ctrl+,")
+    window.click("Odds")
     window.click("seed")
     window.key("ctrl+a")
     window.type("42")
-    window.key("return")
+    window.key("return", "ctrl+p")
     window.play(4)
     window.key("ctrl+c")
     assert pygame.scrap.get_text() == galton.write(model, len(window.text), mode="pairs", seed=42) != ""
@@ -125,7 +101,7 @@ def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(ope
     assert window.state.active.path == model_store.own()["diary"]
     assert len({glimpse.sample for glimpse in window.training.run.snapshots}) > 1
 
-    window.key("m")
+    window.key("ctrl+d")
     window.click("Rename…")
     window.key("ctrl+a")
     window.type("../my log")
@@ -143,10 +119,10 @@ def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(ope
 
 def test_closing_in_the_middle_keeps_what_was_learned_and_leaves_no_process(open_window, prose):
     window = open_window()
-    window.key("t")
+    window.key("ctrl+l")
     window.click("Fresh start")
     pygame.scrap.put_text(prose * 20)
-    window.key("ctrl+v")
+    window.key("ctrl+shift+v")
     window.until(lambda: len(window.training.run.snapshots) > 2)
     window.ui.close()
     assert not multiprocessing.active_children()
@@ -167,7 +143,7 @@ def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_wi
     window.until(lambda: not window.training.busy)
     assert window.state.message.trouble
     assert window.state.active.name == "small"
-    window.key("5", "x")
+    window.key("ctrl+5", "ctrl+n")
     window.until(lambda: len(window.text) > 3)
 
 
@@ -175,9 +151,9 @@ def test_a_change_of_bins_keeps_the_text_and_undo_restores_the_seed(open_window)
     window = open_window()
     window.play(3)
     text = window.text
-    window.key("left", "n", "ctrl+z")
+    window.key("left", "ctrl+shift+n", "ctrl+z")
     assert (window.text, window.state.player.options.seed) == (text, 7)
-    window.key("b")
+    window.key("ctrl+shift+b")
     assert window.text.startswith(text)
 
 
@@ -185,10 +161,11 @@ def test_sound_is_off_until_asked_for_and_needs_no_device(open_window, monkeypat
     window = open_window()
     assert not pygame.mixer.get_init()
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
-    window.key("s")
+    window.key("ctrl+,")
+    window.click("Sound")
     assert "no sound device" in window.state.message.text
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    window.key("s")
+    window.click("Sound")
     window.play(2)
     assert pygame.mixer.get_busy()
 
@@ -204,9 +181,10 @@ def test_each_landing_has_a_note_that_rises_with_its_bin(new_player):
 
 def test_settings_are_remembered_but_never_change_what_a_seed_writes(open_window, cli, model, model_file):
     window = open_window()
-    window.key("up", "up", "b", "c", "p")
+    window.key("ctrl+up", "ctrl+up", "ctrl+shift+b", "ctrl+shift+p", "ctrl+,")
+    window.click("Calm: less motion")
     window.window.close()
-    assert [Settings()[name] for name in ("temperature", "bins", "calm", "pace")] == [0.9, "all", True, "torrent"]
+    assert [Settings()[name] for name in ("temperature", "bins", "calm", "pace")] == [0.9, "all", True, "step"]
     text = cli("play --json --seconds 2 --mode pairs --seed 3 -m", model_file).records[0]["text"]
     assert text == galton.write(model, len(text), mode="pairs", seed=3) != ""
 
@@ -224,8 +202,8 @@ def test_a_damaged_settings_file_is_no_obstacle(cli, home, stored):
 def test_the_smallest_and_largest_boards_draw_in_every_pace(open_window, tmp_path, text):
     galton.train(text, steps=1, width=8).save("odd.safetensors")
     window = open_window(tmp_path / "odd.safetensors", size=(900, 600))
-    for key in "ppppbpppp":
-        window.key(key)
+    for key in "pppppbppppp":
+        window.key(f"ctrl+shift+{key}")
         window.play(2, fps=5)
     assert window.text
 
@@ -237,7 +215,7 @@ def test_the_smallest_and_largest_boards_draw_in_every_pace(open_window, tmp_pat
         (ord("я"), pygame.KSCAN_Z, pygame.KMOD_LGUI, "ctrl+z"),
         (ord("'"), pygame.KSCAN_W, 0, "w"),
         (ord("a"), pygame.KSCAN_Q, 0, "a"),
-        (ord("ß"), pygame.KSCAN_MINUS, pygame.KMOD_LSHIFT, "?"),
+        (ord("z"), pygame.KSCAN_Y, pygame.KMOD_LSHIFT | pygame.KMOD_LCTRL, "ctrl+shift+z"),
         (ord("q"), pygame.KSCAN_Q, pygame.KMOD_LCTRL | pygame.KMOD_RALT, "q"),
         (pygame.K_KP_ENTER, pygame.KSCAN_KP_ENTER, 0, "return"),
     ],
@@ -278,7 +256,7 @@ def test_a_model_that_cant_be_saved_as_the_window_closes_is_reported(open_window
 def test_a_model_whose_file_is_replaced_while_open_writes_on(open_window, model, model_file, tmp_path):
     window = open_window(shutil.copy(model_file, tmp_path / "mine.safetensors"))
     shutil.copy(model_store.find("names"), "mine.safetensors")
-    window.key("5")
+    window.key("ctrl+5")
     window.until(lambda: len(window.text) > 9)
     assert window.text == galton.write(model, len(window.text), seed=7)
 
@@ -294,7 +272,7 @@ def test_what_is_sent_to_another_process_is_sent_as_it_was():
 
 def test_playing_and_looking_inside_need_no_other_process(open_window):
     window = open_window(mode="gpt")
-    window.key("i")
+    window.key("ctrl+i")
     window.until(lambda: window.text and window.ui.panel.activations)
     assert not multiprocessing.active_children()
 
@@ -310,7 +288,7 @@ def test_the_page_waits_while_a_translator_is_on_the_board(open_window, model_fi
 
 def test_training_for_longer_replaces_no_model_even_after_a_rename(open_window, prose):
     window = open_window()
-    window.key("t")
+    window.key("ctrl+l")
     window.training.train("diary", prose[:300], "lesson")
     window.until(lambda: not window.training.busy)
     first = model_store.own()["diary"]

@@ -1,4 +1,4 @@
-"""The controls above the board, the hints below it, and the frame of the panel beside it."""
+"""How the window is shared out: the controls at the top, the line under the board, and the frame of a panel."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,112 +6,157 @@ from functools import partial
 from pygame import FRect
 
 from galton.app import keys, tour
+from galton.app.panels.guess import GuessPanel
 from galton.app.panels.inside import InsidePanel, toggle_inside
 from galton.app.panels.models import ModelsPanel
-from galton.app.panels.options import SLIDER_NAME, OptionsPanel, slider
+from galton.app.panels.options import OptionsPanel, slider_track
 from galton.app.panels.save import SavePanel, toggle_save
-from galton.app.panels.train import TrainPanel, choose_file
+from galton.app.panels.train import TrainPanel
 from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import GAP, take, take_left
-from galton.draw.canvas import SMALL
+from galton.draw.canvas import CENTRE, RIGHT, SMALL
 from galton.draw.theme import mix
-from galton.scene.paces import PACES
-from galton.ui.controls import Action, Control
+from galton.ui.controls import Control
 from galton.writing.modes import MODES
+from galton_model.text.cleaning import sign
 
-TOP, BOTTOM = 58.0, 36.0
-_EDGE, _BUTTON = 24.0, 32.0
-_MODEL, _PACE, _SLIDER, _PANEL_BUTTON = 136.0, 88.0, 222.0, 68.0
+TOP, BOTTOM, EDGE = 58.0, 46.0, 24.0
+NARROWEST_BOARD = 480.0  # the page folds away, rather than leave the board less
+BOARD_HINT = "Click a bin to write it. Drag it to change its odds"
+_BUTTON = 32.0
 _PANELS: dict[str, tuple[type, Callable[[UiState], None]]] = {
-    "Train…": (TrainPanel, lambda ui: ui.toggle(TrainPanel)),
+    "Guess": (GuessPanel, lambda ui: ui.toggle(GuessPanel)),
     "Inside": (InsidePanel, toggle_inside),
-    "Options": (OptionsPanel, lambda ui: ui.toggle(OptionsPanel)),
-    "Save": (SavePanel, toggle_save),
+    "Make": (SavePanel, toggle_save),
+    "···": (OptionsPanel, keys.toggle_options),
 }
 
 
-def draw_top(ui: UiState) -> None:
-    """The modes; the model and the pace; a slider; the panels. What room is left over goes between those groups."""
-    state, training, widgets, canvas = ui.state, ui.training, ui.widgets, ui.widgets.canvas
-    row = FRect(_EDGE, 15, canvas.area.width - 2 * _EDGE, _BUTTON)
-    modes = {name: canvas.measure(mode.title) + 24 for name, mode in MODES.items()}
-    widths = [*modes.values(), _MODEL, _PACE, _SLIDER, *(_PANEL_BUTTON for _ in _PANELS)]
-    spare = row.width - sum(widths) - GAP * (len(widths) - 1)
-    saved = SLIDER_NAME if spare < 40 else 0  # in a narrow window, the slider goes without its name
-    spare += saved
-
-    for name, width in modes.items():
-        widgets.button(
-            take_left(row, width), MODES[name].title, partial(state.set_mode, name), on=name == state.player.mode
-        )
-    take_left(row, 0.45 * spare, 0)
-    title, listing = f"{canvas.shorten(state.active.name, _MODEL - 38)}  ▾", isinstance(ui.panel, ModelsPanel)
-    widgets.button(take_left(row, _MODEL), title, partial(ui.toggle, ModelsPanel), on=listing, name="model")
-    box = take_left(row, _PACE, GAP + 0.25 * spare - saved)
-    widgets.button(box, f"{PACES[state.pace].title}  ▾", partial(_open_paces, ui, box), name="pace")
-    slider(ui, take_left(row, _SLIDER, GAP + 0.3 * spare), keys.main_slider(ui), in_bar=True, named=not saved)
-    for name, (kind, toggle) in _PANELS.items():
-        text = f"{training.run.share:.0%}" if kind is TrainPanel and training.run and training.busy else name
-        widgets.button(take_left(row, _PANEL_BUTTON), text, partial(toggle, ui), on=type(ui.panel) is kind, name=name)
-
-
-def _open_paces(ui: UiState, below: FRect) -> None:
-    def choose(pace: str) -> None:
-        ui.state.set_pace(pace)
-        ui.show(ui.panel, focus=before)
-
-    def draw(ui: UiState) -> None:
-        box = FRect(below.left, below.bottom + 6, 320, 36 * len(PACES) + 10)
-        ui.widgets.popup(box, ui.escape)
-        box = box.inflate(-12, -12)
-        for name, pace in PACES.items():
-            row = take(box, 34, 2)
-            ui.widgets.row(row, name, pace.title, pace.about, partial(choose, name), on=name == ui.state.pace)
-
-    before = ui.widgets.controls.focus
-    ui.widgets.controls.focus = before and ui.state.pace
-    ui.pop(draw)
-
-
-def draw_bottom(ui: UiState, board_area: FRect) -> None:
-    """Each hint is also a button. The least needed give way when the board is narrow."""
-    state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
-    hints: dict[str, tuple[str, Action]] = {
-        "G": ("random / GPT", state.swap_mode),
-        "Space": ("go on " if state.scene.paused else "pause", partial(keys.pause, ui)),
-        "←": ("rewind", partial(keys.rewind, ui)),
-        "→": ("step", state.player.step),
-        "": ("drop a text file here to train", partial(choose_file, ui)),
-        "W": ("tour" if state.settings["toured"] else "new here? take the tour", partial(tour.toggle, ui)),
-        "?": ("keys", partial(ui.pop, keys.draw_key_list)),
-    }
-    widths = {key: canvas.measure(f"{key}  {text}".lstrip(), SMALL) + 24 for key, (text, _) in hints.items()}
-    for key in ("", "G", "W"):
-        if sum(widths.values()) > board_area.width - 30:
-            del widths[key]
-    x = board_area.centerx - sum(widths.values()) / 2
-    for key, width in widths.items():
-        box = FRect(x, board_area.bottom + 3, width - 2, 26)
-        ui.widgets.add(Control(f"hint {key}", box, hints[key][1]), theme.background)
-        lit = (key == "Space" and state.scene.paused) or (key == "W" and not state.settings["toured"])
-        left = x + 11 + canvas.text(key and f"{key}  ", x + 11, box.centery, mix(theme.muted, theme.ink, 0.6), SMALL)
-        canvas.text(hints[key][0], left, box.centery, theme.surprise if lit else theme.muted, SMALL)
-        x += width
+def page_column(ui: UiState) -> FRect | None:
+    area = ui.widgets.canvas.area
+    crowded = area.width - _column_width(area) - _panel_width(ui) < NARROWEST_BOARD
+    folded = (ui.state.settings["folded"] or crowded) and ui.scene is ui.state.scene
+    return None if folded else FRect(0, 0, _column_width(area), area.height)
 
 
 def board_room(ui: UiState) -> FRect:
-    area = ui.widgets.canvas.area
-    return FRect(0, TOP, area.width - _panel_width(ui), area.height - TOP - BOTTOM)
+    area, left = ui.widgets.canvas.area, ui.column.right if ui.column else 0
+    return FRect(left, TOP, area.width - left - _panel_width(ui), area.height - TOP - BOTTOM)
+
+
+def _column_width(area: FRect) -> float:
+    return min(max(area.width - 736, 0.3 * area.width), 0.35 * area.width, 600)
 
 
 def _panel_width(ui: UiState) -> float:
     return ui.panel.width(ui.widgets.canvas.area.width) if ui.panel else 0
 
 
+def draw_top(ui: UiState) -> None:
+    area = ui.widgets.canvas.area
+    row = FRect(EDGE + 4, 18, area.width - 2 * EDGE - 4, _BUTTON)
+    _draw_model(ui, take_left(row, _column_width(area) - EDGE - 16, EDGE + 12))
+    _draw_modes(ui, row)
+    widths = {name: max(38, ui.widgets.canvas.measure(name) + 24) for name in _PANELS}
+    _draw_slider(ui, take_left(row, row.width - sum(widths.values()) - GAP * len(widths)).inflate(-20, 0))
+    for name, (kind, toggle) in _PANELS.items():
+        ui.widgets.button(take_left(row, widths[name]), name, partial(toggle, ui), on=type(ui.panel) is kind)
+
+
+def _draw_model(ui: UiState, row: FRect) -> None:
+    state, training, widgets, canvas = ui.state, ui.training, ui.widgets, ui.widgets.canvas
+    learn = f"Learning… {training.run.share:.0%}" if training.run and training.busy else "Learn your text…"
+    learning = canvas.measure("Learn your text…") + 24
+    name = canvas.shorten(
+        state.active.name[:1].upper() + state.active.name[1:], row.width - learning - 32 - 2 * GAP - 40
+    )
+    box, listing = take_left(row, canvas.measure(f"{name}  ▾") + 24), isinstance(ui.panel, ModelsPanel)
+    widgets.button(box, f"{name}  ▾", partial(ui.toggle, ModelsPanel), on=listing, name="model")
+    box, on = take_left(row, learning), isinstance(ui.panel, TrainPanel)
+    widgets.button(box, learn, partial(ui.toggle, TrainPanel), on=on, name="learn")
+    box = FRect(row.right - 32 if ui.column else row.left, row.top, 32, row.height)
+    widgets.button(box, "‹" if ui.column else "›", partial(keys.fold, ui), name="fold")
+
+
+def _draw_modes(ui: UiState, row: FRect) -> None:
+    widgets, canvas, theme = ui.widgets, ui.widgets.canvas, ui.widgets.canvas.theme
+    widths = {name: canvas.measure(mode.title) + (28 if row.width > 760 else 20) for name, mode in MODES.items()}
+    group = take_left(row, sum(widths.values()) + 6)
+    canvas.box(group.inflate(0, 4), ground := mix(theme.background, theme.control, 0.7), 10)
+    take_left(group, 3, 0)
+    for name, width in widths.items():
+        box, title, on = take_left(group, width, 0).inflate(0, -2), MODES[name].title, name == ui.state.player.mode
+        widgets.add(Control(title, box, partial(ui.state.set_mode, name)), theme.ink if on else ground)
+        canvas.text(title, *box.center, theme.background if on else mix(theme.muted, theme.ink, 0.65), at=CENTRE)
+
+
+def _draw_slider(ui: UiState, room: FRect) -> None:
+    """The temperature in plain words; or the bell's bias."""
+    canvas, name = ui.widgets.canvas, keys.main_slider(ui)
+    box = FRect(0, 0, min(room.width, 210), room.height).move_to(center=room.center)
+    for text, x, at in zip(
+        ("Left", "Right") if name == "bias" else ("Safe", "Wild"), (box.left, box.right), (0, RIGHT), strict=True
+    ):
+        canvas.text(text, x, box.centery, canvas.theme.muted, SMALL, at=at)
+    slider_track(ui, box.inflate(-62, -6), name, f"{name} in the bar")
+
+
+def draw_bottom(ui: UiState, board: FRect) -> None:
+    """A message, or else what can be done with the board. A long message grows upwards, over the piles at most."""
+    state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
+    row = FRect(board.left + 16, board.bottom, board.width - 32, BOTTOM - 6)
+    text = state.message.text if state.message else state.opening.caption if state.opening else ""
+    if text:
+        size = 16 if canvas.measure(text, 16) < row.width else 13
+        lines = canvas.wrap(text, row.width - 16, size)[:6]
+        box = FRect(0, 0, row.width, max(row.height, 18 * len(lines) + 4)).move_to(midbottom=row.midbottom)
+        if len(lines) > 2:
+            canvas.card(box.inflate(0, 6))
+        colour = theme.warning if state.message and state.message.trouble else theme.ink
+        for number, line in enumerate(lines):
+            canvas.text(line, box.centerx, box.centery + 18 * (number - (len(lines) - 1) / 2), colour, size, at=CENTRE)
+    elif ui.panel and ui.panel.hint is not None:
+        _draw_hint(ui, row, ui.panel.hint)
+    elif state.player.writer.scales is not None:
+        _draw_hint(ui, row, _about_scales(ui), "Put them back", partial(state.player.tune, ban="", scales=()))
+    else:
+        offer = not state.settings["toured"]
+        hint = BOARD_HINT + ("." if row.width < 540 + 130 * offer else ", or down to the floor to ban it.")
+        _draw_hint(ui, row, hint, "How does it work?", partial(tour.toggle, ui) if offer else None)
+
+
+def _draw_hint(ui: UiState, row: FRect, text: str, link: str = "", press: Callable[[], object] | None = None) -> None:
+    canvas, theme = ui.widgets.canvas, ui.widgets.canvas.theme
+    button = canvas.measure(link, SMALL) + 20 if press else 0
+    width = canvas.measure(text := canvas.shorten(text, row.width - button - 8, SMALL), SMALL)
+    canvas.text(text, left := row.centerx - (width + button) / 2, row.centery, theme.muted, SMALL)
+    if press:
+        ui.widgets.add(
+            Control(link, box := FRect(left + width + 6, row.centery - 13, button, 26), press), theme.background
+        )
+        canvas.text(link, *box.center, theme.surprise, SMALL, at=CENTRE)
+
+
+def _about_scales(ui: UiState) -> str:
+    scales = {sign(label): ui.state.scale_of(bin) for bin, label in enumerate(ui.state.scene.bins.labels)}
+    kinds = {
+        "Banned": [label for label, scale in scales.items() if not scale],
+        "Rarer": [label for label, scale in scales.items() if 0 < scale < 1],
+        "Likelier": [label for label, scale in scales.items() if scale > 1],
+    }
+    said = [f"{kind}: {' '.join(labels)}" for kind, labels in kinds.items() if labels]
+    return "     ".join(said) or f"Banned: {sign(ui.state.player.options.ban)}"
+
+
 def draw_panel(ui: UiState, panel: Panel) -> None:
-    widgets, canvas = ui.widgets, ui.widgets.canvas
-    width = _panel_width(ui)
-    box = FRect(canvas.area.right - width - 14, TOP + 6, width, canvas.area.height - TOP - 20)
+    """Beside the board; or if it has a scene of its own, in the page's place."""
+    widgets, canvas, width = ui.widgets, ui.widgets.canvas, _panel_width(ui)
+    if panel.scene and ui.column:
+        box = FRect(8, TOP + 6, ui.column.width, canvas.area.height - TOP - 12).inflate(-8, 0).move(-4, 0)
+    elif width:
+        box = FRect(canvas.area.right - width - 14, TOP + 6, width, canvas.area.height - TOP - 20)
+    else:
+        return
     widgets.add(Control("", box))
     canvas.box(box, canvas.theme.panel, 12)
     with canvas.clipped(box):

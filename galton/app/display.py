@@ -19,7 +19,7 @@ def open_window(size: tuple[int, int] | None, theme: Theme) -> pygame.Window:
     native.minimum_size = SMALLEST_SIZE
     native.set_icon(_icon(theme))
     pygame.key.set_repeat(350, 45)
-    pygame.key.stop_text_input()
+    pygame.key.start_text_input()
     return native
 
 

@@ -39,7 +39,7 @@ def run(window: Window, seconds: float | None = None) -> Timings:
         time.sleep(max(0.0, due - time.perf_counter()))
         now = time.perf_counter()
         window.events += pygame.event.get()
-        if window.ui.busy or window.events:
+        if window.busy or window.events:
             stirred = now
         window.frame(min(now - last, LONGEST_STEP))
         last = now

@@ -1,4 +1,4 @@
-"""Pointing at the board and the page, with the mouse or with the arrow keys."""
+"""Hands on the board: clicking a bin, dragging its mark and pouring, with the mouse or with the arrow keys."""
 
 from functools import partial
 
@@ -9,94 +9,117 @@ from galton.app.ui_state import UiState
 from galton.board.pegs import lattice, peg_number
 from galton.draw.canvas import SMALL, Canvas
 from galton.draw.lettering import percent
-from galton.draw.line import LinePainter
 from galton.draw.renderer import SceneRenderer
+from galton.scene.piles import scale_for_height
 from galton.scene.scene import Scene
 from galton.ui.controls import Control, Point
 from galton.ui.widgets import ARROWS, ENTER
 from galton_model.text.cleaning import sign
 
-FIELD = 360.0  # the width of the one for a line to work on
+DRAG = 5.0  # points that the mouse must move, for a click to become a drag
+FLOOR = 3.0  # points above the floor, within which a mark bans its bin
 
 
 class BoardPointer:
     def __init__(self) -> None:
         self.row, self.column = 10**6, 0  # where the arrow keys are; the row below the last is the bins
+        self._pressed: Point | None = None
+        self._bin: int | None = None  # that was pressed; otherwise it was the pegs
+        self._dragged = False
 
     def offer(self, ui: UiState, renderer: SceneRenderer) -> None:
-        """Make the board and the page clickable, and say so under the page."""
-        layout, state, player, widgets = renderer.layout, ui.state, ui.state.player, ui.widgets
-        click = partial(self._click, ui, renderer)
-        widgets.controls.all.append(Control("board", layout.area, point=click, key=partial(self._key, ui)))
-        x, y = layout.page.left, layout.page.bottom + 8
-        if not state.endless:
-            beside_board = layout.page.bottom > layout.apex[1]
-            field = FRect(x, y, min(FIELD, layout.room_beside(y + 44)) if beside_board else FIELD, 32)
-            widgets.field(field, "line", player.options.prompt, state.set_prompt, "Type a line, then Enter")
-            y += 40
-        elif player.scene.paused and player.page.reached:
-            widgets.button(FRect(x, y, 104, 30), "Drop again", player.drop_again)
-            if player.branches:
-                corner = (x + 110, y) if layout.room_beside(y + 30) > 174 else (x, y + 36)
-                widgets.button(FRect(corner, (64, 30)), "Undo", player.undo, name="undo")
-            return
-        for number, hint in enumerate(player.writer.hints):
-            if widgets.canvas.measure(hint, SMALL) > layout.room_beside(y + 20 * number + 22):
-                break
-            widgets.canvas.text(hint, x, y + 20 * number + 14, widgets.canvas.theme.muted, SMALL)
+        point, release, key = partial(self._point, ui, renderer), partial(self._release, ui), partial(self._key, ui)
+        control = Control("board", renderer.layout.area, point=point, drags=True, release=release, key=key)
+        ui.widgets.controls.all.append(control)
+
+    def update(self, ui: UiState) -> None:
+        """The text waits while the button is held."""
+        held = ui.widgets.controls.held and (self._bin or 0) < len(ui.scene.bins)  # another model may have come
+        self._pressed = self._pressed if held else None
+        ui.scene.pouring = self._pressed is not None and self._bin is None and ui.scene is ui.state.scene
+        if self._pressed:
+            ui.state.player.wait(0.4)
 
     def draw_tip(self, ui: UiState, renderer: SceneRenderer) -> None:
-        controls, canvas, layout, scene = ui.widgets.controls, ui.widgets.canvas, renderer.layout, ui.state.scene
-        if controls.focus == "board":
+        controls, canvas, layout, scene = ui.widgets.controls, ui.widgets.canvas, renderer.layout, ui.scene
+        if by_keys := controls.focus == "board":
             self._move(len(scene.bins), 0, 0)
             x, y = layout.peg(peg_number(self.row, self.column))
             y += 20 * (self.row == layout.bins - 1)
-        elif controls.hovers("board"):
+        elif controls.hovers("board") and not scene.pouring:
             x, y = controls.mouse
         else:
             return
-        if (index := renderer.page.index_at(scene, x, y)) is not None:
-            drop = scene.page.drops[index]
-            chance = f"{sign(drop.character)}  had a chance of {percent(drop.probability)}"
-            again = scene.paused and index == scene.page.written
-            action = "Click to drop it again" if again else "Click to see its board"
-            _tip(canvas, x, y, [chance + ", and was forced" * drop.forced, action])
-        elif (bin := layout.bin_at(x, y)) is not None and scene.focus:
+        bin = self._bin if self._pressed else layout.bin_at(x, y)
+        if bin is not None and scene.focus:
             middle, colour = layout.bin_middle(bin), canvas.theme.of_bin(bin, layout.bins)
             canvas.box(FRect(middle - layout.pitch / 2, layout.labels + 11, layout.pitch, 2), colour, 1)
-            verb = "Enter" if controls.focus == "board" else "Click"
-            _tip(canvas, middle, layout.piles.top, [*_about_bin(scene, bin), f"{verb} to force it"], above=True)
+            lines = [*_about_bin(scene, bin), self._about_actions(ui, bin, by_keys)]
+            _tip(canvas, middle + layout.pitch / 2, layout.piles.top - 8, lines)
         elif (peg := layout.peg_at(x, y)) is not None:
             x, y = layout.peg(peg)
             canvas.disc(x, y, 4, canvas.theme.focus, halo=0.8)
-            _tip(canvas, x, y, _about_peg(scene, peg))
+            _tip(canvas, x, y, _about_peg(scene, peg) + ["Hold to pour"] * (not by_keys and scene is ui.state.scene))
 
-    def _click(self, ui: UiState, renderer: SceneRenderer, at: Point) -> None:
-        player = ui.state.player
-        if (index := renderer.page.index_at(player.scene, *at)) is not None:
-            if player.scene.paused and index == player.page.written:
-                player.drop_again()
-            else:
-                player.seek(index)
-        elif (bin := renderer.layout.bin_at(*at)) is not None:
-            player.force(bin)
-        elif isinstance(line := renderer.page, LinePainter):
-            slot = line.slot_at(*at)
-            if slot is not None and (prompt := line.presenter.prompt_on_click(player.place, slot)):
-                ui.state.set_prompt(prompt)
+    def _about_actions(self, ui: UiState, bin: int, by_keys: bool) -> str:
+        verb = "Enter" if by_keys else "Click"
+        if ui.scene is not ui.state.scene:
+            return f"{verb} to guess it"
+        if not ui.state.scale_of(bin):
+            return "Banned" if self._pressed else f"Banned. {verb} to allow it again"
+        return "Enter writes it. Shift ↑ ↓ change its odds, Delete bans it" if by_keys else "Click to write it, or drag"
+
+    def _point(self, ui: UiState, renderer: SceneRenderer, at: Point) -> None:
+        layout, player = renderer.layout, ui.state.player
+        if self._pressed is None:
+            if (bin := layout.bin_at(*at)) is not None or layout.peg_at(*at) is not None:
+                self._pressed, self._bin, self._dragged = at, bin, False
+                player.hold(0.4)
+        elif self._bin is not None and ui.scene is player.scene and (drop := player.upcoming):
+            self._dragged |= abs(at[1] - self._pressed[1]) > DRAG
+            if self._dragged:
+                ui.state.scale_bin(self._bin, 1)
+                odds = player.writer.again(drop, 0).odds
+                height, full = layout.piles.bottom - at[1], renderer.piles.full_height / ui.widgets.canvas.scale
+                ui.state.scale_bin(self._bin, 0 if height < FLOOR else scale_for_height(odds, self._bin, height / full))
+
+    def _release(self, ui: UiState) -> None:
+        if self._pressed and self._bin is not None and not self._dragged:
+            _choose(ui, self._bin)
+        self._pressed = None
 
     def _key(self, ui: UiState, event: Event) -> bool:
-        bins, key = len(ui.state.scene.bins), event.key if event.type == pygame.KEYDOWN else 0
-        self._move(bins, *ARROWS.get(key, (0, 0)))
-        if key in ENTER and self.row == bins - 1:
-            ui.state.player.force(self.column)
-        return key in (*ARROWS, *ENTER)
+        bins, key = len(ui.scene.bins), event.key if event.type == pygame.KEYDOWN else 0
+        self._move(bins, 0, 0)
+        on_bin = self.row == bins - 1
+        if on_bin and key in (pygame.K_UP, pygame.K_DOWN) and event.mod & pygame.KMOD_SHIFT:
+            ui.state.scale_bin(
+                self.column, (ui.state.scale_of(self.column) or 1 / 16) * (2 if key == pygame.K_UP else 0.5)
+            )
+        elif on_bin and key in (pygame.K_DELETE, pygame.K_BACKSPACE):
+            ui.state.scale_bin(self.column, 0)
+        elif on_bin and key in ENTER:
+            _choose(ui, self.column)
+        else:
+            self._move(bins, *ARROWS.get(key, (0, 0)))
+            return key in ARROWS
+        return True
 
     def _move(self, bins: int, down: int, across: int) -> None:
         if self.row >= bins:
             self.row, self.column = bins - 1, bins // 2
         row = min(max(self.row + down, 0), bins - 1)
         self.row, self.column = row, min(max(self.column + across + row // 2 - self.row // 2, 0), row)
+
+
+def _choose(ui: UiState, bin: int) -> None:
+    if ui.panel and ui.panel.scene:
+        ui.panel.choose_bin(ui, bin)
+    elif not ui.state.scale_of(bin):
+        ui.state.scale_bin(bin, 1)
+    else:
+        ui.state.opening = None
+        ui.state.player.force(bin)
 
 
 def _about_bin(scene: Scene, bin: int) -> list[str]:
@@ -116,10 +139,10 @@ def _about_peg(scene: Scene, peg: int) -> list[str]:
     return [f"{percent(1 - right)} left, {percent(right)} right", f"{percent(flow)} of balls meet this peg"]
 
 
-def _tip(canvas: Canvas, x: float, y: float, lines: list[str], *, above: bool = False) -> None:
+def _tip(canvas: Canvas, x: float, y: float, lines: list[str]) -> None:
     box = FRect(0, 0, max(canvas.measure(line, SMALL) for line in lines) + 24, 19 * len(lines) + 14)
-    box = box.move_to(midbottom=(x, y - 2)) if above else box.move_to(topleft=(x + 14, y + 16))
-    box.clamp_ip(canvas.area.inflate(-16, -16))
+    box.topleft = x + 14, y + 16
+    box.right = box.right if box.right < canvas.area.right - 8 else x - 40
     canvas.card(box, 8)
     for number, line in enumerate(lines):
         colour = canvas.theme.muted if number == len(lines) - 1 else canvas.theme.ink

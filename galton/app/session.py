@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from galton.scene.page import Page
 from galton.scene.player import Player
 from galton.writing.options import Options
 from galton.writing.presenters import presenter_of, writer_for
@@ -18,6 +19,7 @@ from galton_model.model import Model
 class ActiveModel:
     model: Model
     name: str
+    text: str = field(default="", repr=False)  # that it was trained on, while that is at hand
     id: int = field(default_factory=count().__next__)  # it stays the same through later weights, and renaming
 
     @classmethod
@@ -40,7 +42,13 @@ class Session:
     def __init__(self, active: ActiveModel, options: Options, inference: Executor) -> None:
         self.active, self._inference = active, inference
         self.player = Player(writer_for(active.model, options), inference)
-        self._prose = ""  # the page, which waits here while a filler or a translator is on the board
+        self._prose: Player | None = None  # its page waits here while a filler or a translator is on the board
+
+    @property
+    def prose(self) -> Page | None:
+        """The page that can be written on, whether or not it is on show."""
+        player = self.player if self.player.writer.endless else self._prose
+        return player.page if player else None
 
     def set_model(self, active: ActiveModel, **changes: Any) -> None:
         """Later weights of the same model keep the board. Otherwise a new one is built, and the text stays on it."""
@@ -48,14 +56,17 @@ class Session:
         if later_weights and _same_bins(active, before):
             before.refresh(active.model)
         else:
-            self._prose = before.text if before.writer.endless else self._prose
+            self._prose = before if before.writer.endless else self._prose
             presenter, options = presenter_of(active.model), replace(before.options, mode="gpt", words="")
-            if presenter is not type(before.writer):
+            if presenter is not type(before.writer) or presenter.endless:
                 written = before.place.seen if before.writer.endless and before.mode == "gpt" else ""
                 options = replace(options, prompt=presenter.first_prompt(written))
-            older = self._prose.removesuffix("\n") + "\n" if self._prose and presenter.endless else ""
-            self.player = Player(presenter(active.model, replace(options, **changes)), self._inference, older)
-        self.active = active
+            if active.id != self.active.id:  # the other model's might be all that this one knows
+                options = replace(options, ban="", scales=())
+            self.player = Player(presenter(active.model, replace(options, **changes)), self._inference)
+            if self._prose and presenter.endless:
+                self.player.take_over(self._prose, afresh="seed" in changes, new_passage=active.id != self.active.id)
+        self.active, self.player.training_text = active, active.text
 
 
 def _same_bins(active: ActiveModel, player: Player) -> bool:

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from galton import model_store
 from galton.board.bins import KINDS
 from galton.draw.theme import USUAL_THEME
-from galton.scene.paces import FASTEST_RATE, SLOWEST_RATE, USUAL_RATE
+from galton.scene.paces import FASTEST_RATE, SLOWEST_RATE, USUAL_PACE, USUAL_RATE
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake
 from galton_model.model import Model
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Slider(NamedTuple):
@@ -32,14 +32,14 @@ SLIDERS = {
     "top_k": Slider("top-k", 0, 40, 1),
     "top_p": Slider("top-p", 0, 1, 0.05),
     "bias": Slider("bias", 0, 1, 0.05),
-    "rate": Slider("flow speed", SLOWEST_RATE, FASTEST_RATE, 1),
+    "rate": Slider("speed", SLOWEST_RATE, FASTEST_RATE, 1),
 }
 WRITING = ("bins", "temperature", "top_k", "top_p")  # those that change the text, and so give way to --seed
-_CHOICES = {"bins": tuple(KINDS), "pace": ("step", "flow", "torrent")}
+_CHOICES = {"bins": tuple(KINDS), "pace": ("single", "step", "flow", "torrent")}
 _USUAL = {
     **{name: getattr(Options(seed=0), name) for name in WRITING},
     "model": model_store.DEFAULT,
-    "pace": "flow",
+    "pace": USUAL_PACE,
     "rate": USUAL_RATE,
     "theme": USUAL_THEME,
     "gallery": "",
@@ -47,6 +47,8 @@ _USUAL = {
     "sound": False,
     "calm": False,
     "fresh_start": False,
+    "exact": False,
+    "folded": False,
 }
 
 
@@ -75,7 +77,7 @@ class Settings:
         """Only what was changed here is written over, since another window may have saved in the meantime."""
         if self._changed:
             with suppress(Mistake):  # not worth holding up a closing window
-                text = json.dumps({"format": FORMAT} | _read() | self._changed, indent=2)
+                text = json.dumps(_read() | {"format": FORMAT} | self._changed, indent=2)
                 files.save(model_store.home() / "settings.json", text.encode(), replace=True)
 
 

@@ -6,21 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from galton import model_store
+from galton.app.kept import Kept
 from galton.app.session import ActiveModel, Session
 from galton.app.settings import SLIDERS, Settings
 from galton.app.speaker import Speaker
+from galton.draw.fonts import notice as font_notice
 from galton.draw.theme import USUAL_THEME, Theme, bundled_themes
 from galton.scene.opening import Opening
-from galton.scene.paces import PACES, Pace, pace_of
+from galton.scene.paces import PACES, USUAL_RATE, Pace, pace_of
 from galton.scene.player import Player
 from galton.scene.scene import Scene
 from galton.writing.modes import MODES
-from galton.writing.options import Options
+from galton.writing.options import LARGEST_SCALE, Options
 from galton.writing.presenters import presenter_of
 from galton_model.errors import Mistake
 from galton_model.model import Model
+from galton_model.text.cleaning import tidy
 
-READING_RATE = 0.8  # characters a second, where there is something to read about each
+READING_SPEED = 0.16  # of the usual, where there is something to read about each
 
 
 @dataclass
@@ -35,7 +38,8 @@ class AppState:
         """With `opening`, a model that can write on begins in `random`, and then takes over."""
         self.settings, presenter = settings, presenter_of(model)
         self.inference = ThreadPoolExecutor(1)  # the one thread that runs the model, so that no frame waits for it
-        self.opening = Opening() if opening and presenter.endless else None
+        self.background = ThreadPoolExecutor(1)  # and one for slower searches, so that no key waits for those
+        self.opening = Opening() if opening and presenter.endless and not options.prompt else None
         mode, prompt = "random" if self.opening else options.mode, options.prompt or presenter.example
         self.own = Session(ActiveModel.of(model), replace(options, mode=mode, prompt=prompt), self.inference)
         self.session = self.own  # the one on show, which during the tour is the tour's
@@ -45,6 +49,7 @@ class AppState:
         self.theme = bundled_themes().get(settings["theme"]) or bundled_themes()[USUAL_THEME]
         self.speaker: Speaker | None = None
         self.message: Message | None = None
+        self.kept = Kept()
         self._say_notice()
 
     @property
@@ -67,8 +72,7 @@ class AppState:
     @property
     def busy(self) -> bool:
         """Whether anything will change without the user's doing."""
-        late = not (self.player.upcoming or self.player.writer.over(self.player.page.place))
-        return self.scene.moving or self.player.predicting or bool(self.message) or late
+        return self.player.busy or bool(self.message)
 
     def advance(self, dt: float) -> None:
         if self.opening:
@@ -84,7 +88,9 @@ class AppState:
 
     def close(self) -> None:
         self.settings.save()
+        self.kept.keep_page(self.own.prose)
         self.inference.shutdown(cancel_futures=True)
+        self.background.shutdown(cancel_futures=True)
 
     def say(self, text: str) -> None:
         self.message = Message(text, False, 1.5 + len(text) / 30)
@@ -98,17 +104,24 @@ class AppState:
         self.opening = None
         if mode != self.player.mode:
             self.player.begin(mode=mode)
-            self.scene.pause(False)
+            if self.player.page.at_end or not self.endless:
+                self.player.go_on()
         self.say(MODES[mode].caption)
 
     def swap_mode(self) -> None:
         self.set_mode("random" if self.player.mode == "gpt" else "gpt")
 
+    def type(self, text: str, span: slice | None = None) -> None:
+        self.opening = self.message = None
+        self.player.type(text, span)
+        if notice := font_notice(text) or self.active.card.alphabet.notice(tidy(text)):
+            self.say(notice)
+
     def set_prompt(self, prompt: str) -> None:
-        """Only `pairs` and the GPT read a prompt, so any other mode gives way to the GPT."""
+        """A line for a filler or a translator. Only `pairs` and the GPT read it, so any other mode gives way."""
         self.opening = None
         self.player.begin(prompt=prompt, mode=self.player.mode if MODES[self.player.mode].recalls else "gpt")
-        self.scene.pause(False)
+        self.player.go_on()
         self._say_notice()
 
     def slider(self, name: str) -> float:
@@ -125,17 +138,26 @@ class AppState:
 
     # The board
 
+    def scale_bin(self, bin: int, scale: float) -> None:
+        """Multiply the odds of a bin's characters from now on. 0 bans them, and 1 leaves them to the model."""
+        writer = self.player.writer
+        scales = {} if writer.scales is None else dict(zip(writer.bins.characters, writer.scales.tolist(), strict=True))
+        scales |= {writer.bins.characters[token]: min(scale, LARGEST_SCALE) for token in writer.bins.groups[bin]}
+        self.player.tune(ban="", scales=tuple(pair for pair in scales.items() if pair[1] != 1))
+
+    def scale_of(self, bin: int) -> float:
+        writer = self.player.writer
+        return 1.0 if writer.scales is None else float(writer.scales[writer.bins.groups[bin][0]])
+
     def set_pace(self, pace: str) -> None:
         self.pace = pace
         self.settings.remember(pace=pace)
-        self.scene.pause(False)
+        self.player.go_on()
 
     def set_bins(self, bins: str) -> None:
         if bins != self.player.options.bins:
             self._remember_option(bins=bins)
-            paused = self.scene.paused
             self.session.set_model(self.active, bins=bins, mode=self.player.mode)
-            self.scene.pause(paused)
             self.opening = None
 
     def set_theme(self, name: str) -> None:
@@ -162,11 +184,12 @@ class AppState:
         if self.player is not player:
             self.opening = None
             self._say_notice()
+            if notice := font_notice(active.card.alphabet.characters):
+                self.say(notice)
 
     def restore(self, model: Model, options: Options, theme: Theme) -> None:
         """Go back to the scene that a poster was drawn from."""
         self.set_model(ActiveModel.of(model), **vars(options))
-        self.player.page.forget_older()
         self.theme = bundled_themes().get(theme.name, theme)
 
     # The tour
@@ -175,7 +198,8 @@ class AppState:
         """Put a second session on show. The user's waits as it is, except that its opening ends."""
         if self.opening:
             self.set_mode("gpt")
-        options = replace(self.player.options, prompt="") if self.endless else self.player.options
+        options = replace(self.player.options, words="", ban="", scales=())
+        options = replace(options, prompt="") if self.endless else options
         self.session = Session(self.active, options, self.inference)
 
     def leave_tour(self) -> None:
@@ -189,8 +213,9 @@ class AppState:
         calm_beads = PACES[self.pace].beads // 5 if self.settings["calm"] else None
         pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
         reading = self.slow or self.player.writer.slow
-        pace = pace.at_rate(READING_RATE if reading else self.settings["rate"])
-        return self.opening.paced(pace) if self.opening else pace
+        speed = READING_SPEED if reading else self.settings["rate"] / USUAL_RATE
+        pace = PACES["step"] if reading and pace.single else pace
+        return pace.faster(speed * (self.opening.speed if self.opening else 1))
 
     def _say_notice(self) -> None:
         if self.player.writer.notice:

@@ -26,7 +26,7 @@ class Step:
     to_do: str
     model: str = ""  # by default, whichever GPT is on the board
     mode: str = "gpt"
-    pace: str = "flow"
+    pace: str = "single"
     view: str = ""  # of the inside, or "train" for that panel
     prompt: str = ""  # the board waits at the end of it
     lesson: bool = False  # offers to train the textbook model
@@ -51,15 +51,14 @@ def go_to(ui: UiState, number: int | None) -> None:
     if ui.tour is None:
         state.enter_tour()
     elif state.endless and steps()[ui.tour].prompt:  # go on with a clean page
-        state.player.begin(prompt="")
         state.player.clear()
     step = steps()[number]
     _bring(state, step.model)
     state.set_mode(step.mode)
-    state.scene.pause(False)
-    if step.prompt:  # a prompt is drawn with the first drop after it, so its last character is written as one
-        state.player.begin(prompt=step.prompt[:-1], words=step.prompt[-1])
-        state.player.step()
+    state.player.go_on()
+    if step.prompt:
+        state.player.type(step.prompt)
+        state.player.pause()
     ui.tour, state.pace, state.message = number, step.pace, None
     panel = TrainPanel() if step.view == "train" else InsidePanel(step.view) if step.view else None
     ui.show(panel, focus=ui.widgets.controls.focus)

@@ -129,9 +129,9 @@ class TrainingController:
                 with suppress(OSError):
                     saved.model.path.unlink()
 
-    def _show(self, run: Run, model: Model) -> None:
+    def _show(self, run: Run, model: Model, text: str = "") -> None:
         name, first = model.name or run.request.title, run.active is None
-        run.active = replace(run.active, model=model, name=name) if run.active else ActiveModel(model, name)
+        run.active = replace(run.active or ActiveModel(model, name), model=model, name=name, text=text)
         self.state.set_model(run.active, in_place_of=run.before if first else run.active)
         if first and self.state.active is run.active and run.request.start is None and model.card.steps:
             self.state.say("It starts from a model of old novels, whose voice fades as it learns yours.")
@@ -142,7 +142,7 @@ class TrainingController:
             state.set_model(run.before, in_place_of=run.active or run.before)
             state.complain(run.outcome)
             return
-        self._show(run, run.outcome.model)
+        self._show(run, run.outcome.model, run.outcome.text)
         for session in {state.own, state.session}:
             if session.active is run.active and not session.player.scene.paused:
                 session.player.begin()  # a new passage, free of what the half-trained model wrote

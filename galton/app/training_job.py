@@ -18,6 +18,7 @@ from galton_model.training.options import TrainOptions
 FIRST_SNAPSHOT, RAREST_SNAPSHOT = 0.25, 3.0  # seconds between sets of weights
 WATCHING = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
 PREVIEW = 300  # characters of the text that are sent to the window
+LONGEST_AT_HAND = 2_000_000  # characters
 POINTS = 200  # of the training curve
 
 
@@ -49,6 +50,7 @@ class Saved:
     model: Model
     notice: str
     finished: bool
+    text: str = field(repr=False)  # that was learned, unless it is too long to search as the board writes
 
 
 def train(request: TrainingRequest, context: Context) -> Saved:
@@ -64,7 +66,8 @@ def train(request: TrainingRequest, context: Context) -> Saved:
     from galton.training_run import Checkpointer, about_ending, begin, sample
 
     torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 2) - 1)))
-    training, reading = begin(reading.text, request.options, request.start), replace(reading, text="")
+    training = begin(reading.text, request.options, request.start)
+    reading = replace(reading, text=reading.text * (len(reading.text) <= LONGEST_AT_HAND))
     checkpointer, before = Checkpointer(training, output), training.best
 
     def send_snapshot(share: float) -> None:
@@ -88,4 +91,4 @@ def train(request: TrainingRequest, context: Context) -> Saved:
     no_gain = (training.best.card.loss or 0) >= (before.card.loss or math.inf) and isinstance(request.start, Model)
     ending = about_ending(training) or "More training did no better on the held-out text." * no_gain
     notice = " ".join(filter(None, (reading.notice * bool(reading.skipped), ending, training.plan.notice)))
-    return Saved(Model.load(checkpointer.keep()), notice, training.finished)
+    return Saved(Model.load(checkpointer.keep()), notice, training.finished, reading.text)

@@ -1,5 +1,6 @@
 """What is open around the board, and the actions that need the window as well as the board."""
 
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from galton.app.training_controller import TrainingController
 from galton.draw.theme import bundled_themes
 from galton.jobs.child import Context
 from galton.jobs.queue import Job, JobQueue
+from galton.scene.scene import Scene
 from galton.ui import clipboard
 from galton.ui.widgets import Widgets
 from galton_model.errors import Mistake
@@ -23,6 +25,8 @@ class Panel:
 
     title = ""
     busy = False  # it is waiting for a result
+    hint: str | None = None  # for under the board, instead of the board's own
+    scene: Scene | None = None  # its own, for the board; it is then drawn in the page's place, not beside the board
 
     def width(self, room: float) -> float:
         return 340
@@ -32,6 +36,9 @@ class Panel:
 
     def draw(self, ui: "UiState", box: FRect) -> None:
         raise NotImplementedError
+
+    def choose_bin(self, ui: "UiState", bin: int) -> None:
+        """A bin of its own scene was clicked."""
 
     def cover(self, ui: "UiState", area: FRect) -> bool:
         """Draw something in the board's place, and say whether it did."""
@@ -53,6 +60,7 @@ class UiState:
     closing: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where the file chooser last was
     board_area: FRect = field(default_factory=FRect)
+    column: FRect | None = None  # of the page, unless it is folded away
     exports: JobQueue = field(default_factory=JobQueue)
     saving: list[Job[str]] = field(default_factory=list)
     wants_screenshot: bool = False
@@ -63,6 +71,11 @@ class UiState:
     @property
     def busy(self) -> bool:
         return self.state.busy or self.training.busy or bool(self.saving or (self.panel and self.panel.busy))
+
+    @property
+    def scene(self) -> Scene:
+        """The one on the board."""
+        return (self.panel and self.panel.scene) or self.state.scene
 
     @property
     def gallery(self) -> Path:
@@ -88,7 +101,7 @@ class UiState:
 
     def update(self) -> None:
         self.training.update()
-        self.state.slow, self.state.scene.ablated_drop = False, None  # unless the panel says otherwise
+        self.state.slow, self.state.scene.preview = False, None  # unless the panel says otherwise
         if self.panel:
             self.panel.update(self)
         if self.saving and self.saving[0].done:
@@ -123,8 +136,10 @@ class UiState:
             self.popup = None
         elif self.panel or self.widgets.controls.focus:
             self.show(None)
-        else:
+        elif self.full_screen:
             self.full_screen = False
+        else:
+            self.state.player.pause()
 
     def toggle_full_screen(self) -> None:
         self.full_screen = not self.full_screen
@@ -133,6 +148,19 @@ class UiState:
         self.closing = True
 
     def copy(self) -> None:
-        text = tidy(self.state.player.text)
-        clipboard.write(text)
+        """The selection, or else all of the page."""
+        player = self.state.player
+        self.copy_text(player.page.text[player.page.selection] or player.text)
+
+    def copy_text(self, text: str) -> None:
+        clipboard.write(tidy(text))
         self.state.say(f"Copied {len(text):,} characters.")
+
+    def keep(self) -> None:
+        """The selection, or else the sentence at the caret."""
+        player = self.state.player
+        text = (player.page.sentence if self.state.endless else player.text).strip()
+        if not text:
+            raise Mistake("There is nothing on the page to keep yet.")
+        self.state.kept.add(text, self.state.active.name)
+        self.state.say(f"Kept “{textwrap.shorten(text, 70, placeholder='…')}”")

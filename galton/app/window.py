@@ -11,6 +11,7 @@ from pygame import Event, FRect
 
 from galton.app import bars, keys, tour
 from galton.app.display import open_window
+from galton.app.page_column import PageColumn
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.train import learn, receive
 from galton.app.pointer import BoardPointer
@@ -30,9 +31,10 @@ class Window:
         self.renderer: SceneRenderer | None = None
         self.hidden = False
         self.events: deque[Event] = deque()
-        self._pointer = BoardPointer()
+        self.page, self._pointer = PageColumn(state), BoardPointer()
         self._held: set[int] = set()
-        self._typing = self._full_screen = False
+        self._full_screen = False
+        self._input_rect: list[int] = []
 
     def frame(self, dt: float) -> None:
         """All the work of one frame."""
@@ -45,16 +47,28 @@ class Window:
             if clicked or event.type in (pygame.KEYDOWN, pygame.DROPFILE):
                 break  # it may have changed the controls, which the next event must meet as they are drawn
         tour_card = self._lay_out()
+        self._pointer.update(self.ui)
         with self.reporting_mistakes():
             self.ui.update()
+        if self.ui.scene is not self.ui.state.scene:
+            self.ui.scene.advance(dt)
+            tour_card = self._lay_out()
         with self.reporting_mistakes():
             self.ui.state.advance(0 if self.hidden else dt)
         if not self.hidden:
+            renderer = self._fitted_renderer()
+            self.page.update(self.ui, renderer.layout, dt)
             if self.ui.wants_screenshot:
-                self._screenshot()
-            self._draw_overlays(self._draw_board_and_panel(), tour_card)
+                self._screenshot(renderer)
+            self._draw_board_and_panel(renderer)
+            self._draw_overlays(renderer, tour_card)
             self.native.flip()
         self._follow_ui()
+
+    @property
+    def busy(self) -> bool:
+        """Whether a next frame would differ without the user's doing."""
+        return self.ui.busy or self.page.busy or self.ui.widgets.controls.held is not None
 
     def close(self) -> None:
         self.native.destroy()
@@ -97,8 +111,11 @@ class Window:
                 self._held.discard(event.key)
             case pygame.KEYDOWN:
                 self._held.add(event.key)
-                if not controls.handle(event):
+                if not (controls.handle(event) or self.page.handle(ui, event)):
                     keys.press(ui, event, repeated=repeated)
+            case pygame.TEXTINPUT | pygame.TEXTEDITING:
+                if not controls.handle(event):
+                    self.page.handle(ui, event)
             case _:
                 controls.handle(event)
 
@@ -106,43 +123,49 @@ class Window:
         """Fit the canvas and the board to the window, and return the place of the tour's card."""
         ui = self.ui
         ui.widgets.canvas = Canvas.fitted(self.native.get_surface(), ui.state.theme, large=ui.full_screen)
+        ui.column = bars.page_column(ui)
         room = bars.board_room(ui)
         card = None if ui.tour is None else tour.card_for(ui, room)
         ui.board_area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))
         return card
 
-    def _draw_board_and_panel(self, *, coverable: bool = True) -> SceneRenderer:
-        ui, scene, canvas = self.ui, self.ui.state.scene, self.ui.widgets.canvas
-        if not (self.renderer and self.renderer.suits(canvas, ui.board_area, scene)):
-            self.renderer = SceneRenderer(canvas, ui.board_area, scene)
+    def _fitted_renderer(self) -> SceneRenderer:
+        ui, fit = self.ui, (self.ui.widgets.canvas, self.ui.board_area, self.ui.scene)
+        if not (self.renderer and self.renderer.suits(*fit, with_page=ui.column is None)):
+            self.renderer = SceneRenderer(*fit, with_page=ui.column is None)
+        return self.renderer
+
+    def _draw_board_and_panel(self, renderer: SceneRenderer, *, coverable: bool = True) -> None:
+        ui, canvas = self.ui, self.ui.widgets.canvas
         canvas.surface.fill(canvas.theme.background)
+        if ui.column:
+            canvas.box(ui.column, canvas.theme.panel)
         ui.widgets.controls.begin_frame()
         bars.draw_top(ui)
         if ui.panel:
             bars.draw_panel(ui, ui.panel)
-        if not (coverable and ui.panel and ui.panel.cover(ui, ui.board_area)):
-            self._pointer.offer(ui, self.renderer)
-            self.renderer.paint(canvas, scene)
-        return self.renderer
+        if not (covered := coverable and ui.panel and ui.panel.cover(ui, ui.board_area)):
+            self._pointer.offer(ui, renderer)
+            renderer.paint(canvas, ui.scene, exact=ui.state.settings["exact"])
+        if ui.scene is ui.state.scene and (ui.column or not covered):
+            self.page.draw(ui)
 
     def _draw_overlays(self, renderer: SceneRenderer, tour_card: FRect | None) -> None:
-        ui, state, canvas = self.ui, self.ui.state, self.ui.widgets.canvas
+        ui = self.ui
         if tour_card and ui.tour is not None:
             tour.draw(ui, ui.tour, tour_card)
         bars.draw_bottom(ui, bars.board_room(ui))
-        if message := state.message:
-            renderer.caption(canvas, message.text, state.theme.warning if message.trouble else state.theme.ink)
-        elif state.opening and state.opening.caption:
-            renderer.caption(canvas, state.opening.caption, state.theme.ink)
         if ui.popup:
             ui.popup(ui)
         else:
             self._pointer.draw_tip(ui, renderer)
 
-    def _screenshot(self) -> None:
-        """Without the controls; but the insides, if they are open, belong in the picture."""
+    def _screenshot(self, renderer: SceneRenderer) -> None:
+        """The page and the board, without the controls; but the insides, if they are open, belong in the picture."""
         ui, canvas, board = self.ui, self.ui.widgets.canvas, self.ui.board_area
-        self._draw_board_and_panel(coverable=False)
+        board = FRect(0, board.top, board.right, board.height)
+        with self.page.without_controls():
+            self._draw_board_and_panel(renderer, coverable=False)
         whole = FRect(board.topleft, (canvas.area.width, canvas.area.height - board.top))
         area, name = (whole, ui.panel.view) if isinstance(ui.panel, InsidePanel) else (board, "board")
         picture = canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect()))
@@ -150,17 +173,14 @@ class Window:
         ui.wants_screenshot = False
 
     def _follow_ui(self) -> None:
-        """Input methods are on only in a field, since elsewhere they would swallow the keys."""
-        field = self.ui.widgets.controls.focused
-        typing = field is not None and field.types
-        if field and typing and not self._typing:
-            units = self.native.size[0] / self.ui.widgets.canvas.area.width
-            pygame.key.set_text_input_rect([round(length * units) for length in field.box])
-            pygame.key.start_text_input()
-        elif self._typing and not typing:
-            pygame.key.stop_text_input()
+        """Tell the system where an input method should show its candidates, and whether to fill the screen."""
+        field, units = self.ui.widgets.controls.focused, self.native.size[0] / self.ui.widgets.canvas.area.width
+        box = field.box if field and field.types else self.page.view.caret_box(self.ui.state.scene.page.caret)
+        if box and (rect := [round(length * units) for length in box]) != self._input_rect:
+            self._input_rect = rect
+            pygame.key.set_text_input_rect(rect)
         if self.ui.full_screen and not self._full_screen:
             self.native.set_fullscreen(desktop=True)
         elif self._full_screen and not self.ui.full_screen:
             self.native.set_windowed()
-        self._typing, self._full_screen = typing, self.ui.full_screen
+        self._full_screen = self.ui.full_screen

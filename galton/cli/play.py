@@ -13,6 +13,7 @@ from galton.scene.paces import PACES
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
+from galton_model.text.cleaning import tidy
 
 
 def play(
@@ -96,7 +97,7 @@ def play(
     if json:
         median, slowest = np.percentile(timings.work or [0], [50, 99]) * 1000
         output.record(
-            text=state.player.text.removeprefix(state.player.writer.start().prompt if state.endless else ""),
+            text=state.player.text.removeprefix(tidy(options.prompt) if state.endless else ""),
             seed=options.seed,
             frames=timings.frames,
             first_frame_seconds=timings.first_frame - launch.LAUNCHED,

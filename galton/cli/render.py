@@ -173,7 +173,7 @@ def _film(rendering: Rendering) -> files.Content:
     from galton.export.film import LONGEST_SECONDS, USUAL_SECONDS, USUAL_SIZES, Film
     from galton.export.sizes import parse_size
     from galton.scene.film_scripts import NewText
-    from galton.scene.paces import pace_of
+    from galton.scene.paces import USUAL_PACE, pace_of
 
     given, suffix = rendering.given, rendering.out.suffix.lower()
     if "sound" in given and suffix == ".gif":
@@ -182,7 +182,7 @@ def _film(rendering: Rendering) -> files.Content:
         _refuse(given, ("mode", "text"), "can't go with --opening, which runs from random to the GPT")
     require_range("--seconds", seconds := given.get("seconds", USUAL_SECONDS), 0.1, LONGEST_SECONDS)
     pixels = parse_size(given.get("size", USUAL_SIZES[suffix]), "film").pixels
-    pace = pace_of(given.get("pace", "flow"), given.get("beads"))
+    pace = pace_of(given.get("pace", USUAL_PACE), given.get("beads"))
     rendering.model.require_task("next")
     (writer := Writer(rendering.model, rendering.options)).require_readable_words()
     output.notice(writer.notice)

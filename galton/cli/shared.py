@@ -47,7 +47,9 @@ Ban = Annotated[
     Option(help="Never write these. A letter takes its capital and accents with it.", rich_help_panel=_WRITING),
 ]
 Theme = Annotated[str | None, Option(help="night, paper, brass, clear, or a file of your own.", show_default="night")]
-Pace = Annotated[str | None, Option(help="How the balls come: step, flow, torrent or pour.", show_default="flow")]
+Pace = Annotated[
+    str | None, Option(help="How the balls come: single, step, flow, torrent or pour.", show_default="single")
+]
 Beads = Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the air at once.")]
 View = Annotated[
     str | None, Option(help="Look inside: embeddings, positions, attention, blocks, output, training or family.")

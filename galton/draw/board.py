@@ -10,7 +10,7 @@ from galton.draw import sprites
 from galton.draw.canvas import Canvas
 from galton.draw.layout import Layout
 from galton.draw.theme import SHADES, Colour
-from galton.scene.scene import Scene
+from galton.scene.scene import TYPED_SECONDS, Scene
 from galton.scene.waves import EXIT
 
 TILTS, STEEPEST = 33, 0.62  # a peg that always sends balls one way leans by this many radians
@@ -87,25 +87,31 @@ class BoardPainter:
             elif len(wave.balls.starts[wave.balls.airborne(age)]):
                 hops = (age - float(wave.balls.starts[0])) * self.lattice.rows
                 length = 0 if scene.calm else TRAIL * self.lattice.rows * min(1.6, 0.3 + scene.pace.interval * 2)
-                self._ball(canvas, wave.balls.paths, hops, length, fading=True)
+                whole = scene.pace.single and not scene.calm
+                self._ball(canvas, wave.balls.paths, hops, hops if whole else length, fading=not whole)
+        for ball in scene.typed:
+            hops = (scene.time - ball.time) / TYPED_SECONDS * (1 + EXIT) * self.lattice.rows
+            self._ball(canvas, ball.path, hops, hops * (not scene.calm), fading=False, colour=canvas.theme.surprise)
         if scene.resting and scene.page.waiting and (drop := scene.focus):
             fell = scene.page.written < scene.page.reached  # show the path that it took; a new one waits at the top
             hops = self.lattice.rows * (1 + EXIT) if fell else 0
             self._ball(canvas, np.array(drop.path, np.int16)[:, None], hops, hops, fading=False)
 
-    def _ball(self, canvas: Canvas, path: Paths, hops: float, trail: float, *, fading: bool) -> None:
-        """One white ball after so many hops, and the last `trail` hops of its way."""
+    def _ball(
+        self, canvas: Canvas, path: Paths, hops: float, trail: float, *, fading: bool, colour: Colour | None = None
+    ) -> None:
+        """One ball after so many hops, and the last `trail` hops of its way."""
         steps = 8 if self.lattice.rows <= MOST_ARC_ROWS else 2
         times = np.append(np.arange(np.ceil(max(0, hops - trail) * steps), hops * steps) / steps, hops)
         sideways, down, _ = fly(path, np.zeros(len(times), np.intp), times.astype(np.float32))
         x, y = self.layout.place(sideways, down)
         y -= 0.7 * self.ball_radius
-        theme = canvas.theme
+        colour = colour or canvas.theme.ball
         if fading:
             _comet(canvas, x, y)
         else:
-            canvas.curve(x, y, theme.ball, 1.8)
-        canvas.disc(x[-1], y[-1], self.ball_radius, theme.ball, halo=0.55)
+            canvas.curve(x, y, colour, 1.8)
+        canvas.disc(x[-1], y[-1], self.ball_radius, colour, halo=0.55)
 
 
 def _step(values: np.typing.NDArray[np.floating], steps: int) -> np.typing.NDArray[np.intp]:

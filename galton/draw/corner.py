@@ -1,4 +1,4 @@
-"""The words beside the board: the likeliest characters, how a pour is converging, and what the marks mean."""
+"""The words beside the board: what its marks mean, or for those who ask, the figures behind them."""
 
 import numpy as np
 from pygame import FRect
@@ -12,48 +12,54 @@ from galton.scene.scene import Scene
 from galton.writing.drop import Drop
 from galton_model.text.cleaning import sign
 
-ROW = 25.0
+ROW, LIKELIEST = 22.0, 5
 
 
-def paint_corner(canvas: Canvas, layout: Layout, scene: Scene) -> None:
-    """From the top: the likeliest characters, and then either figures that the moment calls for or the legend."""
+def paint_corner(canvas: Canvas, layout: Layout, scene: Scene, *, exact: bool) -> None:
     if (drop := scene.focus) is None:
         return
-    box, theme, pouring = layout.corner, canvas.theme, not scene.pace.characters
-    figures = _pour_figures(scene, drop) if pouring else _baseline_guess(scene, drop)
-    rows = 5 - len(figures)
-    canvas.text(canvas.shorten(scene.presenter.heading(drop.place), box.width), box.left, box.top + 14, theme.muted)
-    for rank, number in enumerate(np.argsort(-drop.sampling_probs, kind="stable")[:rows].tolist()):
-        y, chance = box.top + 42 + rank * ROW, float(drop.sampling_probs[number])
-        colour = theme.of_bin(int(scene.bins.of[number]), len(scene.bins)) if chance else theme.line
-        character = sign(scene.bins.characters[number])
-        canvas.text(character, box.left + 7, y, mix(colour, theme.ink, 0.25), 17, "mono", CENTRE)
-        length = scene.likely[rank] / max(scene.likely[0], 1e-9) * (0.55 + 0.45 * scene.likely[0] ** 0.5)
-        canvas.box(FRect(box.left + 26, y - 4, max((box.width - 92) * length, 3), 8), colour, 4)
-        canvas.text(percent(chance), box.right, y, theme.ink if chance else theme.muted, at=RIGHT)
-    y = box.top + 46 + rows * ROW
-    possible = drop.sampling_probs[drop.sampling_probs > 0]
-    for line in figures or [f"{abs(possible @ np.log2(possible)):.1f} bits of choice"]:
-        canvas.text(line, box.right, y, theme.ink if figures else theme.muted, SMALL, at=RIGHT)
-        y += 21
+    box, y = layout.corner, layout.corner.top + 14
+    figures = _pour_figures(scene, drop) if scene.pouring or not scene.pace.characters else _baseline_guess(scene, drop)
+    if exact or drop.left_only_probs is not None:
+        y = _paint_likeliest(canvas, box, scene, drop, LIKELIEST - len(figures))
+        figures = figures or [f"entropy {drop.choice:.1f} bits"]
+    for number, line in enumerate(figures):
+        canvas.text(
+            canvas.shorten(line, box.width, SMALL), box.right, y + 21 * number, canvas.theme.ink, SMALL, at=RIGHT
+        )
     if not figures:
-        _paint_legend(canvas, layout, scene, y + 17)
+        _paint_legend(canvas, box, scene, y)
 
 
-def _paint_legend(canvas: Canvas, layout: Layout, scene: Scene, y: float) -> None:
-    theme, right = canvas.theme, layout.corner.right
-    if canvas.measure("one ball writes one character", SMALL) + 24 > layout.room_beside(y + 16):
+def _paint_likeliest(canvas: Canvas, box: FRect, scene: Scene, drop: Drop, rows: int) -> float:
+    """Each with its probability before and after the temperature. Returns where the next line goes."""
+    theme, y = canvas.theme, box.top + 14
+    canvas.text(canvas.shorten(scene.presenter.heading(drop.place), box.width, SMALL), box.left, y, theme.muted, SMALL)
+    canvas.text("model", box.right - 62, y := y + 20, theme.muted, 11, at=RIGHT)
+    canvas.text("tempered", box.right, y, theme.muted, 11, at=RIGHT)
+    for number in np.argsort(-drop.sampling_probs, kind="stable")[:rows].tolist():
+        y, chance = y + ROW, float(drop.sampling_probs[number])
+        colour = theme.of_bin(int(scene.bins.of[number]), len(scene.bins)) if chance else theme.line
+        canvas.text(
+            sign(scene.bins.characters[number]), box.left + 7, y, mix(colour, theme.ink, 0.25), 15, "mono", CENTRE
+        )
+        if box.width > 160:
+            canvas.box(FRect(box.left + 24, y - 3, max((box.width - 138) * chance, 3), 6), colour, 3)
+        canvas.text(percent(float(drop.model_probs[number])), box.right - 62, y, theme.muted, SMALL, at=RIGHT)
+        canvas.text(percent(chance), box.right, y, theme.ink, SMALL, at=RIGHT)
+    return y + ROW + 2
+
+
+def _paint_legend(canvas: Canvas, box: FRect, scene: Scene, y: float) -> None:
+    theme, right = canvas.theme, box.right
+    if canvas.measure("The ball writes a character", SMALL) + 24 > box.width + 30:
         return
-    canvas.text("one ball writes one character", right - 24, y, mix(theme.muted, theme.ink, 0.5), SMALL, at=RIGHT)
+    canvas.text("The ball writes a character", right - 24, y, theme.muted, SMALL, at=RIGHT)
     canvas.disc(right - 7, y, 5, theme.ball, halo=0.4)
     if scene.pace.beads:
-        y += 21
-        canvas.text("what else could have come", right - 24, y, theme.muted, SMALL, at=RIGHT)
-        for dx, dy, bin in ((-11, 2, 2), (-7, -4, 4), (-3, 2, 6)):
+        canvas.text("What else could have come", right - 24, y + 22, theme.muted, SMALL, at=RIGHT)
+        for dx, dy, bin in ((-11, 24, 2), (-7, 18, 4), (-3, 24, 6)):
             canvas.disc(right + dx, y + dy, 2.1, theme.of_bin(bin, 9))
-    y += 21
-    canvas.text("expected height", right - 24, y, theme.muted, SMALL, at=RIGHT)
-    canvas.rule(right - 14, y, 14, 1.4, theme.ink)
 
 
 def _pour_figures(scene: Scene, drop: Drop) -> list[str]:

@@ -115,11 +115,6 @@ def notice(text: str) -> str:
     return f"No font here has {', '.join(names)} or {last}, so they are drawn as boxes."
 
 
-def cells(character: str) -> int:
-    """How many columns of the page a character takes."""
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
 def _is_emoji(grapheme: str) -> bool:
     """Whether it is shown as a picture: by default, as the wide symbols are, or because a selector or modifier asks."""
     base = grapheme[0]

@@ -1,4 +1,4 @@
-"""Where everything stands, in points. The page and the corner take the room on either side of the triangle."""
+"""Where the parts of the board stand, in points. The corner, and any page, take the room beside the triangle."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,6 @@ from galton.scene.waves import EXIT
 
 MARGIN = 30.0
 WIDEST_BIN = 64.0
-LEADING = 1.65
 
 
 @dataclass(frozen=True)
@@ -21,37 +20,28 @@ class Layout:
     gap: float  # from one row to the next
     piles: FRect
     labels: float  # the height of their middle
-    page: FRect
+    page: FRect  # for its last few lines, when it has no column of its own
     corner: FRect
     area: FRect
-    type: float  # the size of the page's
-
-    @property
-    def line(self) -> float:
-        return round(LEADING * self.type)
 
     @classmethod
-    def of(cls, area: FRect, bins: int) -> "Layout":
+    def of(cls, area: FRect, bins: int, *, with_page: bool) -> "Layout":
         room = area.inflate(-2 * MARGIN, 0)
         pitch = min(room.width / bins, WIDEST_BIN)
-        piles = FRect(0, 0, pitch * bins, min(0.235 * room.height, 220))
+        piles = FRect(0, 0, pitch * bins, min(0.215 * room.height, 200))
         piles.midbottom = room.centerx, room.bottom - 32
         # On a tall or narrow board the page goes above the triangle, and not beside it.
-        tall = room.height > 0.95 * room.width or room.width < 520
-        size = (22.0 if tall else 17.0) if room.width > 600 else 15.0
-        line = round(LEADING * size)
-        lines = max(2, int((0.18 if tall else 0.27) * room.height / line))
-        page = FRect(room.left, room.top + 18, room.width, lines * line)
-        top = page.bottom + 46 if tall else room.top + 34
-        gap = min((piles.top - top) / (bins - 1), 1.1 * pitch)
+        above = with_page and (room.height > 0.95 * room.width or room.width < 520)
+        page = FRect(room.left, room.top + 14, room.width, (0.2 if above else 0.25) * room.height)
+        top = page.bottom + 30 if above else room.top + 34
+        gap = min((piles.top - top) / (bins - 1), 1.25 * pitch)
         apex = room.centerx, piles.top - gap * (bins - 1)
-
-        corner = FRect(0, apex[1] - 20 if tall else page.top, 0, 190)
-        depth = max(0.0, (corner if tall else page).bottom - apex[1])
+        corner = FRect(0, apex[1] - 20 if above else page.top, 0, 170)
+        depth = max(0.0, max(corner.bottom, page.bottom * with_page) - apex[1])
         beside = room.width / 2 - depth * pitch / gap / 2 - 12
-        page.width, corner.width = room.width if tall else min(beside, 640), min(236, beside)
+        page.width, corner.width = room.width if above else min(beside, 640), min(220, beside)
         corner.right = room.right
-        return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, area, size)
+        return cls(bins, apex, pitch, gap, piles, piles.bottom + 16, page, corner, area)
 
     def place(self, sideways: Floats32, down: Floats32) -> tuple[Floats32, Floats32]:
         """From the board's own units. Below the last peg, a ball gathers speed so as to reach the floor in time."""

@@ -1,105 +1,130 @@
-"""The page: the text, how unlikely each character was, and the newest characters on their way to it."""
+"""The page as it is seen: the part of the text that is scrolled into view, in the colours of its authors."""
+
+from collections.abc import Sequence
 
 from pygame import FRect
 
-from galton.draw.canvas import CENTRE, Canvas
-from galton.draw.layout import Layout
-from galton.draw.text_layout import TextLayout
+from galton.draw.canvas import Canvas
+from galton.draw.text_layout import LEADING, Row, TextLayout
 from galton.draw.theme import Colour, Theme, mix
-from galton.scene.page import Page
-from galton.scene.scene import FLIGHT_SECONDS, Landing, Scene
-from galton.writing.drop import Drop
-from galton_model.text.cleaning import sign
+from galton.scene.page import BREAK, COPIED, TYPED, WRITTEN, Page
+from galton.scene.piles import easing
+from galton.scene.scene import Scene
 
-FRESH = 7  # so many of the newest characters still have their bin's colour
+FRESH = 6  # so many of the newest characters still have their bin's colour
 MOST_SURPRISE = 7.0  # bits, at which an underline is brightest
+SCROLL_SECONDS = 0.25
 
 
-class PagePainter:
-    def __init__(self, canvas: Canvas, layout: Layout) -> None:
-        self.text_layout = TextLayout(canvas, layout)
-        self._set = 0  # how many drops are in the layout, counted from the very first
-        self._last: Drop | None = None
+class PageView:
+    """It owns only the scrolling. `update` lays the rows out, and `paint` draws them."""
 
-    def paint(self, canvas: Canvas, scene: Scene) -> None:
-        page, theme, text_layout = scene.page, canvas.theme, self.text_layout
-        self._follow(page)
-        cursor = page.written - sum(landing.flies for landing in scene.landings)
-        text_layout.scroll_to(page.forgotten + cursor)
-        rewound = page.written < page.reached and scene.paused
-        caret = text_layout.box_of(page.forgotten + cursor).inflate(0, -7)
-        canvas.box(caret, theme.ink if rewound else theme.faded(theme.ink, 0.85), 2)
-        for box, cell, form in text_layout.shown():
-            index = cell.number - page.forgotten
-            if index < 0 or (cell.own and cursor <= index < page.written):
-                continue
-            if not cell.own:
-                self._letter(canvas, form.strip(), box, theme.faded(theme.muted, 0.8))
-                continue
-            strength = _strength(page, index)
-            if rewound and index == page.written:
-                self._letter(canvas, form, box, theme.background)
-            else:
-                self._letter(canvas, form.strip(), box, theme.faded(_colour(theme, scene, index, cursor), strength))
-            if (surprise := page.drops[index].surprise / MOST_SURPRISE) > 0.06:
-                underline = theme.faded(theme.surprise, strength * min(1, surprise) ** 1.3)
-                canvas.rule(box.left + 1, box.bottom - 2.5, box.width - 2, 2, underline)
-        for back, landing in enumerate(reversed(scene.landings), 1):
-            if landing.flies:
-                paint_flight(
-                    canvas, text_layout.layout, scene, landing, text_layout.box_of(page.forgotten + page.written - back)
-                )
+    def __init__(self) -> None:
+        self.layout, self.rows = TextLayout("", FRect(0, 0, 1, 1), 1), list[Row]()
+        self.following = True  # the caret is kept in view
+        self._top, self._inset = 0, 0.0  # an offset in the first line, and how much of that line is above the box
+        self._coasting = 0.0  # points that are still to be scrolled
 
-    def index_at(self, scene: Scene, x: float, y: float) -> int | None:
-        """Which of the page's drops wrote the character at a point."""
-        found = (cell.number for box, cell, _ in self.text_layout.shown() if cell.own and box.collidepoint(x, y))
-        index = next(found, -1) - scene.page.forgotten
-        return index if 0 <= index < scene.page.reached else None
+    def update(self, layout: TextLayout, caret: int, dt: float, room_below: float = 0.0) -> None:
+        """At the end of the text, `room_below` is left under the caret."""
+        self.layout, self._top = layout, min(self._top, len(layout.text))
+        self._move(step := self._coasting * easing(dt, SCROLL_SECONDS))
+        self._coasting -= step
+        lowest = layout.box.bottom - room_below * (caret == len(layout.text))
+        if self.following:
+            if (row := self.row_of(caret)) is None:
+                self._top, self._inset = caret, 0.0
+                self._move(layout.box.top + LEADING * layout.size - lowest if caret > self.rows[0].start else 0)
+            elif row.box.top < layout.box.top or row.box.bottom > layout.box.bottom:
+                self._move(min(row.box.top - layout.box.top, max(0, row.box.bottom - layout.box.bottom)))
+            elif row.box.bottom > lowest:
+                self._move((row.box.bottom - lowest + 0.5) * easing(dt, SCROLL_SECONDS))
+        if layout.is_last(last := self.rows[-1]) and (spare := layout.box.bottom - room_below - last.box.bottom) > 1:
+            self._move(-spare)
+            self.following = self.following or self._coasting > 0
 
-    def _follow(self, page: Page) -> None:
-        """Set what is new, or everything if the text has forked."""
-        text_layout, last = self.text_layout, self._set - 1 - page.forgotten
-        if not (0 <= last < page.reached and page.drops[last] is self._last):
-            text_layout.clear()
-            self._set = page.forgotten
-            for character in page.older[-8 * text_layout.columns :]:
-                text_layout.add(self._set, character, own=False)
-        for index in range(self._set - page.forgotten, page.reached):
-            for character in page.lead(index):
-                text_layout.add(self._set, character, own=False)
-            self._last = page.drops[index]
-            text_layout.add(self._set, self._last.character, own=True)
-            self._set += 1
-        while text_layout.lines[0] and text_layout.lines[0][-1].number < page.forgotten:
-            del text_layout.lines[0]
+    def scroll(self, points: float) -> None:
+        self.following, self._coasting = False, self._coasting + points
 
-    def _letter(self, canvas: Canvas, form: str, box: FRect, colour: Colour) -> None:
-        if form:
-            canvas.text(sign(form), *box.center, colour, self.text_layout.layout.type, "mono", CENTRE)
+    def scroll_to(self, share: float) -> None:
+        self.following, self._top, self._inset = share >= 1, round(share * len(self.layout.text)), 0.0
+
+    def row_of(self, offset: int) -> Row | None:
+        """On which a caret is in view."""
+        return next((r for r in self.rows if r.start <= offset < r.end + self.layout.is_last(r)), None)
+
+    def caret_box(self, offset: int) -> FRect | None:
+        row = self.row_of(offset)
+        return row and FRect(row.x_of(offset), row.box.top + 0.1 * row.size, 1.6, min(row.box.height, 1.1 * row.size))
+
+    def offset_at(self, x: float, y: float) -> int:
+        """The caret's nearest place. From above or below the box, it is on the next line out of view."""
+        first, last = self.rows[0], self.rows[-1]
+        if y < first.box.top:
+            return max(0, first.start - 1)
+        row = next((row for row in self.rows if y < row.box.bottom), None)
+        return self.layout.offset_in(row, x) if row else last.end
+
+    def character_at(self, x: float, y: float) -> int | None:
+        rows = (row for row in self.rows if row.box.collidepoint(x, y))
+        return next((at for row in rows for at in range(row.start, row.end) if row.box_of(at).collidepoint(x, y)), None)
+
+    def paint(self, canvas: Canvas, scene: Scene, speakers: Sequence[str] = (), *, exact: bool = False) -> None:
+        """With `exact`, each character is underlined as brightly as it was unlikely."""
+        page, theme = scene.page, canvas.theme
+        with canvas.clipped(self.layout.box.inflate(24, 0)):
+            for row in self.rows:
+                for at in range(max(row.start, page.selection.start), min(row.end, page.selection.stop)):
+                    canvas.box(row.box_of(at).inflate(0.5 + 5 * (page.text[at] == "\n"), 0), _selected(theme))
+                canvas.line(row.line, row.box.left, row.baseline, _colours(theme, scene, row, speakers), row.size)
+                if exact:
+                    _underline(canvas, page, row)
+            if caret := self.caret_box(page.caret):
+                canvas.rule(*caret.topleft, *caret.size, theme.ink)
+
+    def _move(self, points: float) -> None:
+        layout, self._inset = self.layout, self._inset + points
+        row = layout.row_at(self._top)
+        while self._inset < 0 < row.start:
+            row = layout.row_at(row.start - 1)
+            self._inset += row.box.height
+        while self._inset >= row.box.height and not layout.is_last(row):
+            row, self._inset = layout.row_at(row.end), self._inset - row.box.height
+        self._top, self._inset = row.start, min(max(0.0, self._inset), row.box.height)
+        self.rows = [*layout.rows(self._top, layout.box.top - self._inset)] or [row]
 
 
-def _strength(page: Page, index: int) -> float:
-    """Earlier passages are fainter, and what has been rewound is fainter still."""
-    if index >= page.written:
-        return 0.3
-    return 1 if page.written - 1 - index <= page.drops[page.written - 1].place.position else 0.55
+def author_colours(theme: Theme) -> dict[str, Colour]:
+    return {WRITTEN: theme.ink, BREAK: theme.ink, TYPED: theme.surprise, COPIED: mix(theme.focus, theme.ink, 0.25)}
 
 
-def _colour(theme: Theme, scene: Scene, index: int, cursor: int) -> Colour:
-    age = (cursor - 1 - index) / FRESH
-    if not 0 <= age < 1:
-        return theme.ink
-    return mix(theme.of_bin(scene.page.drops[index].bin, len(scene.bins)), theme.ink, 0.2 + 0.8 * age)
+def speaker_colour(theme: Theme, number: int) -> Colour:
+    """Neighbours in the list are far apart on the ramp, and none is at the end that the user's own words are."""
+    return mix(theme.of_bin((0, 4, 2, 6, 1, 5, 3)[number % 7], 9), theme.ink, 0.3)
 
 
-def paint_flight(canvas: Canvas, layout: Layout, scene: Scene, landing: Landing, goal: FRect) -> None:
-    """A character rises from its bin, large and bright, and shrinks into its place."""
-    theme, share = canvas.theme, (scene.time - landing.time) / FLIGHT_SECONDS
-    way = share * share * (3 - 2 * share)
-    start = layout.bin_middle(landing.drop.bin), layout.piles.bottom - 8
-    x, y = start[0] + (goal.centerx - start[0]) * way**0.85, start[1] + (goal.centery - start[1]) * way**1.25
-    size = round(layout.type + 5 * (1 - way))
-    if share < 0.9:
-        canvas.disc(x, y, round(size * 0.72 * min(1, 0.5 + 5 * share) + 1), theme.ball)
-    ink = theme.background if share < 0.9 else theme.ink
-    canvas.text(sign(landing.drop.character), x, y - 1, ink, size, "mono", CENTRE)
+def _selected(theme: Theme) -> Colour:
+    return mix(theme.panel, theme.focus, 0.35)
+
+
+def _colours(theme: Theme, scene: Scene, row: Row, speakers: Sequence[str]) -> tuple[Colour, ...]:
+    page, palette = scene.page, author_colours(theme)
+    if speakers:
+        opening = page.text.rfind("\n", 0, row.start) + 1
+        if (name := page.text[opening : opening + 40].partition(": ")[0]) in speakers:
+            palette[WRITTEN] = speaker_colour(theme, speakers.index(name))
+    if page.authors.find(BREAK, row.start, page.caret) >= 0:  # an earlier passage
+        palette = {author: mix(theme.panel, colour, 0.6) for author, colour in palette.items()}
+    colours = [*map(palette.__getitem__, page.authors[row.start : row.end])]
+    for at in range(max(row.start, page.caret - FRESH), min(row.end, page.caret)) if not scene.paused else ():
+        if drop := page.drop_at(at):
+            own = theme.of_bin(drop.bin, len(scene.bins))
+            colours[at - row.start] = mix(own, colours[at - row.start], (page.caret - at) / FRESH)
+    return tuple(colours)
+
+
+def _underline(canvas: Canvas, page: Page, row: Row) -> None:
+    for at in range(row.start, row.end):
+        if (drop := page.drop_at(at)) and (surprise := drop.surprise / MOST_SURPRISE) > 0.06:
+            box, colour = row.box_of(at), mix(canvas.theme.panel, canvas.theme.surprise, min(1, surprise) ** 1.3)
+            canvas.rule(box.left + 0.5, row.baseline + 0.27 * row.size, box.width - 1, 1.5, colour)

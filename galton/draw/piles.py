@@ -8,9 +8,12 @@ from galton.board.flight import Floats32
 from galton.draw import sprites
 from galton.draw.canvas import CENTRE, Canvas
 from galton.draw.layout import Layout
+from galton.draw.lettering import percent
 from galton.draw.theme import Colour, mix
-from galton.scene.scene import FLIGHT_SECONDS, Scene
+from galton.scene.scene import FLASH_SECONDS, Scene
 from galton_model.text.cleaning import sign
+
+READABLE_SECONDS = 0.3  # a quicker ball's figures would only flicker
 
 
 class PilePainter:
@@ -30,7 +33,8 @@ class PilePainter:
 
     def paint(self, canvas: Canvas, scene: Scene) -> None:
         layout, theme, piles = self.layout, canvas.theme, scene.piles
-        flashes = {landing.drop.bin: 1 - (scene.time - landing.time) / FLIGHT_SECONDS for landing in scene.landings}
+        seconds = FLASH_SECONDS / (3 if scene.pace.single and not scene.paused else 1)
+        flashes = {landing.bin: max(0, 1 - (scene.time - landing.time) / seconds) for landing in scene.landings}
         if scene.calm or scene.pace.characters > 1:
             flashes = {}
         for bin, flash in flashes.items():
@@ -44,16 +48,48 @@ class PilePainter:
         for bin, mark in enumerate(piles.marks.tolist()):
             colour = mix(mix(theme.muted, theme.of_bin(bin, layout.bins), 8 * mark), theme.ink, flashes.get(bin, 0))
             self._label(canvas, scene.bins.labels[bin], layout.bin_middle(bin), colour)
+            if scene.scales is not None:
+                self._scale(canvas, float(scene.scales[scene.bins.groups[bin][0]]), layout.bin_middle(bin))
+
+    @property
+    def full_height(self) -> float:
+        """Of a pile, in pixels."""
+        return self.rows * self.rise
 
     def paint_marks(self, canvas: Canvas, scene: Scene) -> None:
         """Over the falling beads, with a dark edge so that they show against any pile."""
-        layout, theme, full = self.layout, canvas.theme, self.rows * self.rise / canvas.scale
+        layout, theme, full = self.layout, canvas.theme, self.full_height / canvas.scale
         for bin, mark in enumerate(scene.piles.marks.tolist()):
             x, y = layout.bin_middle(bin) - 0.44 * layout.pitch + 0.5, layout.piles.bottom - mark * full
             if mark > 0.04:
                 canvas.rule(x, y - 1, 0.88 * layout.pitch, 3.6, theme.background)
             ink = theme.faded(theme.ink, min(0.9, 0.25 + 16 * mark))
             canvas.rule(x, y, 0.88 * layout.pitch, 1.6 if mark > 0.04 else 1, ink)
+        if scene.focus and (scene.resting or (scene.pace.single and scene.fall_seconds > READABLE_SECONDS)):
+            self._percentages(canvas, scene, scene.focus.odds)
+
+    def _percentages(self, canvas: Canvas, scene: Scene, odds: np.typing.NDArray[np.float64]) -> None:
+        """Over the tallest marks, as far as they have room."""
+        taken: list[FRect] = []
+        tops = np.maximum(scene.piles.marks, scene.piles.heights) * self.full_height / canvas.scale
+        piles = [
+            FRect(self.layout.bin_middle(bin) - 4, self.layout.piles.bottom - top, 8, top)
+            for bin, top in enumerate(tops)
+        ]
+        for bin in np.argsort(-odds)[:4].tolist():
+            text = percent(float(odds[bin]))
+            box = FRect(0, 0, canvas.measure(text, 11), 13).move_to(midbottom=(piles[bin].centerx, piles[bin].top - 4))
+            if odds[bin] >= 0.05 and box.collidelist(taken + piles) < 0:
+                canvas.text(text, *box.center, canvas.theme.ink, 11, at=CENTRE)
+                taken.append(box.inflate(4, 0))
+
+    def _scale(self, canvas: Canvas, scale: float, middle: float) -> None:
+        """A banned bin's label is struck out, and one whose odds were moved has a dot."""
+        if not scale:
+            reach = np.array([-5.0, 5.0])
+            canvas.curve(middle + reach, self.layout.labels + 1 - 1.3 * reach, canvas.theme.warning, 1.6)
+        elif scale != 1:
+            canvas.disc(middle, self.layout.labels + 13, 2, canvas.theme.surprise)
 
     def _beads(self, canvas: Canvas, heights: np.typing.NDArray[np.float64]) -> None:
         floor = round(self.layout.piles.bottom * canvas.scale) - 1

@@ -1,90 +1,94 @@
-"""Breaking the page into lines, a character at a time, and finding each character's place on it."""
+"""Breaking a text into lines, only where it is looked at, so that a long page costs no more than a short one."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from pygame import FRect
 
-from galton.draw.canvas import Canvas
-from galton.draw.fonts import cells
-from galton.draw.layout import Layout
-from galton.draw.scripts import arranged, direction
+from galton.draw.fonts import Face
+from galton.draw.shaping import Line, break_lines, is_rtl, shape
+
+LEADING, BLANK_LINE = 1.32, 0.6  # of the size of the type
+BLOCK = 2000  # a longer paragraph is broken in blocks of about so many characters
 
 
-class Cell(NamedTuple):
-    number: int  # these never go down, but a prompt's cells may share that of the character after them
-    character: str
-    column: int
-    own: bool  # whether the number is its own
+class Row(NamedTuple):
+    """A line in its place."""
+
+    start: int
+    end: int
+    line: Line
+    box: FRect  # as wide as the line
+    size: float
+
+    @property
+    def baseline(self) -> float:
+        return self.box.top + 0.93 * self.size
+
+    def x_of(self, offset: int) -> float:
+        """Of a caret."""
+        return self.box.left + self.line.caret(offset - self.start) * self.size
+
+    def box_of(self, offset: int) -> FRect:
+        left, right = self.line.span(offset - self.start)
+        return FRect(self.box.left + left * self.size, self.box.top, (right - left) * self.size, self.box.height)
 
 
+@dataclass(frozen=True)
 class TextLayout:
-    """Setting only the newest characters keeps a long page cheap, and keeps old lines from breaking anew."""
+    text: str
+    box: FRect
+    size: float
+    face: Face = "serif"
 
-    def __init__(self, canvas: Canvas, layout: Layout) -> None:
-        self.layout = layout
-        self.advance = canvas.measure("m", layout.type, "mono")
-        self.columns = max(4, int(layout.page.width / self.advance) - 1)
-        self.rows = round(layout.page.height / layout.line)
-        self.lines: list[list[Cell]] = [[]]
-        self.top = 0  # the first line that is shown
+    def row_at(self, offset: int, top: float = 0.0) -> Row:
+        """The line on which a caret at `offset` stands."""
+        first, last = self._block_at(offset)
+        block = self.text[first:last]
+        starts = _line_starts(block.removesuffix("\n"), self.face, self.box.width / self.size)
+        number = bisect_right(starts, offset - first)
+        start, end = first + starts[number - 1], first + starts[number] if number < len(starts) else last
+        line = shape(self.text[start:end], self.face, is_rtl(block.strip() or self.text[max(0, first - 80) : first]))
+        box = FRect(self.box.left, top, line.width * self.size, self.size * (BLANK_LINE if block == "\n" else LEADING))
+        return Row(start, end, line, box.move_to(right=self.box.right) if line.rtl else box, self.size)
 
-    def clear(self) -> None:
-        self.lines = [[]]
+    @property
+    def holds_all(self) -> bool:
+        *_, last = self.rows()
+        return self.is_last(last) and last.box.bottom <= self.box.bottom
 
-    def add(self, number: int, character: str, *, own: bool) -> None:
-        if self._end() + cells(character) > self.columns + character.isspace():
-            line = self.lines[-1]
-            start = max((place + 1 for place, cell in enumerate(line) if cell.character == " "), default=0)
-            word = line[start:] if start > len(line) // 2 else []
-            del line[len(line) - len(word) :]
-            self.lines.append([cell._replace(column=cell.column - word[0].column) for cell in word])
-        self.lines[-1].append(Cell(number, character, self._end(), own))
-        if character == "\n":
-            self.lines.append([])
+    def is_last(self, row: Row) -> bool:
+        return row.end == len(self.text) and not self.text.endswith("\n", row.start)
 
-    def scroll_to(self, number: int) -> None:
-        row = self._row_of(number)
-        self.top = max(0, min(self.top, row, len(self.lines) - self.rows), row - self.rows + 1)
+    def rows(self, offset: int = 0, top: float | None = None) -> Iterator[Row]:
+        """From the line at `offset` to the bottom of the box."""
+        row = self.row_at(offset, self.box.top if top is None else top)
+        while row.box.top < self.box.bottom:
+            yield row
+            if self.is_last(row):
+                return
+            row = self.row_at(row.end, row.box.bottom)
 
-    def box_of(self, number: int) -> FRect:
-        """Of a numbered character, or if it isn't there yet, of the end of the text. It is always in view."""
-        row = self._row_of(number)
-        boxes = (box for box, cell, _ in self._boxes(row) if cell.own and cell.number == number)
-        box = next(boxes, None) or self._box(row, self.columns - self._end() if self._leftwards(row) else self._end())
-        return box.move_to(top=min(box.top, self.layout.page.bottom - box.height))
+    def offset_in(self, row: Row, x: float) -> int:
+        """The caret's nearest place on a line. The end of any but the last belongs to the next."""
+        offset = row.start + row.line.index_at((x - row.box.left) / self.size)
+        return offset if self.is_last(row) else min(offset, row.end - 1)
 
-    def shown(self) -> Iterator[tuple[FRect, Cell, str]]:
-        """Each cell in view, with its box and the form in which to draw it."""
-        for row in range(len(self.lines))[self.top : self.top + self.rows]:
-            yield from self._boxes(row)
+    def _block_at(self, offset: int) -> tuple[int, int]:
+        start, end = self.text.rfind("\n", 0, offset) + 1, self.text.find("\n", offset) + 1 or len(self.text)
 
-    def _boxes(self, row: int) -> Iterator[tuple[FRect, Cell, str]]:
-        line, leftwards = self.lines[row], self._leftwards(row)
-        column = self.columns + 1 - self._end(row) if leftwards else 0
-        for place, form in arranged("".join(cell.character for cell in line), leftwards):
-            width = cells(line[place].character)
-            yield self._box(row, column, width), line[place], form
-            column += width
+        def cut(number: int) -> int:
+            at = start + number * BLOCK
+            return start if not number else end if at + 80 >= end else self.text.find(" ", at, at + 80) + 1 or at
 
-    def _leftwards(self, row: int) -> bool:
-        """A line without letters runs as the one above it does."""
-        lines = ("".join(cell.character for cell in line) for line in reversed(self.lines[max(0, row - 2) : row + 1]))
-        return next(filter(None, map(direction, lines)), 0) < 0
+        number = (offset - start) // BLOCK
+        number -= number > 0 and (cut(number) > offset or cut(number) == end)
+        return cut(number), cut(number + 1)
 
-    def _row_of(self, number: int) -> int:
-        for row in reversed(range(len(self.lines))):
-            if self.lines[row] and self.lines[row][0].number <= number:
-                if any(cell.own and cell.number == number for cell in self.lines[row]):
-                    return row
-                if self.lines[row][0].number < number:
-                    break
-        return len(self.lines) - 1
 
-    def _end(self, row: int = -1) -> int:
-        line = self.lines[row]
-        return line[-1].column + cells(line[-1].character) if line else 0
-
-    def _box(self, row: int, column: int, width: int = 1) -> FRect:
-        (left, top), height = self.layout.page.topleft, self.layout.line
-        return FRect(left + column * self.advance, top + (row - self.top) * height, width * self.advance, height)
+@lru_cache(maxsize=512)
+def _line_starts(paragraph: str, face: Face, room: float) -> list[int]:
+    return break_lines(paragraph, face, room)

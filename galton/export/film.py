@@ -5,8 +5,10 @@ from typing import BinaryIO
 
 import pygame
 
-from galton.draw.canvas import Canvas
+from galton.draw.canvas import CENTRE, Canvas
+from galton.draw.page import PageView
 from galton.draw.renderer import SceneRenderer
+from galton.draw.text_layout import TextLayout
 from galton.draw.theme import Theme
 from galton.export import Report
 from galton.scene.chimes import SoundEvents
@@ -30,7 +32,11 @@ class Film:
         (width, height), script = self.pixels, self.script
         scale = min(width / 1040, height / 650) if width > 1.2 * height else width / 760
         canvas = Canvas(pygame.Surface(self.pixels, depth=32), self.theme, scale)
-        renderer, sounds = SceneRenderer(canvas, canvas.area.inflate(0, -20), script.scene), SoundEvents()
+        renderer, sounds = (
+            SceneRenderer(canvas, canvas.area.inflate(0, -50).move(0, -15), script.scene, with_page=True),
+            SoundEvents(),
+        )
+        page, view = script.scene.page, PageView()
         with Gif(file, self.pixels, self.theme) if suffix == ".gif" else Mp4(file, self.pixels, self.sound) as encoder:
             frames = max(1, round(script.seconds * encoder.rate))
             for _ in range(round(RUN_UP * encoder.rate)):
@@ -39,7 +45,8 @@ class Film:
                 caption = script.advance(1 / encoder.rate)
                 canvas.surface.fill(self.theme.background)
                 renderer.paint(canvas, script.scene)
-                if caption:
-                    renderer.caption(canvas, caption, self.theme.ink)
+                view.update(TextLayout(page.text[: page.caret], renderer.layout.page, 24), page.caret, 1 / encoder.rate)
+                view.paint(canvas, script.scene)
+                canvas.text(caption, canvas.area.centerx, canvas.area.bottom - 24, self.theme.ink, 18, at=CENTRE)
                 encoder.add(canvas.surface, sounds.since_last_frame(script.scene), frames_left=frames - 1 - frame)
                 report((frame + 1) / frames)

@@ -29,7 +29,7 @@ class SoundEvents:
     def since_last_frame(self, scene: Scene) -> list[Chime]:
         chimes = []
         if scene.landings and abs(scene.landings[-1].time - self.noted) > NOTE_GAP:
-            self.noted, across = scene.landings[-1].time, scene.landings[-1].drop.bin / (len(scene.bins) - 1)
+            self.noted, across = scene.landings[-1].time, scene.landings[-1].bin / (len(scene.bins) - 1)
             chimes.append(Chime(round(across * (NOTES - 1)), 0.2 + 0.6 * across))
         falling = next((wave for wave in scene.waves if wave.balls.landed < len(wave.balls)), None)
         if falling and abs(scene.time - self.ticked) > TICK_GAP:

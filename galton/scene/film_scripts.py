@@ -31,7 +31,7 @@ class NewText:
     def advance(self, dt: float) -> str:
         if self._opening:
             self._opening.advance(self._player)
-            self.scene.pace = self._opening.paced(self._pace)
+            self.scene.pace = self._pace.faster(self._opening.speed)
         self._player.advance(dt)
         return self._opening.caption if self._opening else ""
 
@@ -43,7 +43,8 @@ class Replay:
         rate = live.pace.characters / live.pace.interval
         again = min(live.page.written, round(seconds * rate))
         self.seconds = min(seconds, max(SHORTEST_REPLAY, again / rate)) if again else seconds
-        self.scene = Scene(live.bins, live.page.as_it_was(live.page.written - again), live.presenter)
+        self.scene = Scene(live.bins, live.page.copy(), live.presenter)
+        self.scene.seek(live.page.written - again)
         self.scene.pace = live.pace
 
     def advance(self, dt: float) -> str:

@@ -1,11 +1,10 @@
 """The first seconds: gibberish, and then a GPT takes over."""
 
-from galton.scene.paces import USUAL_RATE, Pace
 from galton.scene.player import Player
 
 GIBBERISH_SECONDS = 4.5
 QUICKENING_SECONDS = 5.0
-GIBBERISH_RATE, FIRST_RATE = 9.0, 2.4  # characters a second
+GIBBERISH_SPEED, FIRST_SPEED = 2.0, 0.7  # as multiples of the usual
 
 
 class Opening:
@@ -13,11 +12,7 @@ class Opening:
         self.handed_over: float | None = None  # the scene's time when the GPT took the pegs
         self.over = False
         self.caption = "Random pegs write gibberish."
-        self.speed = GIBBERISH_RATE / USUAL_RATE  # as a share of the usual
-
-    def paced(self, pace: Pace) -> Pace:
-        """`flow` is brisk for the gibberish, and then slow for the first words."""
-        return pace.at_rate(self.speed * pace.characters / pace.interval)
+        self.speed = GIBBERISH_SPEED  # brisk for the gibberish, and then slow for the first words
 
     def advance(self, player: Player) -> None:
         time = player.scene.time
@@ -27,7 +22,7 @@ class Opening:
                 self.handed_over, self.caption = time, "Now a GPT tilts the pegs, and the same balls write."
             return
         share = (time - self.handed_over) / QUICKENING_SECONDS
-        self.speed = (FIRST_RATE / USUAL_RATE) ** max(0.0, 1 - share * share)
+        self.speed = FIRST_SPEED ** max(0.0, 1 - share * share)
         self.over = share >= 1
         if share > 0.75:
             self.caption = ""

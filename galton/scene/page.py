@@ -1,27 +1,37 @@
-"""The text: what has been written, what is in the air, and what is waiting to fall."""
+"""The text, who wrote each character of it, the caret, and the drops that wrote it or are waiting to."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
+from itertools import compress, pairwise
 
 from galton.writing.drop import Drop, Place
+from galton.writing.takes import SENTENCE_END
 
 HISTORY = 3000  # drops are kept whole, since a past board can't be worked out again once the weights have moved on
-OLDER_TEXT = 100_000  # characters of the text before them
+LONGEST = 500_000  # characters. Past that, the oldest that weren't typed give way
+# Who wrote a character: the user, the board, or the board in a run that its training text has. A break between passages
+# is nobody's, and the model reads only what follows the last one.
+TYPED, WRITTEN, COPIED, BREAK = "twc|"
 
 
 @dataclass
 class Page:
-    """One line of drops, and three marks along it. Rewinding moves the marks and leaves the drops.
-
-    Only its own methods change it.
-    """
+    """Only its own methods change it. Moving the caret back rewinds the drops, and leaves the text."""
 
     place: Place  # of the first drop that the page does not have yet
+    text: str = ""
+    authors: str = ""  # one for each character
+    caret: int = 0
+    anchor: int | None = None  # the other end of the selection
     drops: list[Drop] = field(default_factory=list)
-    written: int = 0  # these have landed
-    launched: int = 0  # these have landed or are in the air
-    reached: int = 0  # these have been on the page, though some may have been rewound since
-    forgotten: int = 0  # how many older ones there once were
-    older: str = ""  # and what they wrote, after whatever an earlier board had
+    offsets: list[int] = field(default_factory=list)  # in the text, of each drop that has landed at some time
+    frontier: int = 0  # where the drop after those will write
+    written: int = 0  # so many drops lie before the caret
+    launched: int = 0  # and so many are there or in the air
+
+    @property
+    def reached(self) -> int:
+        return len(self.offsets)
 
     @property
     def waiting(self) -> Drop | None:
@@ -29,35 +39,56 @@ class Page:
         return self.drops[self.launched] if self.launched < len(self.drops) else None
 
     @property
-    def text(self) -> str:
-        """What is on the page, prompts and all."""
-        return self.older + self._text(self.written)
+    def selection(self) -> slice:
+        """With nothing selected, it is empty and at the caret."""
+        return slice(*sorted((self.caret, self.caret if self.anchor is None else self.anchor)))
+
+    @property
+    def at_end(self) -> bool:
+        return self.anchor is None and self.caret == len(self.text)
+
+    @property
+    def passage(self) -> str:
+        """As far as the caret."""
+        return self.text[self.authors.rfind(BREAK, 0, self.caret) + 1 : self.caret]
+
+    @property
+    def sentence(self) -> str:
+        """The selection; or the sentence that the caret is in, or at the end of the text the last that is whole."""
+        if self.anchor is not None:
+            return self.text[self.selection]
+        start = max(0, self.caret - 600)
+        ends = [start, *(end.end() for end in SENTENCE_END.finditer(self.text + " ", start, self.caret + 600))]
+        whole = [(first, last) for first, last in pairwise(ends) if self.text[first:last].strip()]
+        around = next((span for span in whole if span[1] > self.caret), whole[-1] if whole else (start, None))
+        return self.text[slice(*around)]
 
     def place_at(self, index: int) -> Place:
         return self.drops[index].place if index < len(self.drops) else self.place
 
-    def lead(self, index: int) -> str:
-        """What stands before a drop without having fallen: a new passage begins on a new line, with its prompt."""
-        place = self.drops[index].place
-        before = self.drops[index - 1].character if index else self.older[-1:]
-        if place.position == 0:
-            return place.prompt if before in ("", "\n") else "\n" + place.prompt
-        next_item = before == "\n" and place.seen == "\n" + place.prompt
-        return place.prompt if next_item else ""
+    def index_at(self, offset: int) -> int | None:
+        """Of the drop that wrote the character at an offset, or is to write it."""
+        index = bisect_left(self.offsets, offset)
+        return index if self._offset_of(index) == offset else None
+
+    def drop_at(self, offset: int) -> Drop | None:
+        """That wrote the character at an offset, if it is still kept."""
+        index = self.index_at(offset)
+        return self.drops[index] if index is not None and index < self.reached else None
+
+    # The drops
 
     def extend(self, drops: list[Drop], following: Place) -> None:
         self.drops += drops
         self.place = following
 
     def begin(self, place: Place) -> None:
-        """The drops that are added next start a new passage."""
+        """The drops that are added next follow from `place`."""
         self.place = place
 
     def seek(self, index: int) -> None:
         self.written = self.launched = index
-
-    def forget_older(self) -> None:
-        self.older = ""
+        self.caret = self._offset_of(index)
 
     def launch(self, count: int) -> list[Drop]:
         drops = self.drops[self.launched : self.launched + count]
@@ -65,27 +96,59 @@ class Page:
         return drops
 
     def land(self) -> None:
+        """A drop that has landed before only moves the caret."""
+        if self.written == self.reached:
+            self._splice(slice(self.frontier, self.frontier), self.drops[self.written].character, WRITTEN)
+            self.offsets.append(self.frontier)
+            self.frontier += 1
         self.written += 1
-        self.reached = max(self.reached, self.written)
+        self.caret = self._offset_of(self.written)
         if self.written > HISTORY + HISTORY // 10:
-            excess = self.written - HISTORY
-            self.older = (self.older + self._text(excess))[-OLDER_TEXT:]
-            del self.drops[:excess]
-            self.written, self.launched, self.reached = HISTORY, self.launched - excess, self.reached - excess
-            self.forgotten += excess
+            self._forget(self.written - HISTORY)
 
     def cut(self, index: int) -> None:
-        """Discard the drops from `index` on, which must not be in the air."""
-        self.place = self.place_at(index)
-        del self.drops[index:]
-        self.reached = min(self.reached, index)
+        """Discard the drops from `index` on, which must not be in the air. What they wrote stays."""
+        self.place, self.frontier = self.place_at(index), self._offset_of(index)
+        del self.drops[index:], self.offsets[index:]
+
+    # The text. A change to it discards the drops from there on, so `begin` must follow.
+
+    def edit(self, span: slice, text: str, author: str = TYPED) -> None:
+        index = bisect_left(self.offsets, span.start)
+        self.cut(index)
+        self._splice(span, text, author)
+        self.written = self.launched = index
+        self.caret = self.frontier = span.start + len(text)
+        self.anchor = None
+
+    def select_from(self, anchor: int | None) -> None:
+        self.anchor = None if anchor == self.caret else anchor
+
+    def mark_copied(self, span: slice) -> None:
+        marked = self.authors[span].replace(WRITTEN, COPIED)
+        self.authors = self.authors[: span.start] + marked + self.authors[span.stop :]
 
     def copy(self) -> "Page":
-        return replace(self, drops=self.drops.copy())
+        return replace(self, drops=self.drops.copy(), offsets=self.offsets.copy())
 
-    def as_it_was(self, index: int) -> "Page":
-        """A copy in which the drops from `index` on have yet to fall."""
-        return replace(self.copy(), written=index, launched=index, reached=index)
+    def without_drops(self) -> "Page":
+        """For another board."""
+        return Page(self.place, self.text, self.authors, self.caret, frontier=self.caret)
 
-    def _text(self, count: int) -> str:
-        return "".join(self.lead(index) + self.drops[index].character for index in range(count))
+    def _offset_of(self, index: int) -> int:
+        return self.offsets[index] if index < self.reached else self.frontier
+
+    def _splice(self, span: slice, text: str, author: str) -> None:
+        self.text = self.text[: span.start] + text + self.text[span.stop :]
+        self.authors = self.authors[: span.start] + author * len(text) + self.authors[span.stop :]
+
+    def _forget(self, count: int) -> None:
+        del self.drops[:count], self.offsets[:count]
+        self.written, self.launched = self.written - count, self.launched - count
+        if len(self.text) > LONGEST:
+            oldest = slice(0, min(self.offsets[0], LONGEST // 10))
+            typed = "".join(compress(self.text[oldest], map(TYPED.__eq__, self.authors[oldest])))
+            self._splice(oldest, typed, TYPED)
+            shift = oldest.stop - len(typed)
+            self.offsets = [offset - shift for offset in self.offsets]
+            self.caret, self.frontier = self.caret - shift, self.frontier - shift

@@ -34,7 +34,7 @@ class Piles:
             return
         odds = self.odds
         shares = self.counts / max(self.counts.sum(), self.expected.sum())
-        scale = (0.3 + 0.62 * odds.max() ** 0.28) / odds.max()  # the tallest mark fits, and is taller the surer it is
+        scale = height_scale(odds)
         self.marks += (odds * scale - self.marks) * easing(dt, seconds)
         self.heights += ((shares * scale).clip(max=1) - self.heights) * easing(dt, seconds)
 
@@ -47,6 +47,22 @@ class Piles:
     def distance(self) -> float:
         """The share of the beads that would have to move for the piles to meet the marks."""
         return float(np.abs(self.counts / self.counts.sum() - self.odds).sum() / 2)
+
+
+def height_scale(odds: Floats) -> float:
+    """From a bin's odds to the height of its mark. The tallest mark fits, and is taller the surer it is."""
+    return float((0.26 + 0.6 * odds.max() ** 0.28) / odds.max())
+
+
+def scale_for_height(odds: Floats, bin: int, height: float) -> float:
+    """What one bin's odds must be multiplied by, for its mark to stand at `height`."""
+    others, own = np.delete(odds, bin), max(odds[bin], 1e-300)
+    if not others.any():
+        return 1.0
+    shares = np.linspace(0.002, 0.98, 400)
+    heights = [share * height_scale(np.array([share, others.max() / others.sum() * (1 - share)])) for share in shares]
+    share = float(np.interp(height, heights, shares))
+    return float(share / (1 - share) * others.sum() / own)
 
 
 def mean_and_spread(weights: Floats) -> tuple[float, float]:

@@ -48,9 +48,10 @@ class BallGroup:
         return cls(paths, starts, BOUNCE * (0.5 + bounce), (sway - 0.5) * 0.3)
 
     @classmethod
-    def of_drops(cls, drops: list[Drop], bins: int, shower: float) -> "BallGroup":
+    def of_drops(cls, drops: list[Drop], bins: int, shower: float, lag: float = 0.5) -> "BallGroup":
+        """Each starts `lag` of the way through its share of the shower."""
         paths = np.array([drop.path for drop in drops], np.int16).reshape(-1, bins).T.copy()
-        starts = (np.arange(len(drops), dtype=np.float32) + 0.5) * (shower / max(1, len(drops)))
+        starts = (np.arange(len(drops), dtype=np.float32) + lag) * (shower / max(1, len(drops)))
         return cls(paths, starts, np.full_like(starts, BOUNCE), np.zeros_like(starts))
 
     def __len__(self) -> int:
@@ -88,9 +89,10 @@ class Wave:
 
     @classmethod
     def of(
-        cls, start: float, setting: Setting, drops: list[Drop], beads: int, shower: float, random: np.random.Generator
-    ) -> "Wave":
-        balls = BallGroup.of_drops(drops, len(setting.odds), shower)
+        cls, start: float, setting: Setting, drops: list[Drop], beads: int, shower: float, random: np.random.Generator,
+        *, ball_last: bool,
+    ) -> "Wave":  # fmt: skip
+        balls = BallGroup.of_drops(drops, len(setting.odds), shower, 1 if ball_last else 0.5)
         return cls(start, setting, drops, balls, BallGroup.of_beads(setting, beads, shower, random))
 
     @property

@@ -20,8 +20,9 @@ class Control:
     press: Action | None = None  # on a click, or Enter or Space
     point: Callable[[Point], object] | None = None  # on a click, with its place
     drags: bool = False  # `point` goes on while the button is held
+    release: Action | None = None  # when the button that dragged is let go
     key: Callable[[Event], bool] | None = None  # while it has the focus; true if it used the event
-    scroll: Callable[[int], object] | None = None
+    scroll: Callable[[float], object] | None = None  # by notches of the wheel, downwards
     types: bool = False  # a click gives it the focus, and it wants text
 
 
@@ -50,12 +51,14 @@ class Controls:
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 self._click()
             case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
-                self.held = None
+                held, self.held = self.held, None
+                if held and held.release:
+                    held.release()
             case pygame.MOUSEMOTION if self.held and self.held.point:
                 self.held.point(self.mouse)
             case pygame.MOUSEWHEEL:
                 if scroll := next((c.scroll for c in self.all if c.scroll and c.box.collidepoint(self.mouse)), None):
-                    scroll(-event.y)
+                    scroll(-event.dict.get("precise_y", event.y))
             case pygame.KEYDOWN if event.key == pygame.K_TAB:
                 self.move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
             case pygame.KEYDOWN | pygame.TEXTINPUT | pygame.TEXTEDITING:
@@ -87,7 +90,11 @@ class Controls:
             return False
         if control.key and control.key(event):
             return True
-        key = event.key if event.type == pygame.KEYDOWN else None
+        if event.type == pygame.TEXTINPUT and event.text == " " and control.press:  # it has pressed the control
+            return True
+        key = (
+            event.key if event.type == pygame.KEYDOWN and not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) else None
+        )
         if key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE) and control.press:
             control.press()
         elif key in (pygame.K_UP, pygame.K_DOWN):

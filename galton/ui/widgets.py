@@ -156,8 +156,8 @@ class Widgets:
             first = min(max(first, focused + 2 - fit), focused - 1)
         self._scrolled[name] = first = max(0, min(first, count - fit))
 
-        def scroll(by: int) -> None:
-            self._scrolled[name] += by
+        def scroll(by: float) -> None:
+            self._scrolled[name] += round(by)
             self.controls.focus = ""
 
         self.controls.all.append(Control("", box.copy(), scroll=scroll))

@@ -55,6 +55,11 @@ class Drop:
         return float(self.sampling_probs[self.token])
 
     @property
+    def choice(self) -> float:
+        """How open the fall was: the entropy of its odds, in bits."""
+        return float(-self.odds @ np.log2(self.odds.clip(1e-12)))
+
+    @property
     def surprise(self) -> float:
         """How unlikely the character was, in bits."""
         return -math.log2(max(self.probability, 1e-12))

@@ -20,7 +20,7 @@ _ESCAPES = {"_": BLANK_SIGN, "\\_": "_", "\\\\": "\\"}
 
 class Filler(LineWriter):
     example = "The _ld man sat b_ the _ire, and to_d us a _ong st_ry."
-    hints = "Type a line, with _ for blanks,", "or click a character to blank it."
+    hint = "Type _ for a blank, or click a character."
     slow, picture_length = True, 0
 
     @classmethod

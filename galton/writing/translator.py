@@ -13,7 +13,7 @@ from galton_model.text.cleaning import tidy
 
 class Translator(LineWriter):
     example = "four hundred and twenty-one thousand and nine"
-    hints = "Type a line to translate.", "It lights up where the model looks."
+    hint = "The line lights up where the model looks."
     picture_length = 5
 
     @classmethod

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from galton import model_store
 from galton.board.bins import KINDS, Bins
@@ -36,11 +36,7 @@ class Writer:
 
     endless = True  # it writes on and on, rather than working on one line
     example = ""  # a prompt to work on until someone types one
-    hints: ClassVar[tuple[str, ...]] = (
-        "Brighter underline: a less likely character.",
-        "Click one to drop its ball again.",
-        "Click a bin to force one.",
-    )
+    hint = "Type anywhere. It carries on when you stop."
     slow = False  # there is something to read about each drop
     picture_length = 60  # characters that are written before a view's picture is taken
 

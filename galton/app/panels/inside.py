@@ -48,7 +48,7 @@ class InsidePanel(Panel):
             if self.view == "training":
                 self._update_step(ui, drop.place)
         if waiting and (shown := self.activations) and shown.inspection.ablated and not self._inspecting:
-            scene.ablated_drop = _ablated_drop(state.player.writer, waiting, shown)
+            scene.preview = _ablated_drop(state.player.writer, waiting, shown)
         self.busy = state.player.mode == "gpt" and bool(
             self._inspecting or (self._stepping and self.view == "training")
         )
@@ -100,8 +100,7 @@ class InsidePanel(Panel):
         player = ui.state.player
         drops = player.page.drops[: player.page.launched + 1]
         index = next((index for index, drop in enumerate(drops) if drop is player.scene.focus), player.page.written)
-        if not player.scene.resting:
-            player.seek(index)
+        player.seek(player.page.written if player.scene.resting else index)
 
     def _reset(self, board: object) -> None:
         self._board, self.selection = board, Selection()  # everything here belongs to one board

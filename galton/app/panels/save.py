@@ -34,7 +34,7 @@ ABOUT_FILMS = "The last twelve seconds of the page, falling again. Anyone who se
 
 
 class SavePanel(Panel):
-    title = "Save"
+    title, hint = "Make", ""
 
     def __init__(self, reopened: Artwork | None = None) -> None:
         self.kind = "poster"

@@ -1,0 +1,22 @@
+"""A value that is worked out on another thread, of which only the one last asked for matters."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+
+
+class Latest(Generic[Value]):
+    def __init__(self, executor: Executor) -> None:
+        self._executor, self._key = executor, object()
+        self._future: Future[Value] | None = None
+        self.pending = False  # the last call to `get` had to wait
+
+    def get(self, key: object, work: Callable[[], Value]) -> Value | None:
+        """The value for `key` if it is ready. Work begins only when that for an earlier key has ended."""
+        if key != self._key and (self._future is None or self._future.done()):
+            self._key, self._future = key, self._executor.submit(work)
+        ready = self._future if key == self._key and self._future and self._future.done() else None
+        self.pending = ready is None
+        return ready.result() if ready else None
