@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 import pytest
 import resvg_py
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from galton.draw import fonts, shaping
@@ -67,6 +67,7 @@ def stops(text):
 
 
 @given(anything, faces)
+@example("\ud800\u2067ל\u2029\0", "serif")
 def test_no_character_can_crash_the_engine(text, face):
     canvas().text(text, 0, 20, WHITE, face=face)
     line = shape(text, face)
@@ -197,7 +198,7 @@ def test_the_systems_emoji_keep_their_colours_except_on_a_poster(system_fonts, n
         tables = {"sbix": struct.pack(f">2H2I2H{count + 1}I", 1, 1, 1, 12, 64, 72, *offsets) + record}
     (system_fonts / name).write_bytes(with_tables(outlines, tables))
     (drawn := canvas()).line(shape("😀", "sans"), 0, 45, (WHITE,), 40)
-    assert pixels(drawn)[:50, :45].max(axis=(0, 1)) == pytest.approx(RED, abs=3)
+    assert pixels(drawn)[:50, :45].max(axis=(0, 1)).tolist() == pytest.approx(RED, abs=3)
     assert shape("😀", "sans", colour=False).glyphs[0].font is outlines
 
 
