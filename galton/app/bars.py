@@ -58,7 +58,7 @@ def draw_top(ui: UiState) -> None:
     _draw_model(ui, take_left(row, _column_width(area) - EDGE - 16, EDGE + 12))
     _draw_modes(ui, row)
     widths = {name: max(38, ui.widgets.canvas.measure(name) + 24) for name in _PANELS}
-    _draw_slider(ui, take_left(row, row.width - sum(widths.values()) - GAP * len(widths)).inflate(-20, 0))
+    _draw_slider(ui, take_left(row, row.width - sum(widths.values()) - GAP * len(widths)))
     for name, (kind, toggle) in _PANELS.items():
         ui.widgets.button(take_left(row, widths[name]), name, partial(toggle, ui), on=type(ui.panel) is kind)
 
@@ -93,7 +93,7 @@ def _draw_modes(ui: UiState, row: FRect) -> None:
 def _draw_slider(ui: UiState, room: FRect) -> None:
     """The temperature in plain words; or the bell's bias."""
     canvas, name = ui.widgets.canvas, keys.main_slider(ui)
-    box = FRect(0, 0, min(room.width, 210), room.height).move_to(center=room.center)
+    box = FRect(0, 0, min(0.6 * room.width + 38, 210), room.height).move_to(center=room.center)
     for text, x, at in zip(
         ("Left", "Right") if name == "bias" else ("Safe", "Wild"), (box.left, box.right), (0, RIGHT), strict=True
     ):

@@ -125,12 +125,10 @@ def _choose(ui: UiState, bin: int) -> None:
 def _about_bin(scene: Scene, bin: int) -> list[str]:
     assert scene.focus
     probs, group = scene.focus.sampling_probs, scene.bins.groups[bin]
-    likeliest = sorted(group, key=lambda number: -probs[number])[:4]
-    each = "    ".join(f"{sign(scene.bins.characters[number])} {percent(probs[number])}" for number in likeliest)
-    if len(group) == 1:
-        return [each]
-    more = f"    and {len(group) - 4:,} more" * (len(group) > 4)
-    return [f"This bin: {percent(scene.focus.odds[bin])}", each + more]
+    likeliest = sorted(group, key=lambda token: -probs[token])
+    shown = [likeliest[0], *(token for token in likeliest[1:4] if probs[token] >= 0.001)]
+    each = "    ".join(f"“{sign(scene.bins.characters[token])}” {percent(probs[token])}" for token in shown)
+    return [each] if len(shown) == 1 else [f"This bin: {percent(scene.focus.odds[bin])}", each]
 
 
 def _about_peg(scene: Scene, peg: int) -> list[str]:

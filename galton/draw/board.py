@@ -129,11 +129,11 @@ def _peg_covers(pitch: float, scale: float) -> Floats32:
 
 def _arc_covers(pitch: float, gap: float) -> Floats32:
     """The hop to the left and the hop to the right, as a long exposure would show them."""
-    phase, blur = np.linspace(0, 1, 12), 0.055 * pitch
+    phase, blur = np.linspace(0, 1, 12), 0.05 * pitch
     points = np.column_stack([(phase - 0.5) * pitch / 2, (phase - phase * (1 - phase) * (1 + BOUNCE) - 0.3) * gap])
     distance = sprites.distance_to_path(points, (int(pitch / 4 + 2.5 * blur), int(0.7 * gap + 2.5 * blur)))
-    cover = 0.75 * np.exp(-((distance / blur) ** 2)) + 0.25 * (1 - distance / (3 * blur)).clip(0, 1) ** 2
-    lights = np.linspace(0, 0.72, ARC_LIGHTS, dtype=np.float32)
+    cover = 0.85 * np.exp(-((distance / blur) ** 3)) + 0.15 * (1 - distance / (3 * blur)).clip(0, 1)
+    lights = np.linspace(0, 0.9, ARC_LIGHTS, dtype=np.float32)
     return np.stack([np.multiply.outer(lights, side) for side in (cover[:, ::-1], cover)])
 
 

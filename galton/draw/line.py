@@ -10,8 +10,8 @@ from galton_model.text.cleaning import BLANK_SIGN
 
 
 def line_text(place: Place) -> str:
-    """With a character for each of the place's. A blank takes the room of an n."""
-    return place.seen.replace("\t", "\n").replace(BLANK_SIGN, "n")
+    """With a character for each of the place's. A blank is a gap."""
+    return place.seen.replace("\t", "\n").replace(BLANK_SIGN, "\u2007")  # a figure space, at which no line breaks
 
 
 def paint_line(canvas: Canvas, view: PageView, scene: Scene, presenter: type[LineWriter]) -> None:
@@ -21,11 +21,9 @@ def paint_line(canvas: Canvas, view: PageView, scene: Scene, presenter: type[Lin
             colours = []
             for at in range(row.start, row.end):
                 mark, box = presenter.mark(place, at, scene.focus), row.box_of(at).inflate(0, -0.25 * row.size)
-                colour = theme.surprise if mark.role == "given" else theme.ink
-                if place.seen[at] == BLANK_SIGN:  # its n is drawn in the colour of its box, and so isn't seen
-                    colour = theme.ink if mark.role == "current blank" else theme.line
-                    canvas.box(box, colour, 2)
+                if place.seen[at] == BLANK_SIGN:
+                    canvas.box(box.inflate(-1, 0), theme.ink if mark.role == "current blank" else theme.line, 2)
                 elif mark.glow:
                     canvas.box(box, mix(theme.panel, theme.focus, 0.7 * mark.glow), 2)
-                colours.append(colour)
+                colours.append(theme.surprise if mark.role == "given" else theme.ink)
             canvas.line(row.line, row.box.left, row.baseline, tuple(colours), row.size)

@@ -77,7 +77,7 @@ class PilePainter:
             for bin, top in enumerate(tops)
         ]
         for bin in np.argsort(-odds)[:4].tolist():
-            text = percent(float(odds[bin]))
+            text = percent(float(odds[bin])) if odds[bin] > 0.1 else f"{odds[bin]:.0%}"
             box = FRect(0, 0, canvas.measure(text, 11), 13).move_to(midbottom=(piles[bin].centerx, piles[bin].top - 4))
             if odds[bin] >= 0.05 and box.collidelist(taken + piles) < 0:
                 canvas.text(text, *box.center, canvas.theme.ink, 11, at=CENTRE)
