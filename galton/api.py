@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 import numpy as np
 
+from galton.export.design import CHOICES, Design
 from galton.model_store import load
 from galton.writing import next_words as search
 from galton.writing.drop import Drop
@@ -31,7 +32,7 @@ __all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "train", 
 AnyModel = str | Path | Model  # a name, a file, or the model itself
 # A short str that ends in one of these was meant as a file's name.
 _SUFFIXES = (".txt", ".md", ".tsv", ".csv", ".docx", ".pdf", ".epub", ".rtf", ".html", ".srt", ".vtt", ".json", ".zip")
-Choices = TypeVar("Choices", Options, TrainOptions)
+Choices = TypeVar("Choices", Options, TrainOptions, Design)
 
 
 def read(*paths: str | Path, column: str | None = None, speaker: str | None = None, raw: bool = False) -> Reading:
@@ -97,18 +98,17 @@ def poster(
     style: str = "threads",
     *,
     text: str | Path | None = None,
-    theme: str | Path = "night",
-    size: str = "A4",
     length: int | None = None,
-    caption: str | None = None,
     with_words: bool = False,
     column: str | None = None,
     speaker: str | None = None,
     raw: bool = False,
     **options: Any,
 ) -> "Poster":
-    """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`."""
-    from galton.draw.theme import find_theme
+    """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`.
+
+    `options` takes those of `write`, and the choices of `galton.export.design.Design`: theme, size, caption, font...
+    """
     from galton.export.artwork import plan
     from galton.export.poster import Poster
 
@@ -116,9 +116,9 @@ def poster(
     words = _text_of("" if text is None else text, model.card.task, ReadOptions(column, speaker, raw)).removesuffix(
         "\n"
     )
+    design = _made(Design, {"style": style} | {name: options.pop(name) for name in CHOICES if name in options})
     writer = _writer(model, options | {"words": words})
-    looks = style, find_theme(str(theme)), str(size)
-    artwork = plan(model, writer.options, *looks, length and _whole(length), caption, with_words)
+    artwork = plan(model, writer.options, design, length and _whole(length), with_words)
     _warn(writer.notice)
     _warn(artwork.warning)
     return Poster.make(artwork, model)

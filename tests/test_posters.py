@@ -81,7 +81,9 @@ def test_a_png_has_its_size_and_dpi_and_an_svg_its_paper_and_pens(cli):
 def test_markup_and_control_characters_leave_the_svg_valid(cli):
     nasty = "<b>&amp; ]]> \x01\x1b[31m \ufffe 龍"
     cli("render --mode pairs --style multiples --with-words -o a.svg --caption", nasty, "--prompt", nasty)
-    assert json.loads(ElementTree.parse("a.svg").find("{*}metadata").text)["caption"].startswith("<b>&amp; ]]>")
+    assert json.loads(ElementTree.parse("a.svg").find("{*}metadata").text)["design"]["caption"].startswith(
+        "<b>&amp; ]]>"
+    )
 
 
 @pytest.mark.parametrize("suffix", ["png", "svg"])
@@ -100,7 +102,7 @@ def test_a_private_poster_carries_no_words_and_asks_for_what_it_needs(cli, refus
     Path("other.txt").write_text(SECRET.replace("peas", "pies"), encoding="utf-8")
     cli("render --text letter.txt --prompt Dearest -o art.svg -m", model_file)
     svg = Path("art.svg").read_text(encoding="utf-8")
-    assert not any(word in svg for word in ("lighthouse", "Dearest", "small", "letter", tmp_path.name))
+    assert not any(word in svg for word in ("lighthouse", "Dearest", '"small"', "letter", tmp_path.name))
 
     assert "with -m" in refused("render --from art.svg -o again.svg")
     assert "isn't the model" in refused(

@@ -72,10 +72,13 @@ def _facts(path: Path) -> dict[str, Any]:
 def _poster_facts(path: Path) -> dict[str, Any]:
     from galton.draw.theme import theme_of
     from galton.export import artwork
+    from galton.export.design import DEFAULTS
 
     poster = artwork.read_artwork(path)
     theme = theme_of(poster.theme).name or "its own"
-    facts = {"format": poster.format, "style": poster.style, "size": poster.size, "length": poster.length}
+    design = poster.design
+    facts = {"format": poster.format, "style": design.style, "size": design.size, "length": poster.length}
+    facts |= {name: value for name, value in vars(design).items() if value != DEFAULTS[name]}
     facts |= {"theme": theme, "model": poster.model_name, "fingerprint": poster.model, **vars(poster.options)}
-    facts |= {"caption": poster.caption, "withheld": " and ".join(poster.withheld)}
+    facts |= {"withheld": " and ".join(poster.withheld)}
     return {name: value for name, value in facts.items() if value not in (None, "", ())}

@@ -8,6 +8,8 @@ from typer import Context, Option
 
 from galton import model_store
 from galton.cli import output, shared
+from galton.cli.design_options import with_design_options
+from galton.export.design import CHOICES, Design
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model import files
@@ -21,34 +23,25 @@ if TYPE_CHECKING:
     from galton.export.artwork import Artwork
 
 _POSTER, _FILM = "Posters", "Films"
-_STYLES = (
-    "threads or exposure, which keep the text to themselves; "
-    "tapestry, multiples or modes, from which it can be read back."
-)
+_POSTER_DESIGN = tuple(name for name in CHOICES if name not in ("size", "theme"))
 _ONLY = {
-    "poster": ("style", "length", "caption", "with_words", "source", "view"),
+    "poster": (*_POSTER_DESIGN, "length", "with_words", "source", "view"),
     "film": ("seconds", "pace", "beads", "sound", "opening"),
 }
-_LOOKS = ("size", "caption", "theme", "with_words")  # what --from can change
 _SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", "top_k", "top_p", "bias", "ban")
 
 
+@with_design_options
 def render(
     context: Context,
     out: Annotated[Path, Option("--output", "-o", help="A .png or .svg poster, or an .mp4 or .gif film.")],
-    theme: shared.Theme = None,
-    size: Annotated[
-        str | None, Option(help="A1 to A5, A3-landscape, 30x40cm, WxH pixels, landscape, square, portrait or 4k.")
-    ] = None,
     text: Annotated[Path | None, Option(help="Draw the words of this file, instead of writing new ones.")] = None,
     column: shared.Column = None,
     speaker: shared.Speaker = None,
     raw: shared.Raw = False,
     view: shared.View = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file.")] = False,
-    style: Annotated[str | None, Option(help=_STYLES, show_default="threads", rich_help_panel=_POSTER)] = None,
     length: Annotated[int | None, Option(min=1, help="Characters to draw.", rich_help_panel=_POSTER)] = None,
-    caption: Annotated[str | None, Option(help='A title; "" leaves out all type.', rich_help_panel=_POSTER)] = None,
     with_words: Annotated[
         bool,
         Option("--with-words", help="Let the file carry your prompt, text and model's name.", rich_help_panel=_POSTER),
@@ -69,12 +62,17 @@ def render(
     top_p: shared.TopP = None,
     ban: shared.Ban = None,
     bias: shared.Bias = None,
+    **design: Any,
 ) -> None:
     """Make a poster or a film, without a window."""
     kind = {".png": "poster", ".svg": "poster", ".mp4": "film", ".gif": "film"}.get(out.suffix.lower())
     if kind is None:
         raise Mistake(f"Can't make {out.name}: the name must end in .png, .svg, .mp4 or .gif.")
-    given = {name: value for name, value in context.params.items() if value is not None and value is not False}
+    given = {
+        name: value
+        for name, value in context.params.items()
+        if value is not None and (value is not False or name in design)
+    }
     _refuse(given, _ONLY["film" if kind == "poster" else "poster"], f"doesn't apply to a {kind}")
     if out.exists() and any(out.samefile(file) for file in (text, source) if file and file.exists()):
         raise Mistake(f"{out} is what the {kind} is drawn from. Choose another name.")
@@ -92,7 +90,7 @@ def render(
 
     options = Options(**shared.writing_options(given), words=words)
     loaded = model_store.load(model or model_store.DEFAULT)
-    rendering = Rendering(out, options, loaded, find_theme(theme or USUAL_THEME), given)
+    rendering = Rendering(out, options, loaded, find_theme(design["theme"] or USUAL_THEME), given)
     content = (_view if view else _poster if kind == "poster" else _film)(rendering)
     output.result(str(files.save(out, content, replace=force)))
 
@@ -107,20 +105,19 @@ class Rendering:
 
 
 def _poster(rendering: Rendering) -> files.Content:
-    from galton.export.artwork import USUAL_SIZE, plan
+    from galton.export.artwork import plan
     from galton.export.poster import Poster
 
     model, options, given = rendering.model, rendering.options, rendering.given
     if "source" in given:
         artwork, model = _earlier_poster(rendering)
     else:
-        looks = given.get("style", "threads"), rendering.theme, given.get("size", USUAL_SIZE)
-        artwork = plan(model, options, *looks, given.get("length"), given.get("caption"), "with_words" in given)
+        artwork = plan(model, options, Design(**_design_of(given)), given.get("length"), "with_words" in given)
     artwork.check()
     output.notice(artwork.warning)
     output.notice((writer := Writer(model, options)).notice)
     if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
-        output.notice(f"{artwork.style} holds {artwork.length:,} characters, so it shows the start of the text.")
+        output.notice(f"{artwork.design.style} holds {artwork.length:,} characters, so it shows the start of the text.")
     with output.progress("Drawing") as report:
         return Poster.make(artwork, model, lambda share: report(0.7 * share)).file(rendering.out.suffix)
 
@@ -135,22 +132,20 @@ def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Model]:
         if (found := artwork.find_model()) is None:
             raise Mistake("The model that drew this poster isn't among yours. Give its file with -m.")
         model = found
-    try:
-        artwork = artwork.supplied(model.card.alphabet, options.prompt, options.words)
-    except Mistake as mismatch:  # it may have been drawn from the file as it is, as all were in earlier releases
-        try:
-            words = read_files([Path(given["text"])], ReadOptions(raw=True)).text if "text" in given else ""
-            artwork = artwork.supplied(model.card.alphabet, options.prompt, words.removesuffix("\n"))
-        except Mistake:
-            raise mismatch from None
-        output.notice("The poster was drawn from the file as it is, so that is used instead.")
+    if "text" in given:
+        artwork = artwork.supplied_file(model.card.alphabet, options.prompt, Path(given["text"]), options.words)
+    else:
+        artwork = artwork.supplied(model.card.alphabet, options.prompt, "")
     if artwork.withheld:
         flags = " and ".join(map(output.flag, artwork.withheld))
         raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")
     if "with_words" in given:
-        artwork = replace(artwork, model_name=artwork.model_name or tidy(model.name))
-    changes: dict[str, Any] = given | {"theme": rendering.theme.entries}
-    return replace(artwork, **{name: changes[name] for name in _LOOKS if name in given}), model
+        artwork = replace(artwork, with_words=True, model_name=artwork.model_name or tidy(model.name))
+    return artwork.redesigned(replace(artwork.design, **_design_of(given))), model
+
+
+def _design_of(given: dict[str, Any]) -> dict[str, Any]:
+    return {name: given[name] for name in CHOICES if name in given}
 
 
 def _view(rendering: Rendering) -> files.Content:
@@ -160,7 +155,7 @@ def _view(rendering: Rendering) -> files.Content:
 
     given = rendering.given
     require_choice("--view", given["view"], VIEWS)
-    _refuse(given, ("style", "caption", "with_words", "source"), "doesn't apply to a view")
+    _refuse(given, (*_POSTER_DESIGN, "with_words", "source"), "doesn't apply to a view")
     if rendering.out.suffix.lower() != ".png":
         raise Mistake("A view is saved as a .png.")
     require_range("--length", given.get("length", 1), 1, 10_000)

@@ -83,12 +83,12 @@ def find_theme(theme: str) -> Theme:
         raise Mistake(f"{theme} is too large to be a theme. The limit is {MOST_BYTES // 1000} KB.")
     text = read_text([Path(theme)])
     try:
-        return theme_of(_completed(tomllib.loads(text)))
+        return theme_of(completed(tomllib.loads(text)))
     except (Mistake, ValueError, RecursionError) as error:
         raise Mistake(f"The theme {theme} is broken: {str(error).rstrip('.')}.") from error
 
 
-def _completed(entries: dict[str, Any]) -> dict[str, Any]:
+def completed(entries: dict[str, Any]) -> dict[str, Any]:
     """What a file leaves out comes from `night` or `paper`, whichever has the ink that shows best on its background."""
     night, paper = bundled_themes()["night"], bundled_themes()["paper"]
     if "background" not in entries:
@@ -115,14 +115,18 @@ def to_oklab(colours: np.typing.ArrayLike) -> np.typing.NDArray[np.float64]:
     return np.asarray(np.cbrt(linear @ _TO_CONES.T) @ _TO_OKLAB.T)
 
 
+def from_oklab(lab: np.typing.ArrayLike) -> tuple[Colour, ...]:
+    linear = ((np.asarray(lab) @ np.linalg.inv(_TO_OKLAB).T) ** 3 @ np.linalg.inv(_TO_CONES).T).clip(0, 1)
+    encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return tuple(map(tuple, (255 * encoded).round().astype(int).tolist()))
+
+
 def _even_ramp(stops: list[Colour]) -> tuple[Colour, ...]:
     """Through the stops, in steps that all look the same size."""
     lab = to_oklab(stops)
     along = np.append(0, np.linalg.norm(np.diff(lab, axis=0), axis=1).cumsum())
     steps = np.column_stack([np.interp(np.linspace(0, along[-1], SHADES), along, axis) for axis in lab.T])
-    linear = ((steps @ np.linalg.inv(_TO_OKLAB).T) ** 3 @ np.linalg.inv(_TO_CONES).T).clip(0, 1)
-    encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return tuple(map(tuple, (255 * encoded).round().astype(int).tolist()))
+    return from_oklab(steps)
 
 
 def _colour(name: str, written: object) -> Colour:

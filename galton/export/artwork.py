@@ -10,7 +10,9 @@ from typing import Any
 from xml.etree import ElementTree
 
 from galton import model_store
-from galton.draw.theme import Theme, theme_of
+from galton.draw.theme import theme_of
+from galton.export.colours import base_entries
+from galton.export.design import Design
 from galton.export.privacy import round_length
 from galton.export.sizes import DPI, parse_size
 from galton.export.styles import style_of
@@ -20,23 +22,21 @@ from galton_model.errors import PARSE_ERRORS, Field, Mistake
 from galton_model.model import Model
 from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import tidy
+from galton_model.text.reading import ReadOptions, read_files
 
-FORMAT = 2
-USUAL_SIZE = "A4"
+FORMAT = 3
 SUFFIXES = (".png", ".svg")
 _PNG_HEAD = 33  # bytes of signature and header chunk, after which other chunks may follow
 
 
 @dataclass(frozen=True)
 class Artwork:
-    style: str
-    size: str
+    design: Design
     length: int
     options: Options
     theme: dict[str, Any] = field(hash=False)  # its colours themselves, so that a user's own theme needs no file
     model: str  # a fingerprint
     model_name: str = ""
-    caption: str | None = None  # by default, the first words, unless they are private
     public: bool = False  # a bundled model wrote it with no prompt, so its words are nobody's own
     with_words: bool = False  # their owner lets the file carry them
     withheld: tuple[str, ...] = ()  # which of "prompt" and "words" were left out of the file
@@ -50,17 +50,45 @@ class Artwork:
     @property
     def hidden(self) -> bool:
         """Whether the text is private, and the style promises to keep it so."""
-        return not (self.open_words or style_of(self.style).readable)
+        return not (self.open_words or style_of(self.design.style).readable)
 
     @property
     def warning(self) -> str:
         """For a style that shows private words although the file wasn't asked to carry them."""
-        return "" if self.open_words or self.hidden else f"Anyone who sees a {self.style} poster can read its words."
+        return (
+            ""
+            if self.open_words or self.hidden
+            else f"Anyone who sees a {self.design.style} poster can read its words."
+        )
 
     def check(self) -> None:
-        parse_size(self.size, "poster")
-        if not 1 <= self.length <= (longest := style_of(self.style).longest):
-            raise Mistake(f"For {self.style}, ", Field("length"), f" must be from 1 to {longest:,}, not {self.length}.")
+        parse_size(self.design.size, "poster")
+        if not 1 <= self.length <= (longest := style_of(self.design.style).longest):
+            raise Mistake(
+                f"For {self.design.style}, ", Field("length"), f" must be from 1 to {longest:,}, not {self.length}."
+            )
+
+    @property
+    def subject(self) -> object:
+        """All that the balls and the searches follow from. Artworks with equal subjects differ only in their looks."""
+        return self.model, self.options, self.length, self.design.style, self.format
+
+    def redesigned(self, design: Design) -> "Artwork":
+        """With other looks in the same style. The saved colours stay until another theme or photo is chosen."""
+        same = (design.theme, design.photo) == (self.design.theme, self.design.photo)
+        return replace(self, design=design, theme=self.theme if same else base_entries(design))
+
+    def supplied_file(self, alphabet: Alphabet, prompt: str, file: Path, words: str) -> "Artwork":
+        """With the `words` that were read from `file`, or else with the file as it is, as earlier releases drew it."""
+        try:
+            return self.supplied(alphabet, prompt, words)
+        except Mistake as mismatch:
+            try:
+                return self.supplied(
+                    alphabet, prompt, read_files([file], ReadOptions(raw=True)).text.removesuffix("\n")
+                )
+            except Mistake:
+                raise mismatch from None
 
     def supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
         """With the words that the file didn't carry, as far as they are given."""
@@ -80,7 +108,7 @@ class Artwork:
         if not self.open_words:
             withheld = tuple(name for name in ("prompt", "words") if getattr(self.options, name))
             shown = replace(self, options=replace(self.options, prompt="", words=""), withheld=withheld)
-        return json.dumps({"format": self.format, **asdict(shown)})
+        return json.dumps({"format": self.format, **asdict(shown), "design": self.design.saved()})
 
     def sealed(self, text: str) -> "Artwork":
         """With the seal of its whole text, which must be the one that it had, if any.
@@ -102,24 +130,21 @@ class Artwork:
 
 
 def plan(
-    model: Model, options: Options, style: str, theme: Theme, size: str = USUAL_SIZE, length: int | None = None,
-    caption: str | None = None, with_words: bool = False,
-) -> Artwork:  # fmt: skip
+    model: Model, options: Options, design: Design, length: int | None = None, with_words: bool = False
+) -> Artwork:
     """Describe a new poster. Given words, it draws as many of them as its style can hold."""
     model.require_task("next")
     Writer(model, options).require_readable_words()
-    kind, words = style_of(style), options.words
+    kind, words = style_of(design.style), options.words
     stated = len(words) if with_words or kind.readable else round_length(len(words))
     length = min(length or kind.longest, stated) if words else length or kind.length
     return Artwork(
-        style,
-        size,
+        design,
         length,
         replace(options, words=words[:length]),
-        theme.entries,
+        base_entries(design),
         model=model.fingerprint,
         model_name=model_store.bundled_name(model.fingerprint) or tidy(model.name) * with_words,
-        caption=caption and tidy(caption),
         public=is_public(model, options),
         with_words=with_words,
     )
@@ -165,13 +190,17 @@ def _description(path: Path) -> str | None:
 
 def _checked(fields: dict[str, Any]) -> Artwork:
     try:
-        fields.update(options=Options(**fields["options"]), withheld=tuple(fields["withheld"]))
+        earlier = {name: fields.pop(name) for name in ("style", "size", "caption") if "design" not in fields}
+        design = Design(**fields.get("design", earlier))
+        if design.photo or design.saved()["font"] != design.font:
+            raise ValueError("a poster holds no path")
+        fields.update(design=design, options=Options(**fields["options"]), withheld=tuple(fields["withheld"]))
         artwork = Artwork(**fields)
         theme_of(artwork.theme)
     except Mistake as error:
         raise ValueError(error) from error
     options = artwork.options
-    texts = artwork.style, artwork.size, artwork.model, artwork.model_name, artwork.caption or "", artwork.seal
+    texts = design.size, design.font, design.theme, artwork.model, artwork.model_name, artwork.seal
     whole = all(type(number) is int for number in (artwork.format, artwork.length, options.seed, options.top_k))
     tidied = all(tidy(text) == text for text in (*texts, options.words))
     if not (whole and tidied and isinstance(options.prompt, str) and {*artwork.withheld} <= {"prompt", "words"}):

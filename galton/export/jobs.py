@@ -1,6 +1,5 @@
 """What the window can have made in the background. Each is pickled, and carried out in a job queue's process."""
 
-import io
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import pygame
 
 from galton.draw.canvas import as_png
-from galton.export.artwork import USUAL_SIZE, Artwork
+from galton.export.artwork import Artwork
 from galton.export.film import Film
 from galton.jobs.child import Context
 from galton_model import files
@@ -40,7 +39,7 @@ class Preview:
     room: tuple[int, int]
 
     def __call__(self, context: Context) -> Pixels:
-        return Pixels.of(pygame.image.load(io.BytesIO(_poster(self.artwork, self.model, context).png(self.room))))
+        return Pixels.of(_poster(self.artwork, self.model, context).preview(self.room))
 
 
 def save_poster(artwork: Artwork, model: Model, path: Path, words: str, context: Context) -> str:
@@ -66,14 +65,14 @@ def take_training_step(model: Model, rows: tuple[str, ...], context: Context | N
     return demonstrate(model, rows)
 
 
-_latest: dict[Artwork, "Poster"] = {}
+_latest: dict[object, "Poster"] = {}
 
 
 def _poster(artwork: Artwork, model: Model, context: Context) -> "Poster":
     """Another theme, size or caption needs no new balls, so the latest poster is kept."""
     from galton.export.poster import Poster
 
-    key = replace(artwork, theme={}, size=USUAL_SIZE, caption=None)
+    key = artwork.subject
     if key not in _latest:
         _latest.clear()
         _latest[key] = Poster.make(artwork, model, context.progress)

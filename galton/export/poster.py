@@ -1,16 +1,19 @@
 """From an artwork's description to its picture."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
+import pygame
 import resvg_py
 from pygame import FRect
 
-from galton.draw.theme import theme_of
 from galton.export import Report
 from galton.export.artwork import SUFFIXES, Artwork, tagged_png
+from galton.export.colours import theme_for
+from galton.export.design import Design
 from galton.export.drop_arrays import DropArrays
 from galton.export.privacy import round_length, stand_in, surprise_levels
 from galton.export.sizes import parse_size
@@ -23,8 +26,6 @@ from galton.writing.writer import Writer
 from galton_model import files
 from galton_model.errors import require_choice
 from galton_model.model import Model
-
-MARGIN = 72.0
 
 
 def _let_fall(model: Model, options: Options, length: int, modes: tuple[str, ...], report: Report) -> list[DropArrays]:
@@ -48,17 +49,31 @@ class Poster:
     @classmethod
     def make(cls, artwork: Artwork, model: Model, report: Report = lambda share: None) -> "Poster":
         """Let the balls fall. An artwork that was drawn before comes out the same, or not at all."""
-        style, options = style_of(artwork.style), artwork.writing(model.card.alphabet)
+        style, options = style_of(artwork.design.style), artwork.writing(model.card.alphabet)
         artwork.check()
         artwork.require_model(model)
         modes = tuple(MODES) if style.every_mode else (options.mode,)
         drops = _let_fall(model, options, len(options.words) or artwork.length, modes, report)
         return cls(artwork.sealed(drops[-1].text), drops)
 
+    def redesigned(self, design: Design) -> "Poster":
+        """The same balls with other looks. The style must stay the same."""
+        return replace(self, artwork=self.artwork.redesigned(design))
+
+    def preview(
+        self, within: tuple[int, int], part: tuple[float, float, float, float] = (0, 0, 1, 1)
+    ) -> pygame.Surface:
+        """A `part` of the page (left, top, width and height, as shares of it), as large as fits `within`."""
+        width, height = parse_size(self.artwork.design.size, "poster").pixels
+        scale = min(within[0] / width / part[2], within[1] / height / part[3])
+        whole = pygame.image.load(io.BytesIO(self.png((round(width * scale), round(height * scale)))))
+        cut = [share * side for share, side in zip(part, whole.size * 2, strict=True)]
+        return whole.subsurface(pygame.Rect(cut).clip(whole.get_rect()))
+
     def svg(self, pixels: tuple[int, int] | None = None) -> str:
-        artwork, style = self.artwork, style_of(self.artwork.style)
-        svg = SvgCanvas(parse_size(artwork.size, "poster"), theme_of(artwork.theme))
-        box = FRect(0, 0, svg.width, svg.height).inflate(-2 * MARGIN, -2 * MARGIN)
+        artwork, style = self.artwork, style_of(self.artwork.design.style)
+        svg = SvgCanvas(parse_size(artwork.design.size, "poster"), theme_for(artwork.theme, artwork.design))
+        box = FRect(0, 0, svg.width, svg.height).inflate(-20 * artwork.design.margin, -20 * artwork.design.margin)
         title, notes = self._caption()
         if title:
             svg.text(shorten(title, box.width, 25, "serif"), box.left, box.bottom - 26, 25, svg.theme.ink, "serif")
@@ -70,7 +85,7 @@ class Poster:
 
     def png(self, within: tuple[int, int] | None = None) -> bytes:
         """At 300 dpi, or shrunk to fit `within` so many pixels."""
-        width, height = parse_size(self.artwork.size, "poster").pixels
+        width, height = parse_size(self.artwork.design.size, "poster").pixels
         scale = min(within[0] / width, within[1] / height) if within else 1
         svg = self.svg((round(width * scale), round(height * scale)))
         return tagged_png(resvg_py.svg_to_bytes(svg, skip_system_fonts=True), self.artwork.to_json())
@@ -99,13 +114,15 @@ class Poster:
 
     def _caption(self) -> tuple[str, str]:
         artwork, options = self.artwork, self.artwork.options
-        if artwork.caption == "":
+        if artwork.design.caption == "":
             return "", ""
-        title = artwork.caption or (_first_words(options.prompt + self.drops[-1].text) if artwork.open_words else "")
-        style = style_of(artwork.style)
+        title = artwork.design.caption or (
+            _first_words(options.prompt + self.drops[-1].text) if artwork.open_words else ""
+        )
+        style = style_of(artwork.design.style)
         mode = "" if options.mode == "gpt" or style.every_mode else options.mode
         count = "One moment" if self._length == 1 else f"{self._length:,} characters"
-        share = threads.every(self._length) if artwork.style == "threads" else 1
+        share = threads.every(self._length) if artwork.design.style == "threads" else 1
         legend = style.legend if share == 1 else f"a thread for every {share}"
         if artwork.hidden:
             count, legend = f"Up to {count}" if self._length > 1 else count, "kept private: every ball is a fresh draw"

@@ -11,8 +11,8 @@ from galton.app.panels.chooser import Chooser
 from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.canvas import CENTRE
-from galton.draw.theme import USUAL_THEME, find_theme
-from galton.export.artwork import USUAL_SIZE, Artwork, plan
+from galton.export.artwork import Artwork, plan
+from galton.export.design import Design
 from galton.export.film import USUAL_SECONDS, Film
 from galton.export.jobs import Pixels, Preview, save_film, save_poster
 from galton.export.sizes import parse_size
@@ -39,8 +39,8 @@ class SavePanel(Panel):
     def __init__(self, reopened: Artwork | None = None) -> None:
         self.kind = "poster"
         self.reopened = reopened  # shown exactly as it was, until its model, options or style change
-        self.style, self.size = (reopened.style, reopened.size) if reopened else ("threads", USUAL_SIZE)
-        self.caption, self.with_words = (reopened.caption, reopened.with_words) if reopened else (None, False)
+        self.style, self.size = (reopened.design.style, reopened.design.size) if reopened else ("threads", Design.size)
+        self.caption, self.with_words = (reopened.design.caption, reopened.with_words) if reopened else (None, False)
         self.source, self.shape = "file" if reopened and reopened.options.words else "seed", "landscape"
         self._last_inputs: tuple[Model, Options] | None = None  # what the last poster was drawn from
         self._words = reopened.options.words if reopened else ""
@@ -111,7 +111,7 @@ class SavePanel(Panel):
         paper = self.size.removesuffix("-landscape")
         widgets.choice(take(box, 32), PAPERS, paper, lambda paper: setattr(self, "size", paper + turned))
         widgets.field(take(box, 32, 10), "caption", self.caption or "", self._set_caption, "A title of your own")
-        other_way = paper if turned else f"{paper if paper in PAPERS else USUAL_SIZE}-landscape"
+        other_way = paper if turned else f"{paper if paper in PAPERS else Design.size}-landscape"
         widgets.switch(take(box, 26, 2), "Landscape", bool(turned), partial(setattr, self, "size", other_way))
         carry = partial(setattr, self, "with_words", not self.with_words)
         widgets.switch(take(box, 26, 12), "Let the file carry my own words", self.with_words, carry)
@@ -168,7 +168,8 @@ class SavePanel(Panel):
         self._last_inputs = model, options
         if isinstance(planned := _planned(model, options, self.style, self.with_words), Mistake):
             raise planned.with_traceback(None)
-        looks = replace(self.reopened or planned, size=self.size, caption=self.caption, theme=state.theme.entries)
+        design = replace((self.reopened or planned).design, size=self.size, caption=self.caption)
+        looks = replace(self.reopened or planned, design=design, theme=state.theme.entries)
         return replace(looks, with_words=self.with_words, model_name=planned.model_name), model
 
     def _save_poster(self, ui: UiState, kind: str) -> None:
@@ -203,6 +204,6 @@ def _preview_room(ui: UiState) -> pygame.Rect:
 def _planned(model: Model, options: Options, style: str, with_words: bool) -> Artwork | Mistake:
     """It goes through all of the words, which is too slow for every frame."""
     try:
-        return plan(model, options, style, find_theme(USUAL_THEME), with_words=with_words)
+        return plan(model, options, Design(style), with_words=with_words)
     except Mistake as mistake:
         return mistake

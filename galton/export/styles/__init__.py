@@ -20,6 +20,7 @@ class Style:
     longest: int
     readable: bool  # whether the text can be read back from the picture
     every_mode: bool = False
+    theme: str = "night"  # unless another is chosen
 
 
 STYLES = {
