@@ -58,6 +58,7 @@ def test_play_reports_its_frames_and_saves_a_screenshot(cli, refused):
 def test_info_lists_and_describes(cli, model, model_file):
     assert [record["name"] for record in cli("info --json").records] == [
         "blanks",
+        "copycat",
         "english",
         "names",
         "numbers",

@@ -48,6 +48,7 @@ def train(
     heads: Annotated[int | None, Option(help="Attention heads in a block.", rich_help_panel=_SIZE)] = None,
     width: Annotated[int | None, Option(help="Numbers in a character's vector.", rich_help_panel=_SIZE)] = None,
     context: Annotated[int | None, Option(help="Characters seen at once.", rich_help_panel=_SIZE)] = None,
+    grams: Annotated[int | None, Option(help="Rows for pairs and triples, or 0.", rich_help_panel=_SIZE)] = None,
     positions: Annotated[str | None, Option(help="rotary, learned or sinusoidal.", rich_help_panel=_SIZE)] = None,
     tied: Annotated[
         bool | None, Option("--tied", help="Reuse the embeddings as the output.", rich_help_panel=_SIZE)

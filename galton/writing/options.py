@@ -33,6 +33,7 @@ class Options:
     words: str = ""  # a person's own text: the first balls are made to write it
     ban: str = ""  # characters that are never written
     scales: tuple[tuple[str, float], ...] = ()  # characters whose probability is multiplied, and by how much
+    heads_off: tuple[tuple[int, int], ...] = ()  # (layer, head), each counted from 0
 
     def __post_init__(self) -> None:
         require_choice(Field("mode"), self.mode, MODES)
@@ -42,6 +43,7 @@ class Options:
         if not isinstance(self.ban, str):
             raise Mistake(Field("ban"), f' must be a string of characters, such as "e", not {self.ban!r:.40}.')
         object.__setattr__(self, "scales", tuple(dict(self.scales).items()))  # JSON gives lists, which can't be hashed
+        object.__setattr__(self, "heads_off", tuple((int(layer), int(head)) for layer, head in self.heads_off))
         for _, scale in self.scales:
             require_range(Field("scales"), scale, 0, LARGEST_SCALE)
         if len(self.prompt) > LONGEST_PROMPT:

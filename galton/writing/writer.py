@@ -42,7 +42,7 @@ class Writer:
 
     def __init__(self, model: Model, options: Options, bins: Bins | None = None) -> None:
         self.model, self.card, self.options = model, model.card, options
-        self.bins, self.predictor = bins or bins_for(model.card, options.bins), model.predictor()
+        self.bins, self.predictor = bins or bins_for(model.card, options.bins), model.predictor(options.heads_off)
         self.mode_inputs = ModeInputs(self.card, self.bins, options.bias, self.predictor)
         self.scales = scales_of(self.bins.characters, options.ban, dict(options.scales))
 

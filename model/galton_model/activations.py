@@ -1,6 +1,7 @@
 """What there is to see inside a model, read from its real forward pass."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -20,9 +21,8 @@ class Inspection:
 
     context: str
     slot: int = -1  # the token whose vector makes the prediction: the last, or a blank
-    layer: int = 0
-    head: int = 0
-    ablated: frozenset[tuple[int, int]] = frozenset()  # the heads that are switched off
+    head: tuple[int, int] | None = None  # and its layer first. By default, the one that matters most here
+    ablated: tuple[tuple[int, int], ...] = ()  # the heads that are switched off
     token: int | None = None  # whose embedding to show; by default the one at `slot`
     swap: bool = False  # also read the same tokens in another order
 
@@ -31,6 +31,7 @@ class Inspection:
 class Head:
     """One head's work on the whole text."""
 
+    place: tuple[int, int]  # its layer, and its number there
     queries: Floats32  # (t, d)
     keys: Floats32
     values: Floats32
@@ -62,6 +63,7 @@ class Activations:
     head: Head
     patterns: Floats32  # (layers, heads, t): where each head looks from `slot`
     stream: dict[str, Floats32]  # each (layers, channels): the vector at `slot`, at each stage of each block
+    residuals: Floats32  # (layers + 1, t, channels): every token's vector, before the blocks and after each
     logit_lens: Floats  # (layers + 1, vocabulary): the prediction if the blocks stopped there
     intact: Floats  # the prediction with no head switched off
     last: Floats32  # the vector that the output reads
@@ -89,9 +91,10 @@ class TrainingStep:
 
 def inspect(model: Model, asked: Inspection) -> Activations:
     net, config = model.transformer, model.card.config
-    layer, head = min(asked.layer, config.layers - 1), min(asked.head, config.heads - 1)
     text, all_logits, traced = _traced(model, asked.context, asked.ablated)
     slot = asked.slot % len(text)
+    intact = softmax(_traced(model, asked.context, ())[1][slot] if asked.ablated else all_logits[slot])
+    layer, head = asked.head or _most_needed_head(model, asked.context, slot, intact)
     stream = {stage: np.stack([x[0, slot] for x in traced[stage]]) for stage in STAGES}
     vectors, logits = net.ops.norm(np.concatenate([stream["block_in"][:1], stream["block_out"]])), all_logits[slot]
     lens = softmax(np.vstack([unembed(net, vectors[None, :-1])[0], logits]))
@@ -107,11 +110,12 @@ def inspect(model: Model, asked: Inspection) -> Activations:
         slot,
         embeddings=_embeddings(model, token),
         positions=net.weights.positions.places if config.positions == "learned" else fixed,
-        head=Head(queries, keys, values, pattern, output, attention_scale(config)),
+        head=Head((layer, head), queries, keys, values, pattern, output, attention_scale(config)),
         patterns=np.stack([pattern[:, slot] for pattern in traced["pattern"]]),
         stream=stream,
+        residuals=np.concatenate([traced["block_in"][0], *traced["block_out"]]),
         logit_lens=lens,
-        intact=softmax(_traced(model, asked.context, frozenset())[1][slot]) if asked.ablated else lens[-1],
+        intact=intact,
         last=vectors[-1],
         likeliest=likeliest,
         output_rows=output_rows(net)[likeliest],
@@ -129,12 +133,23 @@ def pca(vectors: Floats32) -> Floats32:
     return places * np.where((places**3).sum(0) < 0, -1, 1).astype(np.float32)  # so that it doesn't flip as it changes
 
 
+def _most_needed_head(model: Model, context: str, slot: int, intact: Floats) -> tuple[int, int]:
+    """The one without which the prediction changes most, by cross-entropy. It takes a pass for each."""
+
+    def loss(head: tuple[int, int]) -> float:
+        return float(-intact @ np.log(softmax(_traced(model, context, (head,))[1][slot]).clip(1e-30)))
+
+    return max(product(range(model.card.config.layers), range(model.card.config.heads)), key=loss)
+
+
 def _traced(
-    model: Model, context: str, ablated: frozenset[tuple[int, int]]
+    model: Model, context: str, ablated: tuple[tuple[int, int], ...]
 ) -> tuple[str, Floats32, dict[str, list[Floats32]]]:
     """The text that the main stack reads, its (t, v) logits, and the activations."""
-    (text, source), tokens, trace = model.card.task.inputs(context), model.predictor().tokens, Trace(ablated)
-    logits = forward(model.transformer, tokens([text]), tokens([source]) if source else None, trace=trace)
+    (text, source), tokens, trace = model.card.task.inputs(context), model.predictor().tokens, Trace()
+    logits = forward(
+        model.transformer.without_heads(ablated), tokens([text]), tokens([source]) if source else None, trace=trace
+    )
     return text, logits[0], trace.activations
 
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import warnings
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -72,8 +73,11 @@ class Model:
     def transformer(self) -> Transformer:
         return Transformer(self.card.config, {name: array.astype(np.float32) for name, array in self.weights.items()})
 
-    def predictor(self) -> Predictor:
-        return Predictor(lambda: self.transformer, self.card.alphabet)
+    def predictor(self, heads_off: Collection[tuple[int, int]] = ()) -> Predictor:
+        config = self.card.config
+        if not all(0 <= layer < config.layers and 0 <= head < config.heads for layer, head in heads_off):
+            raise Mistake(f"This model has {config.layers} layers of {config.heads} heads, each counted from 0.")
+        return Predictor(cache(lambda: self.transformer.without_heads(heads_off)), self.card.alphabet)
 
     def require_task(self, name: str) -> None:
         if (task := self.card.task).name != name:

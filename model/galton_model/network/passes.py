@@ -57,9 +57,8 @@ class Cache:
 
 @dataclass
 class Trace:
-    """The activations of a pass by name, with one entry for each block. It can also switch heads off."""
+    """The activations of a pass by name, with one entry for each block."""
 
-    ablated: frozenset[tuple[int, int]] = frozenset()  # (layer, head)
     activations: dict[str, list[Array]] = field(default_factory=lambda: defaultdict(list))
 
     def record(self, **activations: Array) -> None:

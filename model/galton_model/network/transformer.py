@@ -6,7 +6,7 @@ over a few `Ops`, so that numpy can run it to write and torch to train. `paramet
 Shapes: b is the batch, t time, w the width, h the heads, d a head's width, and v the vocabulary.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from types import SimpleNamespace
@@ -32,6 +32,15 @@ class Transformer:
     def __init__(self, config: Config, weights: Mapping[str, Array], ops: Ops = NUMPY) -> None:
         self.config, self.weights, self.ops = config, _nested(weights), ops
         self.cos, self.sin, self.sinusoids, self.future = _constants(config, ops)
+        self._named = weights
+
+    def without_heads(self, heads: Collection[tuple[int, int]]) -> "Transformer":
+        """With each (layer, head) switched off: it still looks, but what it finds is multiplied by zero."""
+        weights, width = dict(self._named), self.config.width // self.config.heads
+        for layer, head in heads:
+            merge = weights[f"blocks.{layer}.attention.merge"] = weights[f"blocks.{layer}.attention.merge"].copy()
+            merge[:, head * width : (head + 1) * width] = 0
+        return Transformer(self.config, weights, self.ops) if heads else self
 
 
 @dataclass(slots=True)
@@ -86,7 +95,7 @@ def stack(net: Transformer, weights: Weights, tokens: TokenRows, run: Pass) -> A
     elif end - start > 1:
         run.mask = net.future[start:end, :end]
     for layer in range(config.layers):
-        x = block(weights.blocks[layer], x, layer, run)
+        x = block(weights.blocks[layer], x, run)
     if run.cache:
         run.cache.advance(end)
     return ops.norm(x)
@@ -116,10 +125,10 @@ def ngram_hashes(tokens: TokenRows, run: Pass) -> TokenRows:  # (b, t) -> (b, t,
     return np.concatenate((pairs, triples) if run.config.causal else (triples[:, :-2], -triples[:, 2:]), -1)
 
 
-def block(weights: Weights, x: Array, layer: int, run: Pass) -> Array:  # (b, t, w)
+def block(weights: Weights, x: Array, run: Pass) -> Array:  # (b, t, w)
     """Attention, then feed-forward. Each reads a normalised copy of the residual stream and adds its result to it."""
     attention_in = layer_norm(weights.before_attention, x, run)
-    attention_out = attention(weights.attention, attention_in, layer, run)
+    attention_out = attention(weights.attention, attention_in, run)
     if run.source:
         attention_out = attention_out + cross_attention(weights.cross_attention, run.ops.norm(x + attention_out), run)
     middle = x + run.dropout(attention_out)
@@ -150,7 +159,7 @@ def layer_norm(weights: Weights, x: Array, run: Pass) -> Array:  # (b, t, w)
     return ops.lerp(x, neighbour, weights.share)
 
 
-def attention(weights: Weights, x: Array, layer: int, run: Pass) -> Array:  # (b, t, w)
+def attention(weights: Weights, x: Array, run: Pass) -> Array:  # (b, t, w)
     """Each token compares its query with the keys of the others, and takes a mix of their values."""
     queries, keys, values = split_heads(weights, x, run.rope, run)
     if run.cache:
@@ -158,7 +167,6 @@ def attention(weights: Weights, x: Array, layer: int, run: Pass) -> Array:  # (b
     pattern = run.ops.attention_weights(queries, keys, attention_scale(run.config), run.mask)  # (b × h, t, t)
     head_out = pattern @ values  # (b × h, t, d)
     if run.trace:
-        head_out[[head for head in range(run.config.heads) if (layer, head) in run.trace.ablated]] = 0
         run.trace.record(queries=queries, keys=keys, values=values, pattern=pattern, head_out=head_out)
     return merge_heads(weights, head_out, run)
 

@@ -26,6 +26,7 @@ class TrainOptions:
     heads: int | None = None
     width: int | None = None
     context: int | None = None
+    grams: int | None = None
     preset: str | None = None  # "lesson" is the textbook GPT
     positions: str | None = None
     tied: bool | None = None
