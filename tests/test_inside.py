@@ -9,10 +9,7 @@ from PIL import Image
 import galton
 from galton import model_store
 from galton.app import tour
-from galton.app.settings import Settings
-from galton.app.state import AppState
 from galton.draw.views import VIEWS
-from galton.writing.options import Options
 from galton_model.activations import Inspection, inspect
 from galton_model.training.step import demonstrate
 
@@ -37,7 +34,7 @@ def softmax(scores):
 def test_the_displayed_attention_on_the_displayed_values_gives_the_real_output(either):
     config = either.card.config
     for layer in range(config.layers):
-        inspected = [inspect(either, Inspection(SEEN, layer=layer, head=head)) for head in range(config.heads)]
+        inspected = [inspect(either, Inspection(SEEN, head=(layer, head))) for head in range(config.heads)]
         for head in (activations.head for activations in inspected):
             scores = np.where(np.tri(len(SEEN)), head.queries @ head.keys.T * head.scale, -np.inf)
             assert softmax(scores) == pytest.approx(head.pattern, abs=1e-5)
@@ -61,8 +58,9 @@ def test_the_displayed_vectors_add_up_to_the_real_prediction(either):
 
 
 def test_switching_off_a_head_or_swapping_characters_changes_the_prediction(either):
-    whole, without = (inspect(either, Inspection(SEEN, ablated=off, swap=True)) for off in (frozenset(), {(0, 0)}))
-    assert not without.head.output.any()
+    whole, without = (inspect(either, Inspection(SEEN, ablated=off, swap=True)) for off in ((), ((0, 0),)))
+    assert without.probs == pytest.approx(either.predictor([(0, 0)])([SEEN])[0], abs=1e-6)
+    assert without.intact == pytest.approx(whole.probs)
     assert np.abs(whole.probs - without.probs).max() > 1e-4
     assert sorted(whole.swapped[0]) == sorted(SEEN) != list(whole.swapped[0])
     assert np.abs(whole.probs - whole.swapped[1]).max() > 1e-3
@@ -110,51 +108,43 @@ def showing(window):
 
 def test_the_views_do_not_change_the_text(open_window, model):
     window = open_window(mode="gpt")
-    window.key("ctrl+i")
-    for view in [*VIEWS][:-1]:
+    window.key("ctrl+i", "ctrl+p")
+    for view in VIEWS:
         window.click(view)
-        window.until(lambda: showing(window))
-    window.click("attention")
-    window.until(lambda: len(window.text) > 5)
-    window.click("head")
-    window.until(lambda: window.state.scene.preview and window.state.scene.focus is window.state.scene.preview)
-    assert not np.allclose(window.state.scene.focus.odds, window.state.player.page.waiting.odds)
-    window.key("ctrl+p")
-    window.until(lambda: len(window.text) > 12)
+        window.until(lambda: window.ui.panel.activations)
+    window.click("overview")
+    window.until(lambda: len(window.text) > 3, fps=4)
+    window.click("Attention ›")
+    window.until(lambda: len(window.text) > 6, fps=4)
+    assert window.ui.panel.view == "attention"
     assert window.text == galton.write(model, len(window.text), seed=7)
 
 
-def test_every_view_and_tour_step_draws_with_every_bundled_model(open_window):
+def test_the_board_writes_with_a_head_switched_off(open_window, model):
+    window = open_window(mode="gpt")
+    window.key("ctrl+i", "ctrl+n")
+    window.click("attention")
+    window.until(lambda: showing(window) and window.ui.panel.selection.head)
+    window.click("head")
+    head = window.ui.panel.selection.head
+    window.key("escape", "ctrl+p")
+    window.until(lambda: len(window.text) > 9)
+    drop = window.state.player.page.drops[5]
+    assert drop.model_probs == pytest.approx(model.predictor([head])([drop.place.seen])[0], abs=1e-5)
+    assert drop.model_probs != pytest.approx(model.predictor()([drop.place.seen])[0], abs=1e-3)
+
+
+def test_every_view_draws_with_each_kind_of_model(open_window):
     window = open_window(mode="gpt", size=(900, 600))
-    for path, view in product(model_store.bundled().values(), VIEWS):
+    for path, view in product(map(model_store.find, ("names", "blanks", "numbers")), VIEWS):
         if window.state.active.path != path:
             window.state.open(path)
             window.until(lambda: window.state.player.page.written > 1, fps=4)
-        window.ui.show(tour.InsidePanel(view))
+        window.ui.show(tour.InsidePanel(view, arithmetic=path.stem == "names"))
         window.until(lambda: showing(window))
         window.play(0.1)
-        panel = pygame.surfarray.array3d(window.window.native.get_surface())[450:870, 210:570].max(-1).astype(int)
+        panel = pygame.surfarray.array3d(window.window.native.get_surface())[20:540, 210:570].max(-1).astype(int)
         assert (abs(panel - max(window.state.theme.panel)) > 20).mean() > 0.01, (path, view)
-    for path, number in product(model_store.bundled().values(), range(len(tour.steps()))):
-        tour.go_to(window.ui, number)
-        if window.state.active.path != path:
-            window.state.open(path)
-        window.play(0.5, fps=4)
-        assert window.box("next").colliderect(window.ui.widgets.canvas.area)
-        assert not (window.state.message and window.state.message.trouble)
-
-
-def test_the_tour_is_offered_once_and_can_be_entered_at_any_step(open_window):
-    window = open_window()
-    window.click("How does it work?")
-    assert (window.state.player.mode, window.state.pace) == ("bell", "pour")
-    steps = window.box("steps")
-    window.click((steps.left + 6.5 * steps.width / len(tour.steps()), steps.centery))
-    assert window.ui.panel.view == "embeddings"
-    window.click("leave the tour")
-    window.key("escape")
-    assert window.ui.tour is None
-    assert "How does it work?" not in [control.name for control in window.ui.widgets.controls.all]
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -164,62 +154,3 @@ def test_a_view_is_saved_as_a_picture_without_a_window(cli, model_file, view):
         assert picture.size == (900, 650)
         below_the_heading = np.asarray(picture.convert("L"), int)[120:]
     assert (abs(below_the_heading - below_the_heading[0, 0]) > 20).mean() > 0.02
-
-
-def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_another_model(open_window, text_file):
-    window = open_window()
-    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.model))
-    window.drop(text_file)
-    window.click("next")
-    window.until(lambda: not window.training.busy)
-    window.click("leave the tour")
-    assert window.state.active.name == "diary"
-
-
-def test_a_clicker_turns_the_tour(open_window):
-    window = open_window()
-    window.key("ctrl+t", "page down", "page down", "page up")
-    assert window.ui.tour == 1
-
-
-def test_the_step_about_temperature_waits_at_an_open_choice(open_window):
-    window = open_window(model_store.find("shakespeare"))
-    window.play(2)
-    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.prompt))
-    window.until(lambda: showing(window) and window.ui.panel.activations.text.endswith("my "))
-    window.play(2)
-    assert window.state.scene.resting
-    assert window.text.endswith("give my ")
-    assert window.ui.panel.activations.probs.max() < 0.5
-
-
-def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
-    window = open_window()
-    window.play(3)
-    first = window.text
-    window.key("left", "left", "left", "ctrl+shift+r")
-    window.play(3)
-    forked = window.text
-    window.key("ctrl+t", *["page down"] * (len(tour.steps()) - 1), "ctrl+t")
-    assert (window.text, window.state.active.name) == (forked, "small")
-    window.key("ctrl+z")
-    assert window.text == first
-
-
-def test_a_tour_begun_during_the_opening_leaves_the_gpt_writing(model):
-    state = AppState(model, Options(seed=1), Settings(), opening=True)
-    state.enter_tour()
-    state.slide("temperature", 2)
-    state.leave_tour()
-    state.close()
-    assert (state.player.mode, Settings()["temperature"]) == ("gpt", Options.temperature)
-
-
-def test_the_tours_lesson_leaves_the_users_model_on_their_board(open_window):
-    window = open_window()
-    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.lesson))
-    window.play(0.1)
-    window.click("Train it")
-    window.until(lambda: window.state.active.name == "lesson")
-    window.click("leave the tour")
-    assert (window.state.active.name, window.ui.panel) == ("small", None)

@@ -33,15 +33,25 @@ _PANELS: dict[str, tuple[type, Callable[[UiState], None]]] = {
 
 
 def page_column(ui: UiState) -> FRect | None:
-    area = ui.widgets.canvas.area
-    crowded = area.width - _column_width(area) - _panel_width(ui) < NARROWEST_BOARD
-    folded = (ui.state.settings["folded"] or crowded) and ui.scene is ui.state.scene
-    return None if folded else FRect(0, 0, _column_width(area), area.height)
+    area, panel, side = ui.area, ui.panel, ui.panel.side if ui.panel else "right"
+    if panel and side == "left":
+        return FRect(0, 0, panel.width(area.width) or _column_width(area), area.height)
+    crowded = side == "whole" or area.width - _column_width(area) - _panel_width(ui) < NARROWEST_BOARD
+    return None if ui.state.settings["folded"] or crowded else FRect(0, 0, _column_width(area), area.height)
 
 
 def board_room(ui: UiState) -> FRect:
-    area, left = ui.widgets.canvas.area, ui.column.right if ui.column else 0
-    return FRect(left, TOP, area.width - left - _panel_width(ui), area.height - TOP - BOTTOM)
+    left = ui.column.right if ui.column else 0
+    return FRect(left, TOP, ui.area.width - left - _panel_width(ui), ui.area.height - TOP - BOTTOM)
+
+
+def draw_column(ui: UiState, column: FRect) -> None:
+    """A wide one begins below the bar, since the modes would stand across its edge."""
+    canvas, wide = ui.widgets.canvas, column.width > _column_width(ui.area)
+    if wide:
+        canvas.box(FRect(-12, TOP + 6, column.width + 12, column.height - TOP + 6), canvas.theme.panel, 12)
+    else:
+        canvas.box(column, canvas.theme.panel)
 
 
 def _column_width(area: FRect) -> float:
@@ -49,7 +59,7 @@ def _column_width(area: FRect) -> float:
 
 
 def _panel_width(ui: UiState) -> float:
-    return ui.panel.width(ui.widgets.canvas.area.width) if ui.panel else 0
+    return ui.panel.width(ui.area.width) if ui.panel and ui.panel.side == "right" else 0
 
 
 def draw_top(ui: UiState) -> None:
@@ -117,11 +127,15 @@ def draw_bottom(ui: UiState, board: FRect) -> None:
             canvas.text(line, box.centerx, box.centery + 18 * (number - (len(lines) - 1) / 2), colour, size, at=CENTRE)
     elif ui.panel and ui.panel.hint is not None:
         _draw_hint(ui, row, ui.panel.hint)
+    elif off := len(state.player.options.heads_off):
+        back = partial(state.player.switch_heads, ())
+        _draw_hint(ui, row, f"{off} heads are off." if off > 1 else "One head is off.", "Switch on again", back)
     elif state.player.writer.scales is not None:
         _draw_hint(ui, row, _about_scales(ui), "Put them back", partial(state.player.tune, ban="", scales=()))
     else:
         offer = not state.settings["toured"]
         hint = BOARD_HINT + ("." if row.width < 540 + 130 * offer else ", or down to the floor to ban it.")
+        hint = hint if row.width > 330 + 130 * offer else "Click a bin to write it."
         _draw_hint(ui, row, hint, "How does it work?", partial(tour.toggle, ui) if offer else None)
 
 
@@ -149,16 +163,19 @@ def _about_scales(ui: UiState) -> str:
 
 
 def draw_panel(ui: UiState, panel: Panel) -> None:
-    """Beside the board; or if it has a scene of its own, in the page's place."""
     widgets, canvas, width = ui.widgets, ui.widgets.canvas, _panel_width(ui)
-    if panel.scene and ui.column:
-        box = FRect(8, TOP + 6, ui.column.width, canvas.area.height - TOP - 12).inflate(-8, 0).move(-4, 0)
+    if panel.side == "left" and ui.column:
+        top = TOP + 6 + panel.page_height
+        box = FRect(8, top, ui.column.width - 8, ui.area.height - top)
     elif width:
-        box = FRect(canvas.area.right - width - 14, TOP + 6, width, canvas.area.height - TOP - 20)
+        box = FRect(ui.area.right - width - 14, TOP + 6, width, ui.area.height - TOP - 20)
+        canvas.box(box, canvas.theme.panel, 12)
     else:
         return
     widgets.add(Control("", box))
-    canvas.box(box, canvas.theme.panel, 12)
+    if not panel.title:  # it lays out all of its box
+        panel.draw(ui, box.inflate(-40, -20))
+        return
     with canvas.clipped(box):
         inside = box.inflate(-40, -28)
         head = take(inside, 30, 10)

@@ -34,7 +34,7 @@ from galton_model.text.cleaning import sign
 
 TYPE, FOLDED_TYPE = 22.0, 19.0
 WORDS = 5  # that branch from the caret
-FOOT, CHAT_ROW = 84.0, 40.0
+FOOT, CHAT_ROW, STRIP_BUTTONS = 84.0, 40.0, 206.0
 DOUBLE_CLICK = 0.4  # seconds
 
 
@@ -137,16 +137,20 @@ class PageColumn:
         ):
             player.wait(0.5)
         box, size = (self._text_box(ui.column), TYPE) if ui.column else (board.page, FOLDED_TYPE)
+        if strip := _strip(ui):
+            box = FRect(box.left, box.top - 4, box.width - STRIP_BUTTONS, strip - 18)
         if isinstance(writer, LineWriter):
-            box = FRect(box.left, box.top + 48, box.width, box.height - 48)
+            box = box if strip else FRect(box.left, box.top + 48, box.width, box.height - 48)
             self.view.update(TextLayout(line_text(player.place), box, size), writer.cursor(player.place), dt)
         else:
-            below = min((WORDS * PITCH + 0.6) * size, box.height / 2) if ui.column else 0
+            below = min((WORDS * PITCH + 0.6) * size, box.height / 2) if ui.column and not strip else 0
             self.view.update(TextLayout(player.page.text, box, size), player.page.caret, dt, below)
 
     def _update_words(self, ui: UiState) -> None:
         player, before = ui.state.player, self.words
-        wanted = ui.column and ui.state.endless and player.scene.resting and player.page.anchor is None
+        wanted = (
+            ui.column and not _strip(ui) and ui.state.endless and player.scene.resting and player.page.anchor is None
+        )
         if wanted and not (self._composing or isinstance(ui.panel, TakesPanel)) and player.mode in ("gpt", "pairs"):
             writer, place = player.writer, player.place
             key = writer.model, writer.options, place.mode, place.seen
@@ -177,13 +181,22 @@ class PageColumn:
         widgets.controls.all.append(Control("", box.inflate(24, 0), point=point, drags=True, scroll=scroll))
         if isinstance(presenter := state.player.writer, LineWriter):
             field = FRect(box.left, box.top - 48, min(box.width, 420), 34)
-            widgets.field(field, "line", presenter.options.prompt, state.set_prompt, "Type a line, then Enter")
-            paint_line(widgets.canvas, self.view, state.scene, type(presenter))
+            if not _strip(ui) or widgets.controls.focus == "line":
+                field.top = box.top if _strip(ui) else field.top
+                widgets.field(field, "line", presenter.options.prompt, state.set_prompt, "Type a line, then Enter")
+            if not (_strip(ui) and widgets.controls.focus == "line"):
+                paint_line(widgets.canvas, self.view, state.scene, type(presenter))
         else:
             self.view.paint(widgets.canvas, state.scene, self.speakers, exact=state.settings["exact"])
             if caret := self.view.caret_box(state.player.page.caret):
                 self._draw_at_caret(ui, caret)
-        if ui.column and not self._bare:
+        if _strip(ui) and not self._bare:
+            player, row = state.player, FRect(box.right + 18, box.top + 2, STRIP_BUTTONS - 10, 32)
+            widgets.button(take_left(row, 84), "One ball", player.step)
+            title, press = ("Go on", player.go_on) if player.stopped else ("Pause", player.pause)
+            widgets.button(take_left(row, 68), title, press, name="pause")
+            widgets.button(take_left(row, 32), "×", partial(ui.show, None), name="close")
+        elif ui.column and not self._bare:
             self._draw_scroll_bar(ui, ui.column)
             self._draw_foot(ui, FRect(EDGE + 4, ui.column.bottom - FOOT, ui.column.width - 2 * EDGE - 8, FOOT))
 
@@ -292,3 +305,8 @@ class PageColumn:
         bare = any(f"{speaker}: ".startswith(last) for speaker in self.speakers)
         state.type("\n" * (not bare) + f"{name}: ", slice(len(text) - len(last) * bare, len(text)))
         self.view.following = True
+
+
+def _strip(ui: UiState) -> float:
+    """The page's height, if a panel has most of its column."""
+    return ui.panel.page_height if ui.panel else 0

@@ -61,8 +61,8 @@ class Session:
             if presenter is not type(before.writer) or presenter.endless:
                 written = before.place.seen if before.writer.endless and before.mode == "gpt" else ""
                 options = replace(options, prompt=presenter.first_prompt(written))
-            if active.id != self.active.id:  # the other model's might be all that this one knows
-                options = replace(options, ban="", scales=())
+            if active.id != self.active.id:  # these were meant for the other model
+                options = replace(options, ban="", scales=(), heads_off=())
             self.player = Player(presenter(active.model, replace(options, **changes)), self._inference)
             if self._prose and presenter.endless:
                 self.player.take_over(self._prose, afresh="seed" in changes, new_passage=active.id != self.active.id)

@@ -194,13 +194,11 @@ class AppState:
 
     # The tour
 
-    def enter_tour(self) -> None:
-        """Put a second session on show. The user's waits as it is, except that its opening ends."""
+    def show_example(self, active: ActiveModel, options: Options) -> None:
+        """Put a session of the tour's on show. The user's waits as it is, except that its opening ends."""
         if self.opening:
             self.set_mode("gpt")
-        options = replace(self.player.options, words="", ban="", scales=())
-        options = replace(options, prompt="") if self.endless else options
-        self.session = Session(self.active, options, self.inference)
+        self.session, self.message = Session(active, options, self.inference), None
 
     def leave_tour(self) -> None:
         self.session, self.pace = self.own, self.settings["pace"]

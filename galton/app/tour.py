@@ -1,22 +1,20 @@
-"""The tour: a card under the board, whose steps set the scene and say one thing each."""
+"""The tour's steps. Each sets a fixed example, paused, says one thing, and offers one thing to do."""
 
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
-
-from pygame import FRect
+from functools import cache
 
 from galton import model_store
-from galton.app.panels.inside import InsidePanel
-from galton.app.panels.train import TrainPanel
+from galton.app.panels.inside import InsidePanel, switch_head
+from galton.app.panels.temperatures import TemperaturesPanel
+from galton.app.panels.train import TrainPanel, choose_file
 from galton.app.session import ActiveModel
-from galton.app.state import AppState
-from galton.app.ui_state import UiState
-from galton.draw.boxes import take, take_left
-from galton.draw.canvas import BODY, CENTRE
-from galton.ui.controls import Control
+from galton.app.ui_state import Panel, UiState
+from galton.writing.options import Options
+from galton_model.errors import Mistake
 
-WIDEST, PADDING = 1400.0, 18.0
+NAME = "Wimzo"  # that the copying steps begin with
 
 
 @dataclass(frozen=True)
@@ -24,102 +22,103 @@ class Step:
     title: str
     words: str
     to_do: str
-    model: str = ""  # by default, whichever GPT is on the board
+    action: str = ""  # one of `ACTIONS`, or "name" for a field to type another in
+    button: str = ""  # its title
+    short: bool = False  # it is on the ten-minute path
+    model: str = model_store.DEFAULT
     mode: str = "gpt"
     pace: str = "single"
-    view: str = ""  # of the inside, or "train" for that panel
-    prompt: str = ""  # the board waits at the end of it
-    lesson: bool = False  # offers to train the textbook model
+    prompt: str = ""  # in which {name} is a name, and {start} all of it but its end
+    seed: int = 1
+    view: str = ""  # of the inside, or one of `PANELS`
+    arithmetic: bool = False  # of attention
+
+
+def _hand_over(ui: UiState) -> None:
+    ui.state.swap_mode()
+    ui.state.player.go_on()
+
+
+def _switch_head(ui: UiState) -> None:
+    if isinstance(ui.panel, InsidePanel) and ui.panel.activations:
+        switch_head(ui, ui.panel.activations.head.place)
+
+
+def _write(ui: UiState) -> None:
+    if isinstance(ui.panel, TemperaturesPanel):
+        ui.panel.writing = not ui.panel.writing
+    else:
+        ui.state.player.go_on()
+
+
+ACTIONS: dict[str, Callable[[UiState], object]] = {
+    "write": _write,
+    "one ball": lambda ui: ui.state.player.step(),
+    "hand over": _hand_over,
+    "switch head": _switch_head,
+    "train": lambda ui: ui.training.train_lesson(),
+    "choose file": choose_file,
+}
+PANELS: dict[str, Callable[[], Panel]] = {"train": TrainPanel, "temperatures": TemperaturesPanel}
 
 
 @cache
 def steps() -> list[Step]:
-    return [
-        Step(**step) for step in tomllib.loads((model_store.ASSETS / "tour.toml").read_text(encoding="utf-8"))["step"]
-    ]
+    stored = tomllib.loads((model_store.ASSETS / "tour.toml").read_text(encoding="utf-8"))
+    return [Step(**step) for step in stored["step"]]
+
+
+def path(ui: UiState) -> list[int]:
+    """The numbers of the steps that Next leads through."""
+    return [number for number, step in enumerate(steps()) if step.short or not ui.short_tour]
 
 
 def go_to(ui: UiState, number: int | None) -> None:
-    """Enter a step. None, or a step past the last, leaves the tour."""
+    """Enter a step, or with None leave the tour."""
     state = ui.state
     state.settings.remember(toured=True)
-    if number is None or number >= len(steps()):
+    if number is None:
         state.leave_tour()
         ui.tour = None
-        ui.show(None if isinstance(ui.panel, InsidePanel) else ui.panel)
+        ui.show(ui.panel if isinstance(ui.panel, TrainPanel) else None)
         return
-    if ui.tour is None:
-        state.enter_tour()
-    elif state.endless and steps()[ui.tour].prompt:  # go on with a clean page
-        state.player.clear()
     step = steps()[number]
-    _bring(state, step.model)
-    state.set_mode(step.mode)
-    state.player.go_on()
-    if step.prompt:
-        state.player.type(step.prompt)
-        state.player.pause()
-    ui.tour, state.pace, state.message = number, step.pace, None
-    panel = TrainPanel() if step.view == "train" else InsidePanel(step.view) if step.view else None
-    ui.show(panel, focus=ui.widgets.controls.focus)
+    options = Options(mode=step.mode, prompt=_sentence(step, NAME), seed=step.seed)
+    state.show_example(ActiveModel.of(model_store.load_bundled(step.model)), options)
+    state.player.seek(0)
+    ui.tour, ui.short_tour, state.pace = number, ui.short_tour and step.short, step.pace
+    inside = InsidePanel(step.view, arithmetic=step.arithmetic) if step.view else None
+    focus = ui.widgets.controls.focus
+    ui.show(PANELS[step.view]() if step.view in PANELS else inside, focus=focus if focus in ("next", "back") else "")
 
 
-def _bring(state: AppState, name: str) -> None:
-    """Put a bundled model on the tour's board; or with no name the viewer's own, if that is a GPT."""
-    if name or not state.own.player.writer.endless:
-        wanted = ActiveModel.of(model_store.load_bundled(name or model_store.DEFAULT))
-    else:
-        wanted = state.own.active
-    if wanted.model is not state.active.model and (wanted.path is None or wanted.path != state.active.path):
-        state.session.set_model(wanted)
+def set_name(ui: UiState, name: str) -> None:
+    """Put another name in the step's sentence. The model knows only names of plain letters, with one capital."""
+    name = ui.state.active.card.alphabet.nearest(name.strip()).title()
+    if not (name.isalpha() and 3 <= len(name) <= 12):
+        raise Mistake("Type one name of 3 to 12 letters, such as Biscuit.")
+    if ui.tour is not None and ui.state.endless:
+        ui.state.player.type(_sentence(steps()[ui.tour], name), slice(0, len(ui.state.player.text)))
+        ui.state.player.pause()
+
+
+def _sentence(step: Step, name: str) -> str:
+    return step.prompt.format(name=name, start=name[: max(2, len(name) - 2)])
 
 
 def turn(ui: UiState, by: int) -> None:
-    """For the keys that a presenter's clicker sends."""
-    go_to(ui, 0 if ui.tour is None else max(0, ui.tour + by))
+    """To the next step of the path or the one before. Past the last, the tour ends."""
+    if ui.tour is not None:
+        beyond = [number for number in path(ui)[::by] if (number - ui.tour) * by > 0]
+        if beyond or by > 0:
+            go_to(ui, beyond[0] if beyond else None)
+
+
+def switch_path(ui: UiState) -> None:
+    ui.short_tour = not ui.short_tour
+    if ui.tour not in path(ui):
+        turn(ui, -1)
 
 
 def toggle(ui: UiState) -> None:
     go_to(ui, 0 if ui.tour is None else None)
-
-
-def card_for(ui: UiState, room: FRect) -> FRect:
-    """At the foot of `room`, and as tall as the longest step needs, so that the board stays still."""
-    width, canvas = min(WIDEST, room.width - 40), ui.widgets.canvas
-    wrap = partial(canvas.wrap, room=width - 2 * PADDING, size=BODY)
-    lines = max(len(wrap(step.words)) + len(wrap(step.to_do)) for step in steps())
-    return FRect(0, 0, width, 21 * lines + 104).move_to(bottomleft=(room.left + 20, room.bottom))
-
-
-def draw(ui: UiState, number: int, card: FRect) -> None:
-    widgets, canvas, theme, step = ui.widgets, ui.widgets.canvas, ui.widgets.canvas.theme, steps()[number]
-    widgets.add(Control("", card))
-    canvas.card(card, 12)
-    box = card.inflate(-2 * PADDING, -24)
-    head = take(box, 26, 4)
-    title = canvas.shorten(f"{number + 1}.  {step.title}", head.width - 34, 16)
-    canvas.text(title, head.left, head.centery, theme.ink, 16)
-    for text, colour in ((step.words, theme.faded(theme.ink, 0.8)), (step.to_do, theme.surprise)):
-        take(box, canvas.paragraph(text, box.left, box.top, box.width, colour, BODY), 3)
-
-    _draw_foot(ui, number, FRect(box.left, box.bottom - 30, box.width, 30))
-    widgets.button(FRect(head.right - 26, head.top, 26, 26), "×", partial(go_to, ui, None), name="leave the tour")
-
-
-def _draw_foot(ui: UiState, number: int, row: FRect) -> None:
-    """Buttons from the left, where they stay put as the card changes width, and then a mark for each step."""
-    widgets, canvas, theme, count = ui.widgets, ui.widgets.canvas, ui.widgets.canvas.theme, len(steps())
-    onward = "Done" if number == count - 1 else "Next"
-    widgets.button(take_left(row, 34), "‹", partial(go_to, ui, number - 1) if number else None, name="back")
-    widgets.button(take_left(row, 64), onward, partial(go_to, ui, number + 1), on=True, name="next")
-    if steps()[number].lesson:
-        widgets.button(take_left(row, 80), "Train it", None if ui.training.busy else ui.training.train_lesson)
-    row.width = min(row.width, 24 * count)
-    pitch = row.width / count
-    for other in range(count):
-        x, colour = row.left + (other + 0.5) * pitch, theme.ink if other == number else theme.muted
-        if pitch > 20:
-            canvas.text(str(other + 1), x, row.centery, colour, 11.5, at=CENTRE)
-        else:
-            canvas.disc(x, row.centery, 3.5 if other == number else 2.2, colour)
-    widgets.grid(row, "steps", (1, count), (0, number), lambda _, other: go_to(ui, other))

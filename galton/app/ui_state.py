@@ -4,12 +4,14 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from pygame import FRect
 
 from galton.app.state import AppState
 from galton.app.training_controller import TrainingController
+from galton.draw.layout import Layout
 from galton.draw.theme import bundled_themes
 from galton.jobs.child import Context
 from galton.jobs.queue import Job, JobQueue
@@ -26,7 +28,9 @@ class Panel:
     title = ""
     busy = False  # it is waiting for a result
     hint: str | None = None  # for under the board, instead of the board's own
-    scene: Scene | None = None  # its own, for the board; it is then drawn in the page's place, not beside the board
+    scene: Scene | None = None  # its own, for the board
+    side: Literal["right", "left", "whole"] = "right"  # of the board. On the left, it takes the page's column
+    page_height = 0.0  # that it leaves to the page, at the top of that column
 
     def width(self, room: float) -> float:
         return 340
@@ -36,6 +40,9 @@ class Panel:
 
     def draw(self, ui: "UiState", box: FRect) -> None:
         raise NotImplementedError
+
+    def draw_over(self, ui: "UiState", board: Layout) -> None:
+        """Draw what reaches from the panel into the board."""
 
     def choose_bin(self, ui: "UiState", bin: int) -> None:
         """A bin of its own scene was clicked."""
@@ -56,9 +63,11 @@ class UiState:
     save_panel: Panel | None = None  # kept, with its choices, while it is closed
     popup: Callable[["UiState"], None] | None = None
     tour: int | None = None  # the step that is on show
+    short_tour: bool = True  # it follows the ten-minute path
     full_screen: bool = False
     closing: bool = False
     folder: Path = field(default_factory=Path.cwd)  # where the file chooser last was
+    area: FRect = field(default_factory=FRect)  # all of the window but the tour's card
     board_area: FRect = field(default_factory=FRect)
     column: FRect | None = None  # of the page, unless it is folded away
     exports: JobQueue = field(default_factory=JobQueue)
@@ -101,7 +110,7 @@ class UiState:
 
     def update(self) -> None:
         self.training.update()
-        self.state.slow, self.state.scene.preview = False, None  # unless the panel says otherwise
+        self.state.slow = False  # unless the panel says otherwise
         if self.panel:
             self.panel.update(self)
         if self.saving and self.saving[0].done:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pygame
 from pygame import Event, FRect
 
-from galton.app import bars, keys, tour
+from galton.app import bars, keys, tour_card
 from galton.app.display import open_window
 from galton.app.page_column import PageColumn
 from galton.app.panels.inside import InsidePanel
@@ -46,13 +46,13 @@ class Window:
             clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT  # not the wheel
             if clicked or event.type in (pygame.KEYDOWN, pygame.DROPFILE):
                 break  # it may have changed the controls, which the next event must meet as they are drawn
-        tour_card = self._lay_out()
+        self._lay_out()
         self._pointer.update(self.ui)
         with self.reporting_mistakes():
             self.ui.update()
         if self.ui.scene is not self.ui.state.scene:
             self.ui.scene.advance(dt)
-            tour_card = self._lay_out()
+        self._lay_out()  # a panel may have come or gone
         with self.reporting_mistakes():
             self.ui.state.advance(0 if self.hidden else dt)
         if not self.hidden:
@@ -61,7 +61,7 @@ class Window:
             if self.ui.wants_screenshot:
                 self._screenshot(renderer)
             self._draw_board_and_panel(renderer)
-            self._draw_overlays(renderer, tour_card)
+            self._draw_overlays(renderer)
             self.native.flip()
         self._follow_ui()
 
@@ -119,15 +119,13 @@ class Window:
             case _:
                 controls.handle(event)
 
-    def _lay_out(self) -> FRect | None:
-        """Fit the canvas and the board to the window, and return the place of the tour's card."""
+    def _lay_out(self) -> None:
         ui = self.ui
         ui.widgets.canvas = Canvas.fitted(self.native.get_surface(), ui.state.theme, large=ui.full_screen)
+        ui.area = ui.widgets.canvas.area
+        ui.area.height -= 0 if ui.tour is None else tour_card.height(ui.widgets.canvas)
         ui.column = bars.page_column(ui)
-        room = bars.board_room(ui)
-        card = None if ui.tour is None else tour.card_for(ui, room)
-        ui.board_area = FRect(room.topleft, (room.width, (card.top - 6 if card else room.bottom) - room.top))
-        return card
+        ui.board_area = bars.board_room(ui)
 
     def _fitted_renderer(self) -> SceneRenderer:
         ui, fit = self.ui, (self.ui.widgets.canvas, self.ui.board_area, self.ui.scene)
@@ -139,7 +137,7 @@ class Window:
         ui, canvas = self.ui, self.ui.widgets.canvas
         canvas.surface.fill(canvas.theme.background)
         if ui.column:
-            canvas.box(ui.column, canvas.theme.panel)
+            bars.draw_column(ui, ui.column)
         ui.widgets.controls.begin_frame()
         bars.draw_top(ui)
         if ui.panel:
@@ -147,14 +145,16 @@ class Window:
         if not (covered := coverable and ui.panel and ui.panel.cover(ui, ui.board_area)):
             self._pointer.offer(ui, renderer)
             renderer.paint(canvas, ui.scene, exact=ui.state.settings["exact"])
+            if ui.panel:
+                ui.panel.draw_over(ui, renderer.layout)
         if ui.scene is ui.state.scene and (ui.column or not covered):
             self.page.draw(ui)
 
-    def _draw_overlays(self, renderer: SceneRenderer, tour_card: FRect | None) -> None:
+    def _draw_overlays(self, renderer: SceneRenderer) -> None:
         ui = self.ui
-        if tour_card and ui.tour is not None:
-            tour.draw(ui, ui.tour, tour_card)
-        bars.draw_bottom(ui, bars.board_room(ui))
+        if ui.tour is not None:
+            tour_card.draw(ui, ui.tour)
+        bars.draw_bottom(ui, ui.board_area)
         if ui.popup:
             ui.popup(ui)
         else:
@@ -166,7 +166,7 @@ class Window:
         board = FRect(0, board.top, board.right, board.height)
         with self.page.without_controls():
             self._draw_board_and_panel(renderer, coverable=False)
-        whole = FRect(board.topleft, (canvas.area.width, canvas.area.height - board.top))
+        whole = FRect(board.topleft, (canvas.area.width, ui.area.height - board.top))
         area, name = (whole, ui.panel.view) if isinstance(ui.panel, InsidePanel) else (board, "board")
         picture = canvas.surface.subsurface(canvas.pixels(area).clip(canvas.surface.get_rect()))
         ui.export(partial(save_screenshot, Pixels.of(picture), ui.in_gallery(f"{name}.png")))

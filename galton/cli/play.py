@@ -86,6 +86,7 @@ def play(
             if view:
                 window.ui.show(InsidePanel(view))
             if tour:
+                window.ui.short_tour = tour == 1
                 go_to(window.ui, tour - 1)
             if settings["sound"]:
                 state.set_sound(True)

@@ -52,7 +52,8 @@ Pace = Annotated[
 ]
 Beads = Annotated[int | None, Option(min=0, max=MOST_BEADS, help="Beads in the air at once.")]
 View = Annotated[
-    str | None, Option(help="Look inside: embeddings, positions, attention, blocks, output, training or family.")
+    str | None,
+    Option(help="Look inside: overview, embeddings, positions, attention, blocks, output, training or family."),
 ]
 Files = Annotated[list[Path], Argument(help="Texts, documents, chat exports, or folders of them.", metavar="FILE...")]
 Column = Annotated[

@@ -19,7 +19,9 @@ def paint_corner(canvas: Canvas, layout: Layout, scene: Scene, *, exact: bool) -
     if (drop := scene.focus) is None:
         return
     box, y = layout.corner, layout.corner.top + 14
-    figures = _pour_figures(scene, drop) if scene.pouring or not scene.pace.characters else _baseline_guess(scene, drop)
+    figures = _baseline_guess(scene, drop)
+    if scene.pouring or not scene.pace.characters:
+        figures = _pour_figures(scene, drop)[: None if exact else 1]
     if exact or drop.left_only_probs is not None:
         y = _paint_likeliest(canvas, box, scene, drop, LIKELIEST - len(figures))
         figures = figures or [f"entropy {drop.choice:.1f} bits"]

@@ -40,5 +40,5 @@ def picture_of(
     widgets, box = Widgets(canvas), canvas.area.inflate(-64, -52)
     canvas.text(view.title(), box.left, take(box, 30).centery, theme.ink, 20)
     widgets.words(box, VIEWS[view].about)
-    VIEWS[view].draw(ViewPainter(widgets, writer, activations, step, selection, lambda: None), box)
+    VIEWS[view].draw(ViewPainter(widgets, writer, activations, step, selection), box)
     return as_png(canvas.surface)

@@ -78,6 +78,11 @@ class Player:
         """Whether it waits to be told to go on."""
         return self.paused or (self.writer.endless and not self.page.at_end)
 
+    @property
+    def waiting(self) -> float:
+        """Seconds until it carries on by itself."""
+        return self._waiting
+
     def advance(self, dt: float) -> None:
         self._waiting = max(0.0, self._waiting - dt)
         self.scene.paused = self.stopped or self._waiting > 0
@@ -220,6 +225,12 @@ class Player:
         if waiting := self.page.waiting:
             self._replace_waiting(self.writer.again(waiting, waiting.place.attempt))
         self._stale = True
+
+    def switch_heads(self, heads_off: tuple[tuple[int, int], ...]) -> None:
+        """The board writes on without those heads."""
+        self._set_options(heads_off=heads_off)
+        self.scene.seek(self.page.written)
+        self._cut(self.page.written)
 
     def refresh(self, model: Model) -> None:
         """The weights have moved on, so the drops that nobody has seen yet are asked for again."""

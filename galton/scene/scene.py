@@ -45,7 +45,7 @@ class Scene:
         self.landings: deque[Landing] = deque()  # the latest, while they flash
         self.typed: deque[TypedBall] = deque()
         self.focus: Drop | None = None  # whose odds the piles and the corner show
-        self.preview: Drop | None = None  # shown at rest instead of the waiting drop, and never written
+        self.preview: Drop | None = None  # shown at rest instead of the waiting drop
         self.scales: Floats | None = None  # by which the user has changed each character's odds
         self.calm = False
         self.paused = False  # no ball is launched

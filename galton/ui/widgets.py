@@ -178,7 +178,7 @@ class Widgets:
 
     def grid(
         self, box: FRect, name: str, shape: tuple[int, ...], at: tuple[int, int] | None,
-        choose: Callable[[int, int], object], *, bounded: bool = True,
+        choose: Callable[[int, int], object], *, bounded: bool = True, marked: bool = True,
     ) -> None:  # fmt: skip
         """Lets a cell of something already drawn be picked. Unless `bounded`, the arrows may lead past its edge."""
         (rows, columns), canvas = shape, self.canvas
@@ -199,7 +199,7 @@ class Widgets:
         self.controls.all.append(Control(name if at else "", box.copy(), point=point, drags=bounded, key=key))
         if name and self.controls.focus == name:
             canvas.outline(box.inflate(6, 6), canvas.theme.focus)
-        if at:
+        if at and marked:
             cell = FRect(0, 0, max(4, box.width / columns), max(4, box.height / rows))
             cell.center = box.left + (at[1] + 0.5) * box.width / columns, box.top + (at[0] + 0.5) * box.height / rows
             canvas.outline(cell.inflate(1, 1), canvas.theme.ink)

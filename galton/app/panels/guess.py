@@ -25,7 +25,7 @@ MOST_TEXT = 200_000  # characters that a passage is chosen from
 
 
 class GuessPanel(Panel):
-    title = "Guess the next character"
+    title, side = "Guess the next character", "left"
 
     def __init__(self) -> None:
         self.game: Game | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pygame import FRect
 
-from galton.draw.views import attention, blocks, embeddings, family, output, positions, training
+from galton.draw.views import attention, blocks, embeddings, family, output, overview, positions, training
 from galton.draw.views.painter import Selection, ViewPainter
 from galton.writing.drop import Place
 from galton.writing.writer import Writer
@@ -19,6 +19,7 @@ class View:
 
 
 VIEWS = {
+    "overview": View(overview.draw, "The whole way from the text to the pegs. Click a part to look closer."),
     "embeddings": View(
         embeddings.draw,
         "A model can only do arithmetic, so each character becomes a row of numbers. The rows start at random, and "
@@ -29,8 +30,7 @@ VIEWS = {
     ),
     "attention": View(
         attention.draw,
-        "Each character asks a question of the others, and gathers from those that answer best. Pick any cell of the "
-        "table to see how.",
+        "To guess what comes next, a head looks back at the characters that help most. Click one to look from there.",
     ),
     "blocks": View(
         blocks.draw,
@@ -53,6 +53,5 @@ VIEWS = {
 
 
 def inspection_for(view: str, writer: Writer, place: Place, selection: Selection) -> Inspection:
-    (seen, slot), config = writer.in_view(place), writer.card.config
-    layer, head = min(selection.layer, config.layers - 1), min(selection.head, config.heads - 1)
-    return Inspection(seen, slot, layer, head, selection.ablated, selection.token, swap=view == "positions")
+    head = selection.head if view == "attention" else (0, 0)  # finding the one that matters most takes time
+    return Inspection(*writer.in_view(place), head, writer.options.heads_off, selection.token, swap=view == "positions")

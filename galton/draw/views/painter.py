@@ -41,9 +41,11 @@ class Inputs(Protocol):
 class Selection:
     """What the viewer has chosen to look at."""
 
+    view: str = "overview"
+    phase: float = 1.0  # how far the newest character has come through the overview
     layer: int = 0
-    head: int = 0
-    ablated: frozenset[tuple[int, int]] = frozenset()
+    head: tuple[int, int] | None = None  # with its layer first. By default, the one that matters most
+    arithmetic: bool = False
     token: int | None = None
     channel: int = 0  # whose number is written beside every strip
     place: int = 0
@@ -58,7 +60,16 @@ class ViewPainter:
     activations: Activations
     step: TrainingStep | str  # for the training view; or why there is none
     selection: Selection
-    hold: Callable[[], object]  # pauses the board, so that the text stays as it is
+    hold: Callable[[], object] = lambda: None  # pauses the board, so that the text stays as it is
+    switch_head: Callable[[tuple[int, int]], object] = lambda head: None
+
+    def choose_cell(self, query: int, key: int) -> None:
+        last = len(self.activations.text) - 1
+        self.selection.cell = self.activations.text, min(max(query, 0), last), min(max(key, 0), last)
+        self.hold()
+
+    def choose_query(self, query: int) -> None:
+        self.choose_cell(query, int(self.activations.head.pattern[query].argmax()))
 
     @property
     def canvas(self) -> Canvas:
