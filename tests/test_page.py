@@ -119,7 +119,7 @@ def test_again_rewrites_only_what_follows_the_users_words(open_window):
 
 def test_one_of_five_different_takes_is_picked(open_window):
     window = open_window(mode="gpt", prompt="Wind ")
-    window.key("ctrl+p", "ctrl+f")
+    window.key("ctrl+p", "ctrl+a", "ctrl+f")
     window.until(lambda: window.ui.panel.takes)
     takes = ["".join(drop.character for drop in take) for take in window.ui.panel.takes]
     window.type("4")

@@ -127,6 +127,8 @@ def draw_bottom(ui: UiState, board: FRect) -> None:
             canvas.text(line, box.centerx, box.centery + 18 * (number - (len(lines) - 1) / 2), colour, size, at=CENTRE)
     elif ui.panel and ui.panel.hint is not None:
         _draw_hint(ui, row, ui.panel.hint)
+    elif state.endless and not state.player.page.at_end:
+        _draw_hint(ui, row, "It waits while the caret is inside the text.", "Go on at the end", state.player.go_on)
     elif off := len(state.player.options.heads_off):
         back = partial(state.player.switch_heads, ())
         _draw_hint(ui, row, f"{off} heads are off." if off > 1 else "One head is off.", "Switch on again", back)

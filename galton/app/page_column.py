@@ -33,6 +33,7 @@ from galton.writing.takes import speakers
 from galton_model.text.cleaning import sign
 
 TYPE, FOLDED_TYPE = 22.0, 19.0
+CLUTTER = 200  # characters, from which on the page offers to be cleared
 WORDS = 5  # that branch from the caret
 FOOT, CHAT_ROW, STRIP_BUTTONS = 84.0, 40.0, 206.0
 DOUBLE_CLICK = 0.4  # seconds
@@ -234,10 +235,15 @@ class PageColumn:
         if self.speakers:
             self._draw_speakers(ui, FRect(foot.left, foot.top - CHAT_ROW + 4, foot.width, 30))
         line = FRect(foot.left + 4, foot.top + 4, foot.width - 4, 22)
-        if count := len(state.kept.lines):
-            link = FRect(0, 0, canvas.measure(f"{count} kept", SMALL) + 16, 22).move_to(midright=line.midright)
-            widgets.add(Control("kept", link, partial(ui.toggle, KeptPanel)), canvas.theme.panel)
-            canvas.text(f"{count} kept", link.right - 8, link.centery, canvas.theme.ink, SMALL, at=RIGHT)
+        links: dict[str, tuple[str, Action]] = {}
+        if state.kept.lines:
+            links["kept"] = f"{len(state.kept.lines)} kept", partial(ui.toggle, KeptPanel)
+        if state.endless and len(player.page.text) > CLUTTER:
+            links["clear"] = "Clear", player.clear
+        for name, (title, press) in links.items():
+            link = FRect(0, 0, canvas.measure(title, SMALL) + 14, 22).move_to(midright=line.midright)
+            widgets.add(Control(name, link, press), canvas.theme.panel)
+            canvas.text(title, link.right - 7, link.centery, canvas.theme.ink, SMALL, at=RIGHT)
             line.width -= link.width
         if self.words and not player.page.at_end:
             self._draw_word_row(ui, line)
@@ -282,15 +288,17 @@ class PageColumn:
             ]
         elif state.endless and COPIED in page.authors[self.view.rows[0].start : self.view.rows[-1].end]:
             colours = author_colours(canvas.theme)
-            parts = [("● typed by you", colours[TYPED]), ("● copied from your text", colours[COPIED])]
+            parts = [("● typed", colours[TYPED]), ("● copied from what it learned", colours[COPIED])]
         elif state.endless and state.player.stopped:
             parts = [("Paused. You can still type.", canvas.theme.muted)]
+        elif canvas.measure(parts[0][0], SMALL) > line.width:
+            parts = [(parts[0][0].partition(". ")[0] + ".", canvas.theme.muted)]
         for text, colour in parts:
             take_left(line, canvas.text(canvas.shorten(text, line.width, SMALL), *line.midleft, colour, SMALL), 14)
 
     def _draw_speakers(self, ui: UiState, row: FRect) -> None:
         canvas, theme = ui.widgets.canvas, ui.widgets.canvas.theme
-        take_left(row, 4 + canvas.text("Reply as", row.left + 4, row.centery, theme.muted, SMALL), 10)
+        take_left(row, 4 + canvas.text("Next to speak", row.left + 4, row.centery, theme.muted, SMALL), 10)
         room = row.width / len(self.speakers) - 6
         for number, name in enumerate(self.speakers):
             box = take_left(row, min(room, canvas.measure(name) + 22))

@@ -134,7 +134,7 @@ class TrainingController:
         run.active = replace(run.active or ActiveModel(model, name), model=model, name=name, text=text)
         self.state.set_model(run.active, in_place_of=run.before if first else run.active)
         if first and self.state.active is run.active and run.request.start is None and model.card.steps:
-            self.state.say("It starts from a model of old novels, whose voice fades as it learns yours.")
+            self.state.say("It starts from old novels, and takes on your voice.")
 
     def _conclude(self, run: Run) -> None:
         run.outcome, state = run.job.outcome(), self.state
@@ -146,4 +146,4 @@ class TrainingController:
         for session in {state.own, state.session}:
             if session.active is run.active and not session.player.scene.paused:
                 session.player.begin()  # a new passage, free of what the half-trained model wrote
-        state.say(f"Saved as {run.outcome.model.name}. {run.outcome.notice}".strip())
+        state.say(f"Saved as {run.outcome.model.name}. {run.outcome.notice or 'Type a few words, and it carries on.'}")

@@ -76,7 +76,10 @@ class PageView:
             for row in self.rows:
                 for at in range(max(row.start, page.selection.start), min(row.end, page.selection.stop)):
                     canvas.box(row.box_of(at).inflate(0.5 + 5 * (page.text[at] == "\n"), 0), _selected(theme))
-                canvas.line(row.line, row.box.left, row.baseline, _colours(theme, scene, row, speakers), row.size)
+                colours, shown = _colours(theme, scene, row, speakers), row.box.clip(self.layout.box).height
+                if shown < row.box.height - 1:  # it fades out, rather than be cut in half
+                    colours = tuple(mix(theme.panel, colour, 2.5 * shown / row.box.height - 1.5) for colour in colours)
+                canvas.line(row.line, row.box.left, row.baseline, colours, row.size)
                 if exact:
                     _underline(canvas, page, row)
             if caret := self.caret_box(page.caret):

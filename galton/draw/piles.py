@@ -37,7 +37,8 @@ class PilePainter:
         flashes = {landing.bin: max(0, 1 - (scene.time - landing.time) / seconds) for landing in scene.landings}
         if scene.calm or scene.pace.characters > 1:
             flashes = {}
-        for bin, flash in flashes.items():
+        # One by one, the piles are already the next character's, so only the label of the last one lights up.
+        for bin, flash in flashes.items() if scene.paused or not scene.pace.single else ():
             glow = theme.faded(theme.of_bin(bin, layout.bins), 0.3 * flash)
             column = FRect(0, layout.piles.top + 8, layout.pitch, layout.piles.height + 22)
             canvas.box(column.move_to(centerx=layout.bin_middle(bin)), glow, 4)
@@ -80,6 +81,7 @@ class PilePainter:
             text = percent(float(odds[bin])) if odds[bin] > 0.1 else f"{odds[bin]:.0%}"
             box = FRect(0, 0, canvas.measure(text, 11), 13).move_to(midbottom=(piles[bin].centerx, piles[bin].top - 4))
             if odds[bin] >= 0.05 and box.collidelist(taken + piles) < 0:
+                canvas.box(box.inflate(2, 0), canvas.theme.background, 3)
                 canvas.text(text, *box.center, canvas.theme.ink, 11, at=CENTRE)
                 taken.append(box.inflate(4, 0))
 
@@ -111,7 +113,7 @@ class PilePainter:
         size = min(16.0, 1.25 * room) if len(label) == 1 else min(12.0, 0.9 * room)
         if len(label) > 1 and canvas.measure(label, 9, "mono") > room - 2:
             label, size = label[0], min(16.0, 1.25 * room)
-        size = min(size, size * (room - 1) / max(1, canvas.measure(label, size, "mono")))
+        size = min(size, size * 0.82 * room / max(1, canvas.measure(label, size, "mono")))
         canvas.text(label, middle, self.layout.labels, colour, size, "mono", CENTRE)
 
     def _row_covers(self) -> Floats32:

@@ -49,8 +49,8 @@ def weight(bits: float) -> float:
 
 
 PACES = {
-    "single": Pace("One by one", "an open choice takes its time", 1, 0.275, 1, beads=800, adjustable=True, single=True),
-    "step": Pace("Step", "every ball slowly", fall=1.25, interval=2.4, characters=1, beads=1300, live=True),
+    "single": Pace("One by one", "slower when it is unsure", 1, 0.275, 1, beads=800, adjustable=True, single=True),
+    "step": Pace("Step", "slow motion", fall=1.25, interval=2.4, characters=1, beads=1300, live=True),
     "flow": Pace("Flow", "several balls at once", 1.3, 0.2, characters=1, beads=1900, adjustable=True),
     "torrent": Pace("Torrent", "hundreds a second", 1.3, 0.1, characters=30, beads=0, memory=0.96),
     "pour": Pace("Pour", "beads only, until the piles settle", 1.8, 0.1, characters=0, beads=2400, live=True),

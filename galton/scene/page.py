@@ -9,6 +9,7 @@ from galton.writing.takes import SENTENCE_END
 
 HISTORY = 3000  # drops are kept whole, since a past board can't be worked out again once the weights have moved on
 LONGEST = 500_000  # characters. Past that, the oldest that weren't typed give way
+SHORTEST_SENTENCE = 24
 # Who wrote a character: the user, the board, or the board in a run that its training text has. A break between passages
 # is nobody's, and the model reads only what follows the last one.
 TYPED, WRITTEN, COPIED, BREAK = "twc|"
@@ -54,11 +55,12 @@ class Page:
 
     @property
     def sentence(self) -> str:
-        """The selection; or the sentence that the caret is in, or at the end of the text the last that is whole."""
+        """The selection; or the sentence that the caret is in, or if that has hardly begun, the one before."""
         if self.anchor is not None:
             return self.text[self.selection]
         start = max(0, self.caret - 600)
         ends = [start, *(end.end() for end in SENTENCE_END.finditer(self.text + " ", start, self.caret + 600))]
+        ends += [min(len(self.text), self.caret + 600)] * (len(self.text) - ends[-1] > SHORTEST_SENTENCE)
         whole = [(first, last) for first, last in pairwise(ends) if self.text[first:last].strip()]
         around = next((span for span in whole if span[1] > self.caret), whole[-1] if whole else (start, None))
         return self.text[slice(*around)]

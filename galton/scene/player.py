@@ -163,7 +163,7 @@ class Player:
         """Put at the caret what the board wrote elsewhere."""
         self.remember()
         self.hold()
-        self.page.edit(self.page.selection, text, WRITTEN)
+        self.page.edit(slice(self.page.caret, self.page.caret), text, WRITTEN)
         self._continue()
 
     def again(self) -> None:

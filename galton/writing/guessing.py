@@ -19,6 +19,7 @@ class Game:
     writer: Writer
     lead: str
     drops: dict[str, list[Drop]]  # each machine's, forced to write the passage
+    ending: str  # the rest of the sentence, which is shown when the game is over
     guesses: dict[str, list[int]] = field(default_factory=dict)  # each player's
 
     @classmethod
@@ -31,7 +32,8 @@ class Game:
         writer = Writer(model, Options(prompt=passage[:cut], words=passage[cut:][:ROUNDS], temperature=1, seed=seed))
         writers = {name: writer.with_options(mode=mode) for name, mode in MACHINES.items()}
         drops = {name: [*islice(each.drops(each.start()), ROUNDS)] for name, each in writers.items()}
-        return cls(writer, passage[:cut], drops, {player: [] for player in players})
+        ending = re.split(r"(?<=[.!?。])|\n", passage[cut + ROUNDS - 1 :][:90])[0][1:]
+        return cls(writer, passage[:cut], drops, ending, {player: [] for player in players})
 
     @property
     def played(self) -> int:
@@ -45,7 +47,7 @@ class Game:
 
     @property
     def text(self) -> str:
-        return self.lead + self.writer.options.words[: self.played]
+        return self.lead + self.writer.options.words[: self.played] + self.ending * (self.turn is None)
 
     def guess(self, bin: int) -> None:
         if self.turn:

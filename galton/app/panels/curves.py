@@ -17,10 +17,10 @@ from galton_model.card import Card
 def draw_curves(canvas: Canvas, box: FRect, points: list[Point], card: Card) -> None:
     theme, levels = canvas.theme, _levels(card)
     curves = {
-        "training": (theme.of_bin(1, 8), [(point.share, point.loss) for point in points if point.loss]),
-        "held out": (theme.surprise, [(point.share, point.held_out) for point in points if point.held_out]),
+        "learned part": (theme.of_bin(1, 8), [(point.share, point.loss) for point in points if point.loss]),
+        "unseen part": (theme.surprise, [(point.share, point.held_out) for point in points if point.held_out]),
     }
-    canvas.text("Surprise, in bits a character", box.left, take(box, 18, 4).centery, theme.muted, SMALL)
+    canvas.text("How surprised it is by your text, in bits", box.left, take(box, 18, 4).centery, theme.muted, SMALL)
     plot = take(box, box.height - 24, 6)
     canvas.box(plot, theme.background, 8)
     plot = plot.inflate(-20, -22)

@@ -20,6 +20,7 @@ from galton.writing.writer import Writer
 from galton_model.text.cleaning import sign
 
 TEAMS = {1: "Just me", 2: "2 teams", 3: "3 teams", 4: "4 teams"}
+RIVALS = " Pairs sees only the last character, and the GPT all of them."
 ROW = 30.0
 MOST_TEXT = 200_000  # characters that a passage is chosen from
 
@@ -74,16 +75,17 @@ class GuessPanel(Panel):
             if game.played > before:
                 self.scene.preview = drop = game.drops["GPT"][before]
                 self.scene.drop_typed(drop.bin)
-                self.hint = f"It was “{sign(drop.character)}”. The pegs show what the GPT expected there."
+                truth = {" ": "a space", "\n": "a new line"}.get(drop.character, f"“{drop.character}”")
+                self.hint = f"That was {truth}. The board shows what the GPT had expected."
 
     def _start(self, ui: UiState, teams: int) -> None:
         active, players = ui.state.active, ["You"] if teams == 1 else [f"Team {team + 1}" for team in range(teams)]
         if len(active.text) > 3 * LEAD and ui.state.endless and not active.card.lines:
             model, text = active.model, active.text[:MOST_TEXT]
-            self._about = "From your own text, which the machines have learned."
+            self._about = "From your own text, which the machines have learned." + RIVALS
         else:
             model, text = model_store.load_bundled(model_store.BASELINE), model_store.SAMPLE.read_text(encoding="utf-8")
-            self._about = "From a lighthouse log that the machines never read."
+            self._about = "From a lighthouse log that the machines never read." + RIVALS
         self.game = game = Game.of(model, text, players, fresh_seed())
         level = game.writer.with_options(mode="random", words="")
         self.scene = Scene(game.writer.bins, Page(level.start()), Writer)
@@ -92,10 +94,16 @@ class GuessPanel(Panel):
 
     def _draw_passage(self, ui: UiState, box: FRect, game: Game) -> None:
         """As large as lets all of it fit, so that nothing moves as it grows."""
-        canvas, theme, whole = ui.widgets.canvas, ui.widgets.canvas.theme, game.lead + game.writer.options.words + "n"
+        canvas, theme, whole = (
+            ui.widgets.canvas,
+            ui.widgets.canvas.theme,
+            game.lead + game.writer.options.words + game.ending + "n",
+        )
         fits = (size for size in range(25, 12, -2) if TextLayout(whole, box, size).holds_all)
         layout = TextLayout(game.text, box, next(fits, 12))
-        colours = [theme.faded(theme.ink, 0.85)] * len(game.lead) + [theme.surprise] * ROUNDS
+        hits = map(any, zip(*(game.hits()[player] for player in game.guesses), strict=True))
+        colours = [theme.ink] * len(game.lead) + [theme.surprise if hit else theme.muted for hit in hits]
+        colours += [theme.ink] * len(game.ending)
         for row in layout.rows():
             canvas.line(row.line, row.box.left, row.baseline, tuple(colours[row.start : row.end]), row.size)
             if layout.is_last(row) and game.turn:
@@ -117,7 +125,8 @@ class GuessPanel(Panel):
 
 def _call(game: Game) -> str:
     if game.turn:
-        return "What comes next?" if len(game.guesses) == 1 else f"{game.turn}, what comes next?"
+        verdict = "".join("Right! " if hit else "No. " for hit in game.hits()[game.turn][-1:])
+        return f"{verdict}What comes next?" if len(game.guesses) == 1 else f"{game.turn}, what comes next?"
     scores = {name: sum(hits) for name, hits in game.hits().items()}
     best = [name for name, score in scores.items() if score == max(scores.values())]
     return f"A draw: {' and '.join(best)}." if len(best) > 1 else f"{best[0]} win{'s' * (best != ['You'])}!"

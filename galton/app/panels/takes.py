@@ -72,8 +72,11 @@ class TakesPanel(Panel):
         lead = "…" + lead.partition(" ")[2] if len(lead) == LEAD else lead
         text = (lead + player.writer.text_of(drops)).rstrip()
         colours: list[Colour] = [theme.muted] * len(lead) + [theme.ink] * len(drops)
+        longest = max(canvas.measure(word, 1, "serif") for word in [*text.split(), "."])
         with canvas.clipped(box.inflate(12, 12)):
-            for row in TextLayout(text, box, min(21, max(16, box.width / 7))).rows():
+            for row in TextLayout(
+                text, box, max(13, min(21, max(16, box.width / 7), box.width / longest - 0.1))
+            ).rows():
                 canvas.line(row.line, row.box.left, row.baseline, tuple(colours[row.start : row.end]), row.size)
 
     def _key(self, ui: UiState, event: Event) -> bool:

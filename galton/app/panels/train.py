@@ -131,7 +131,7 @@ class TrainPanel(Panel):
 
 def _draw_samples(widgets: Widgets, box: FRect, snapshots: list[Snapshot]) -> None:
     canvas, theme = widgets.canvas, widgets.canvas.theme
-    widgets.label(take(box, 18, 3), "What the same coins wrote along the way")
+    widgets.label(take(box, 18, 3), "What it wrote along the way, with the same luck")
     fit = max(2, min(SAMPLES, int(box.height / 20)))
     selection = np.unique(np.linspace(0, len(snapshots) - 1, fit).round().astype(int)).tolist()
     for number, pick in enumerate(selection, 1):
