@@ -20,7 +20,9 @@ def go_to(window, title):
 
 def ready(window):
     window.play(0.1)
-    window.until(lambda: window.state.player.upcoming and not getattr(window.ui.panel, "_inspecting", None))
+    window.until(lambda: window.state.player.upcoming)
+    window.play(0.1)
+    window.until(lambda: not (isinstance(window.ui.panel, tour.InsidePanel) and window.ui.panel._inspecting))
     window.play(0.1)
 
 
