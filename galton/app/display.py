@@ -7,14 +7,12 @@ import pygame
 
 from galton.draw.canvas import Canvas
 from galton.draw.theme import Theme
-from galton_model.errors import Mistake
 
 USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
-NO_DISPLAY = "There is no display to open a window on. Without one, try: galton generate"
 
 
 def open_window(size: tuple[int, int] | None, theme: Theme) -> pygame.Window:
-    _open_display()
+    open_display()
     native = pygame.Window("Galton", size or _first_size(), resizable=True, allow_high_dpi=True)
     native.minimum_size = SMALLEST_SIZE
     native.set_icon(_icon(theme))
@@ -23,17 +21,18 @@ def open_window(size: tuple[int, int] | None, theme: Theme) -> pygame.Window:
     return native
 
 
-def _open_display() -> None:
-    """Left to choose its own driver, SDL would fall back on an invisible window."""
+def open_display() -> bool:
+    """Say whether there is one. Left to choose its own driver, SDL would fall back on an invisible window."""
     desktop = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "x11")
     os.environ.setdefault("SDL_VIDEODRIVER", f"{desktop},wayland" if os.environ.get("WAYLAND_DISPLAY") else desktop)
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()
-    except pygame.error as error:
-        raise Mistake(NO_DISPLAY) from error
+    except pygame.error:
+        return False
     if pygame.display.get_driver() == "x11":  # frames go straight to X: through OpenGL they took twice as long
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    return True
 
 
 def _first_size() -> tuple[int, int]:

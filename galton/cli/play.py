@@ -1,8 +1,11 @@
 """galton play"""
 
+import os
 import re
+import sys
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from typer import Argument, Context, Option
@@ -14,6 +17,9 @@ from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.text.cleaning import tidy
+
+if TYPE_CHECKING:
+    from galton.app.state import AppState
 
 
 def play(
@@ -41,9 +47,9 @@ def play(
     bias: shared.Bias = None,
     json: shared.Json = False,
 ) -> None:
-    """Open the window."""
+    """Open the window; or with no display, run the board in the terminal."""
     from galton.app import loop
-    from galton.app.display import SMALLEST_SIZE
+    from galton.app.display import SMALLEST_SIZE, open_display
     from galton.app.panels.inside import InsidePanel
     from galton.app.panels.train import receive
     from galton.app.settings import WRITING, Settings
@@ -77,7 +83,14 @@ def play(
     state.opening = None if file else state.opening  # the gibberish goes on until the text's own model takes over
     output.notice(state.player.writer.notice)
 
-    window = Window(state, _size(size, SMALLEST_SIZE) if size else None)
+    pixels = _size(size, SMALLEST_SIZE) if size else None
+    if not open_display():
+        if file or view or tour or screenshot or json:
+            instead = output.command("galton", "train", str(file)) if file else "galton generate"
+            raise Mistake(f"There is no display to open a window on. Without one, try: {instead}")
+        _without_display(state, seconds)
+        return
+    window = Window(state, pixels)
     window.ui.training.device = device
     try:
         with window.reporting_mistakes():
@@ -108,6 +121,16 @@ def play(
             frame_ms_max=max(timings.work, default=0) * 1000,
             beads=int(np.median(timings.beads or [0])),
         )
+
+
+def _without_display(state: "AppState", seconds: float | None) -> None:
+    from galton.cli import terminal
+
+    with closing(state):
+        if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+            terminal.play(state, seconds)
+        else:
+            terminal.print_opening(state.player.writer, from_gibberish=bool(state.opening))
 
 
 def _size(text: str, smallest: tuple[int, int]) -> tuple[int, int]:

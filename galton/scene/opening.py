@@ -2,6 +2,7 @@
 
 from galton.scene.player import Player
 
+CAPTIONS = "Random pegs write gibberish.", "Now a GPT tilts the pegs, and the same balls write."
 GIBBERISH_SECONDS = 4.5
 QUICKENING_SECONDS = 5.0
 GIBBERISH_SPEED, FIRST_SPEED = 2.0, 0.7  # as multiples of the usual
@@ -11,7 +12,7 @@ class Opening:
     def __init__(self) -> None:
         self.handed_over: float | None = None  # the scene's time when the GPT took the pegs
         self.over = False
-        self.caption = "Random pegs write gibberish."
+        self.caption = CAPTIONS[0]
         self.speed = GIBBERISH_SPEED  # brisk for the gibberish, and then slow for the first words
 
     def advance(self, player: Player) -> None:
@@ -19,7 +20,7 @@ class Opening:
         if self.handed_over is None:
             if time > GIBBERISH_SECONDS and not player.scene.paused:
                 player.begin(mode="gpt")
-                self.handed_over, self.caption = time, "Now a GPT tilts the pegs, and the same balls write."
+                self.handed_over, self.caption = time, CAPTIONS[1]
             return
         share = (time - self.handed_over) / QUICKENING_SECONDS
         self.speed = FIRST_SPEED ** max(0.0, 1 - share * share)
