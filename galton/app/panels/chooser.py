@@ -1,4 +1,4 @@
-"""Choosing a file to open, or a place to save one."""
+"""Choosing a file to open, or a place to save one: in the system's dialog where there is one, and otherwise here."""
 
 import mimetypes
 import os
@@ -12,19 +12,43 @@ from pygame import FRect
 
 from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
+from galton.jobs.queue import JobQueue
+from galton.ui import dialog
 from galton_model.errors import Mistake
 from galton_model.text.cleaning import tidy
 
 
 class Chooser(Panel):
-    def __init__(self, ui: UiState, title: str, choose: Callable[[Path], object], save_as: str = "") -> None:
+    def __init__(
+        self, ui: UiState, title: str, choose: Callable[[Path], object], save_as: str = "", *, folder: bool = False
+    ) -> None:
         self.title, self.choose, self.save_as = title, choose, save_as
         self.back: Panel | None = ui.panel
         self.entries: list[tuple[str, bool]] = []  # each name, and whether it is a folder's
         with suppress(Mistake):
             self._enter(ui, ui.folder)
+        self._dialogs = JobQueue()
+        asking = partial(dialog.ask, title, ui.folder, save_as, folder)
+        self._asked = self._dialogs.submit("The file dialog", asking) if dialog.is_native() else None
+
+    def update(self, ui: UiState) -> None:
+        if self._asked and self._asked.done:
+            chosen, self._asked = self._asked.outcome(), None
+            if isinstance(chosen, Path):
+                ui.folder = chosen.parent
+                self._enter(ui, ui.folder)
+                self._finish(ui, chosen)
+            elif chosen is None:
+                ui.show(self.back)
+        self.busy = bool(self._asked)
+
+    def close(self) -> None:
+        self._dialogs.abort()
 
     def draw(self, ui: UiState, box: FRect) -> None:
+        if self._asked:
+            ui.widgets.words(box, "Choose in the window that opens, or drop a file or a folder here.")
+            return
         widgets, folder = ui.widgets, ui.folder
         places = {"↑ Up": folder.parent, "Home": Path.home(), "Documents": platformdirs.user_documents_path()}
         ways = {name: partial(self._enter, ui, path) if path.is_dir() else None for name, path in places.items()}

@@ -1,0 +1,33 @@
+"""The system's own file dialog, which Tk shows on Windows and macOS."""
+
+import sys
+from pathlib import Path
+
+import pygame
+
+
+def is_native() -> bool:
+    """Elsewhere Tk draws a dated one of its own."""
+    return sys.platform in ("win32", "darwin") and pygame.display.get_driver() != "dummy"
+
+
+def ask(title: str, folder: Path, save_as: str, wants_folder: bool, context: object = None) -> Path | None:
+    """None if it is cancelled. Run it as a job: like SDL, Tk needs a main thread to itself."""
+    try:
+        import tkinter
+        from tkinter import filedialog
+    except ImportError as error:  # some builds of Python come without it
+        raise OSError("Tk is not installed") from error
+    root = tkinter.Tk()
+    root.withdraw()
+    root.attributes("-topmost", True)
+    if save_as:
+        chosen = filedialog.asksaveasfilename(
+            title=title, initialdir=folder, initialfile=save_as, confirmoverwrite=False
+        )
+    else:
+        chosen = (filedialog.askdirectory if wants_folder else filedialog.askopenfilename)(
+            title=title, initialdir=folder
+        )
+    root.destroy()
+    return Path(chosen) if chosen else None
