@@ -1,7 +1,6 @@
 """A training run as a job: what is sent to its process, what it does there, and what it sends back."""
 
 import math
-import os
 import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -65,7 +64,9 @@ def train(request: TrainingRequest, context: Context) -> Saved:
 
     from galton.training_run import Checkpointer, about_ending, begin, sample
 
-    torch.set_num_threads(max(1, min(torch.get_num_threads(), (os.cpu_count() or 2) - 1)))
+    torch.set_num_threads(
+        max(1, torch.get_num_threads() - 1)
+    )  # it begins with every physical core; the board needs one
     training = begin(reading.text, request.options, request.start)
     reading = replace(reading, text=reading.text * (len(reading.text) <= LONGEST_AT_HAND))
     checkpointer, before = Checkpointer(training, output), training.best

@@ -1,8 +1,10 @@
 """The other process's side of a job queue, and the replies that it sends."""
 
+import ctypes
 import os
 import pickle
 import signal
+import subprocess
 import sys
 import traceback
 from collections.abc import Callable
@@ -11,6 +13,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
+
+THIS_PROCESS = -1  # its handle, on Windows
 
 
 class Reply(NamedTuple):
@@ -51,7 +55,9 @@ class Context:
 def serve(pipe: Any) -> None:
     """Run jobs until the pipe closes. A request is a job's id and its pickled function, or None to cancel."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then closes in good order
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(THIS_PROCESS), subprocess.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
         os.nice(4)  # the animation comes first; at 10, a busy machine would leave a job almost no time
     Context(0, pipe).reply("ready", None)
     with suppress(EOFError, OSError):
