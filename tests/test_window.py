@@ -12,6 +12,7 @@ from galton import model_store
 from galton.app.settings import Settings
 from galton.jobs.queue import JobQueue
 from galton.scene.chimes import SoundEvents
+from galton.ui import dialog
 from galton.ui.keyboard import name_of
 from galton.writing.modes import MODES
 
@@ -300,3 +301,33 @@ def test_training_for_longer_replaces_no_model_even_after_a_rename(open_window, 
     window.until(lambda: not window.training.busy)
     assert {path: path.read_bytes() for path in before} == before
     assert galton.load("diary-2").card.config == galton.load("kept").card.config
+
+
+def test_dropped_text_is_put_together_from_its_lines(open_window, prose):
+    window = open_window()
+    for text in ("Two\nlines", prose[:900]):
+        for line in text.split("\n"):
+            window.post(pygame.DROPTEXT, text=line)
+        window.post(pygame.DROPCOMPLETE)
+    assert window.text.endswith("Two\nlines")
+    assert window.training.run.request.text == prose[:900]
+
+
+def test_the_screen_may_sleep_except_in_full_screen(open_window):
+    window = open_window()
+    assert pygame.display.get_allow_screensaver()
+    window.key("f11")
+    assert not pygame.display.get_allow_screensaver()
+
+
+def pick(path, *arguments):
+    return path
+
+
+@pytest.mark.parametrize(("answer", "name"), [(model_store.find("names"), "names"), (None, "small")])
+def test_the_systems_file_dialog_is_used_where_there_is_one(open_window, monkeypatch, answer, name):
+    monkeypatch.setattr(dialog, "is_native", lambda: True)
+    monkeypatch.setattr(dialog, "ask", partial(pick, answer))
+    (window := open_window()).key("ctrl+o")
+    window.until(lambda: window.ui.panel is None)
+    assert window.state.active.name == name

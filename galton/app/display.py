@@ -1,5 +1,6 @@
 """Opening a window on whatever screen there is."""
 
+import ctypes
 import os
 import sys
 
@@ -9,13 +10,21 @@ from galton.draw.canvas import Canvas
 from galton.draw.theme import Theme
 
 USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
+SDL_HINTS = {  # its defaults suit a game
+    "SDL_WINDOWS_DPI_SCALING": "1",  # a window is measured in points, as on a Mac, and drawn with all its pixels
+    "SDL_IME_SHOW_UI": "1",  # Windows shows an input method's candidates
+    "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
+    "SDL_VIDEO_X11_WMCLASS": "galton",  # by which a desktop finds the window's icon and name
+    "SDL_VIDEO_WAYLAND_WMCLASS": "galton",
+}
 
 
 def open_window(size: tuple[int, int] | None, theme: Theme) -> pygame.Window:
     open_display()
     native = pygame.Window("Galton", size or _first_size(), resizable=True, allow_high_dpi=True)
     native.minimum_size = SMALLEST_SIZE
-    native.set_icon(_icon(theme))
+    native.set_icon(icon(theme))
+    pygame.display.set_allow_screensaver(True)
     pygame.key.set_repeat(350, 45)
     pygame.key.start_text_input()
     return native
@@ -24,14 +33,29 @@ def open_window(size: tuple[int, int] | None, theme: Theme) -> pygame.Window:
 def open_display() -> bool:
     """Say whether there is one. Left to choose its own driver, SDL would fall back on an invisible window."""
     desktop = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "x11")
-    os.environ.setdefault("SDL_VIDEODRIVER", f"{desktop},wayland" if os.environ.get("WAYLAND_DISPLAY") else desktop)
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_VIDEODRIVER", f"wayland,{desktop}" if _wayland_suits() else desktop)
+    for name, value in SDL_HINTS.items():
+        os.environ.setdefault(name, value)
     try:
         pygame.display.init()
     except pygame.error:
         return False
     if pygame.display.get_driver() == "x11":  # frames go straight to X: through OpenGL they took twice as long
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    return True
+
+
+def _wayland_suits() -> bool:
+    """XWayland is blurred on a scaled screen, but is still better than what SDL shows without libdecor: no title bar.
+
+    SDL also needs EGL there, to show any pixels at all.
+    """
+    if not os.environ.get("WAYLAND_DISPLAY"):
+        return False
+    try:
+        ctypes.CDLL("libEGL.so.1"), ctypes.CDLL("libdecor-0.so.0")
+    except OSError:
+        return not os.environ.get("DISPLAY")
     return True
 
 
@@ -45,8 +69,8 @@ def _first_size() -> tuple[int, int]:
     return round(USUAL_SIZE[0] * scale), round(USUAL_SIZE[1] * scale)
 
 
-def _icon(theme: Theme) -> pygame.Surface:
-    canvas = Canvas(pygame.Surface((128, 128), pygame.SRCALPHA), theme, 2)
+def icon(theme: Theme, pixels: int = 128) -> pygame.Surface:
+    canvas = Canvas(pygame.Surface((pixels, pixels), pygame.SRCALPHA), theme, pixels / 64)
     canvas.box(canvas.area, canvas.theme.background, 14)
     for row in range(3):
         for column in range(row + 1):

@@ -22,6 +22,7 @@ from galton.draw.renderer import SceneRenderer
 from galton.export.jobs import Pixels, save_screenshot
 from galton.ui.widgets import Widgets
 from galton_model.errors import Mistake
+from galton_model.training.dataset import FEWEST_CHARACTERS
 
 
 class Window:
@@ -35,6 +36,7 @@ class Window:
         self._held: set[int] = set()
         self._full_screen = False
         self._input_rect: list[int] = []
+        self._dropped_lines: list[str] = []
 
     def frame(self, dt: float) -> None:
         """All the work of one frame."""
@@ -105,8 +107,14 @@ class Window:
                 files = [event, *(other for other in self.events if other.type == pygame.DROPFILE)]
                 self.events = deque(other for other in self.events if other.type != pygame.DROPFILE)
                 receive(ui, [Path(dropped.file) for dropped in files])
-            case pygame.DROPTEXT:
-                learn(ui, "dropped", event.text)
+            case pygame.DROPTEXT:  # on X11, one line at a time
+                self._dropped_lines.append(event.text)
+            case pygame.DROPCOMPLETE if self._dropped_lines:
+                text, self._dropped_lines = "\n".join(self._dropped_lines), []
+                if len(text) <= FEWEST_CHARACTERS and ui.state.endless:  # too little to learn
+                    ui.state.type(text)
+                else:
+                    learn(ui, "dropped", text)
             case pygame.KEYUP:
                 self._held.discard(event.key)
             case pygame.KEYDOWN:
@@ -183,4 +191,6 @@ class Window:
             self.native.set_fullscreen(desktop=True)
         elif self._full_screen and not self.ui.full_screen:
             self.native.set_windowed()
+        if self._full_screen != self.ui.full_screen:  # a projector should stay on
+            pygame.display.set_allow_screensaver(not self.ui.full_screen)
         self._full_screen = self.ui.full_screen

@@ -67,10 +67,8 @@ class Canvas:
 
     def veil(self) -> None:
         """Push everything drawn so far into the background."""
-        veil = pygame.Surface(self.surface.size)
-        veil.fill(self.theme.background)
-        veil.set_alpha(190)
-        self.surface.blit(veil)
+        self.surface.fill((64, 64, 64), special_flags=pygame.BLEND_RGB_MULT)  # far quicker than blending a surface
+        self.surface.fill([3 * channel // 4 for channel in self.theme.background], special_flags=pygame.BLEND_RGB_ADD)
 
     def rule(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
         """A line whose thickness is the same number of pixels wherever it falls."""
