@@ -25,8 +25,14 @@ if TYPE_CHECKING:
 _POSTER, _FILM = "Posters", "Films"
 _POSTER_DESIGN = tuple(name for name in CHOICES if name not in ("size", "theme"))
 _ONLY = {
-    "poster": (*_POSTER_DESIGN, "length", "with_words", "source", "view"),
-    "film": ("seconds", "pace", "beads", "sound", "opening"),
+    "poster": (
+        *(name for name in CHOICES if CHOICES[name].group == "Printing"),
+        "length",
+        "with_words",
+        "source",
+        "view",
+    ),
+    "film": ("seconds", "pace", "beads", "sound", "opening", "statistics"),
 }
 _SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", "top_k", "top_p", "bias", "ban")
 
@@ -52,6 +58,9 @@ def render(
     beads: shared.Beads = None,
     opening: Annotated[bool, Option("--opening", help="Go from gibberish to language.", rich_help_panel=_FILM)] = False,
     sound: Annotated[bool, Option("--sound", help="Add the board's sound to an MP4.", rich_help_panel=_FILM)] = False,
+    statistics: Annotated[
+        bool, Option("--statistics", help="Show the odds beside the board.", rich_help_panel=_FILM)
+    ] = False,
     model: shared.Model = None,
     mode: shared.Mode = None,
     bins: shared.Bins = None,
@@ -165,10 +174,10 @@ def _view(rendering: Rendering) -> files.Content:
 
 
 def _film(rendering: Rendering) -> files.Content:
-    from galton.export.film import LONGEST_SECONDS, USUAL_SECONDS, USUAL_SIZES, Film
+    from galton.export.colours import base_entries
+    from galton.export.film import LONGEST_SECONDS, USUAL_SECONDS, USUAL_SIZES, Film, style_for, writing_seconds
     from galton.export.sizes import parse_size
-    from galton.scene.film_scripts import NewText
-    from galton.scene.paces import USUAL_PACE, pace_of
+    from galton.scene.film_scripts import FilmScript
 
     given, suffix = rendering.given, rendering.out.suffix.lower()
     if "sound" in given and suffix == ".gif":
@@ -176,13 +185,17 @@ def _film(rendering: Rendering) -> files.Content:
     if "opening" in given:
         _refuse(given, ("mode", "text"), "can't go with --opening, which runs from random to the GPT")
     require_range("--seconds", seconds := given.get("seconds", USUAL_SECONDS), 0.1, LONGEST_SECONDS)
-    pixels = parse_size(given.get("size", USUAL_SIZES[suffix]), "film").pixels
-    pace = pace_of(given.get("pace", USUAL_PACE), given.get("beads"))
+    design = replace(Design(size=USUAL_SIZES[suffix], theme="night", small_print=False), **_design_of(given))
+    parse_size(design.size, "film")
     rendering.model.require_task("next")
     (writer := Writer(rendering.model, rendering.options)).require_readable_words()
+    colours, balls = base_entries(design), (given.get("pace"), given.get("beads"))
+    script = FilmScript.write(writer, writing_seconds(seconds), *balls, opening="opening" in given)
+    design = replace(design, style=given.get("style") or style_for(script.words))
+    film = Film(script, seconds, design, colours, "statistics" in given, "sound" in given)
     output.notice(writer.notice)
+    output.notice(film.notice)
     _warn_of_words(rendering, "film")
-    film = Film(NewText(writer, pace, seconds, opening="opening" in given), pixels, rendering.theme, "sound" in given)
 
     def record(file: BinaryIO) -> None:
         with output.progress("Drawing") as report:

@@ -65,10 +65,11 @@ class Canvas:
         self.box(box.inflate(2, 2), self.theme.line, radius + 1)
         self.box(box, self.theme.panel, radius)
 
-    def veil(self) -> None:
+    def veil(self, strength: float = 0.75) -> None:
         """Push everything drawn so far into the background."""
-        self.surface.fill((64, 64, 64), special_flags=pygame.BLEND_RGB_MULT)  # far quicker than blending a surface
-        self.surface.fill([3 * channel // 4 for channel in self.theme.background], special_flags=pygame.BLEND_RGB_ADD)
+        kept, added = round(255 * (1 - strength)), [round(strength * channel) for channel in self.theme.background]
+        self.surface.fill((kept, kept, kept), special_flags=pygame.BLEND_RGB_MULT)  # far quicker than an alpha blit
+        self.surface.fill(added, special_flags=pygame.BLEND_RGB_ADD)
 
     def rule(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
         """A line whose thickness is the same number of pixels wherever it falls."""

@@ -66,6 +66,8 @@ class PilePainter:
                 canvas.rule(x, y - 1, 0.88 * layout.pitch, 3.6, theme.background)
             ink = theme.faded(theme.ink, min(0.9, 0.25 + 16 * mark))
             canvas.rule(x, y, 0.88 * layout.pitch, 1.6 if mark > 0.04 else 1, ink)
+
+    def paint_percentages(self, canvas: Canvas, scene: Scene) -> None:
         if scene.focus and (scene.resting or (scene.pace.single and scene.fall_seconds > READABLE_SECONDS)):
             self._percentages(canvas, scene, scene.focus.odds)
 

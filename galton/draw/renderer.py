@@ -22,10 +22,14 @@ class SceneRenderer:
     def suits(self, canvas: Canvas, area: FRect, scene: Scene, *, with_page: bool) -> bool:
         return self._made_for == (canvas.scale, canvas.theme, area, scene.bins, with_page)
 
-    def paint(self, canvas: Canvas, scene: Scene, *, exact: bool = False, corner: bool = True) -> None:
+    def paint(
+        self, canvas: Canvas, scene: Scene, *, exact: bool = False, corner: bool = True, percentages: bool = True
+    ) -> None:
         """With `exact`, the corner has the figures and their technical names."""
         self.piles.paint(canvas, scene)
         self.board.paint(canvas, scene)
         self.piles.paint_marks(canvas, scene)
+        if percentages:
+            self.piles.paint_percentages(canvas, scene)
         if corner and self.layout.corner.width > 110:
             paint_corner(canvas, self.layout, scene, exact=exact)

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +58,12 @@ class Theme:
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:
     """In 32 steps, so that an animated colour makes only a few sprites."""
-    share = round(32 * min(1.0, max(0.0, share))) / 32
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return _mixed(first, second, round(32 * min(1.0, max(0.0, share))))
+
+
+@lru_cache(maxsize=8192)
+def _mixed(first: Colour, second: Colour, step: int) -> Colour:
+    red, green, blue = (round(a + (b - a) * step / 32) for a, b in zip(first, second, strict=True))
     return red, green, blue
 
 

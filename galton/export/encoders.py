@@ -1,5 +1,7 @@
 """Frames into MP4 or GIF, one at a time, so that memory stays flat however long the film is."""
 
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import BinaryIO, Self
 
@@ -11,7 +13,9 @@ from galton.draw.sprites import pixels_of
 from galton.draw.theme import Theme
 from galton.scene.chimes import SAMPLE_RATE, Chime, samples
 
-BT709 = 1  # the colours that players assume for HD, by FFmpeg's number
+BT709, SRGB, LIMITED_RANGE = 1, 13, 1  # FFmpeg's numbers. sRGB has BT.709's primaries, and its own transfer curve
+INDEX_BYTES, INDEX_BYTES_A_SECOND = 4096, 1600  # at most, with sound
+QUEUED_FRAMES = 3
 SLIGHT = 29  # of 255
 LOOP_FRAMES = 12  # a GIF dissolves into its first frame over so many, so that it goes round without a jump
 
@@ -40,22 +44,40 @@ class Encoder:
 
 
 class Mp4(Encoder):
+    """As phones and social sites want it: the index first, no edit list, and tagged colours."""
+
     rate = 30
 
-    def __init__(self, file: BinaryIO, pixels: tuple[int, int], sound: bool) -> None:
-        self.container = av.open(file, "w", format="mp4")
-        self.video = self.container.add_stream("libx264", self.rate, {"preset": "superfast", "crf": "21"})
+    def __init__(self, file: BinaryIO, pixels: tuple[int, int], seconds: float, sound: bool) -> None:
+        # Room is left for the index, since moving it to the front afterwards would need the file opened again by name.
+        index = INDEX_BYTES + round(INDEX_BYTES_A_SECOND * seconds)
+        options = {"moov_size": str(index), "use_editlist": "0", "avoid_negative_ts": "disabled"}
+        self.container = av.open(file, "w", format="mp4", options=options)
+        # This preset has no B-frames, whose delay only an edit list could hide.
+        self.video = self.container.add_stream("libx264", self.rate, {"preset": "ultrafast", "crf": "22", "g": "60"})
         codec = self.video.codec_context
         (codec.width, codec.height), codec.pix_fmt = pixels, "yuv420p"
-        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
-        codec.thread_type = "AUTO"
+        codec.colorspace = codec.color_primaries = BT709
+        codec.color_trc, codec.color_range, codec.thread_type = SRGB, LIMITED_RANGE, "AUTO"
         self.audio = self.container.add_stream("aac", SAMPLE_RATE, layout="stereo") if sound else None
         self._ringing = np.zeros((2, 2 * SAMPLE_RATE), np.float32)  # the sound from this frame on
         self._convert = av.video.reformatter.VideoReformatter()
+        self._thread = ThreadPoolExecutor(1)  # converts and encodes one frame while the next is drawn
+        self._queued: deque[Future[None]] = deque()
 
     def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
-        frame = av.VideoFrame.from_numpy_buffer(pixels_of(surface)[..., None].view(np.uint8), "bgra")
-        self.container.mux(self.video.encode(self._convert.reformat(frame, format="yuv420p", dst_colorspace=BT709)))
+        self._queued.append(self._thread.submit(self._encode, pixels_of(surface).copy(), chimes))
+        while len(self._queued) > min(QUEUED_FRAMES, frames_left):
+            self._queued.popleft().result()
+
+    def __exit__(self, trouble: object, *details: object) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        super().__exit__(trouble, *details)
+
+    def _encode(self, pixels: np.typing.NDArray[np.uint32], chimes: list[Chime]) -> None:
+        frame = av.VideoFrame.from_numpy_buffer(pixels[..., None].view(np.uint8), "bgra")
+        frame = self._convert.reformat(frame, format="yuv420p", dst_colorspace=BT709, threads=1)
+        self.container.mux(self.video.encode(frame))
         if self.audio:
             for chime in chimes:
                 wave = samples(chime.note)

@@ -1,52 +1,152 @@
-"""Films of the live board: the window's own scene and drawing, on a fixed clock."""
+"""A film: the board writes a text in large type, and then gives way to a print of it."""
 
-from dataclasses import dataclass
-from typing import BinaryIO
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, BinaryIO, cast
 
 import pygame
+from pygame import FRect
 
-from galton.draw.canvas import CENTRE, Canvas
-from galton.draw.page import PageView
+from galton.draw.canvas import CENTRE, LEFT, Canvas
+from galton.draw.fonts import Face
 from galton.draw.renderer import SceneRenderer
-from galton.draw.text_layout import TextLayout
-from galton.draw.theme import Theme
+from galton.draw.theme import Theme, mix
 from galton.export import Report
+from galton.export.artwork import Artwork, plan
+from galton.export.colours import theme_for
+from galton.export.design import FONTS, Design
+from galton.export.film_layout import CAPTION_SIZE, SHORT_SIDE, FilmLayout
+from galton.export.film_text import FilmText
+from galton.export.sizes import parse_size
 from galton.scene.chimes import SoundEvents
-from galton.scene.film_scripts import FilmScript
+from galton.scene.film_scripts import READING_RATE, FilmScript, Playback
+from galton_model.text.cleaning import tidy
 
 USUAL_SIZES = {".mp4": "landscape", ".gif": "800x500"}
 USUAL_SECONDS, LONGEST_SECONDS = 12.0, 3600.0
-RUN_UP = 1.6  # seconds played before the first frame, so that it already has balls in the air
+SHORTEST_WITH_PRINT = 5.0  # seconds
+# The end, in seconds: the whole text stands, the board fades, the print settles, and it is held.
+STANDING, FADING, SETTLING, HELD = 0.6, 0.3, 0.6, 1.0
+ENDING = STANDING + FADING + SETTLING + HELD
+SETTLING_DEPTH = 14.0  # points through which the print comes down
+
+
+def writing_seconds(seconds: float) -> float:
+    """How much of a film is for the balls."""
+    return seconds - ENDING if seconds >= SHORTEST_WITH_PRINT else 0.85 * seconds
+
+
+def reading_seconds(words: str) -> int:
+    """The length of a film in which they come no faster than most people read."""
+    return round(max(SHORTEST_WITH_PRINT + 2, len(words) / READING_RATE + ENDING))
+
+
+def style_for(words: str) -> str:
+    """Of the print at the end, if none is chosen."""
+    return "threads"
 
 
 @dataclass(frozen=True)
 class Film:
     script: FilmScript
-    pixels: tuple[int, int]
-    theme: Theme
+    seconds: float
+    design: Design
+    colours: dict[str, Any]  # a theme's entries, before the design's single colours are put in
+    statistics: bool = False
     sound: bool = False
 
-    def record(self, file: BinaryIO, suffix: str, report: Report) -> None:
-        from galton.export.encoders import Gif, Mp4  # av is slow to import, and the window only describes its films
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return parse_size(self.design.size, "film").pixels
 
-        (width, height), script = self.pixels, self.script
-        scale = min(width / 1040, height / 650) if width > 1.2 * height else width / 760
-        canvas = Canvas(pygame.Surface(self.pixels, depth=32), self.theme, scale)
-        renderer, sounds = (
-            SceneRenderer(canvas, canvas.area.inflate(0, -50).move(0, -15), script.scene, with_page=True),
-            SoundEvents(),
-        )
-        page, view = script.scene.page, PageView()
-        with Gif(file, self.pixels, self.theme) if suffix == ".gif" else Mp4(file, self.pixels, self.sound) as encoder:
-            frames = max(1, round(script.seconds * encoder.rate))
-            for _ in range(round(RUN_UP * encoder.rate)):
-                script.advance(1 / encoder.rate)
-            for frame in range(frames):
-                caption = script.advance(1 / encoder.rate)
-                canvas.surface.fill(self.theme.background)
-                renderer.paint(canvas, script.scene)
-                view.update(TextLayout(page.text[: page.caret], renderer.layout.page, 24), page.caret, 1 / encoder.rate)
-                view.paint(canvas, script.scene)
-                canvas.text(caption, canvas.area.centerx, canvas.area.bottom - 24, self.theme.ink, 18, at=CENTRE)
-                encoder.add(canvas.surface, sounds.since_last_frame(script.scene), frames_left=frames - 1 - frame)
-                report((frame + 1) / frames)
+    @property
+    def theme(self) -> Theme:
+        return theme_for(self.colours, self.design)
+
+    @property
+    def notice(self) -> str:
+        """A sentence, if the given words don't suit the film's length."""
+        words, count = self.script.options.words, self.script.count
+        if 0 < count < len(words):
+            return f"A film of {self.seconds:g} seconds holds {count:,} characters, so it shows the start of the text."
+        if count > 2 * READING_RATE * self.script.seconds and words:
+            return f"The words come faster than most people read. {reading_seconds(words)} seconds would suit them."
+        return ""
+
+    def ending(self) -> Artwork | None:
+        """The print, which has all that is on the page at the end. A very short film has none, nor one of no words."""
+        script, design = self.script, self.design
+        words = (tidy(script.options.prompt) + script.words).strip()
+        if self.seconds < SHORTEST_WITH_PRINT or not any(map(str.isalnum, words)):
+            return None
+        width, height = self.pixels
+        share = FilmLayout.of(FRect(0, 0, width, height), captioned=False).print
+        caption = design.caption or (None if design.author or design.small_print else "")
+        design = replace(design, size=f"{share.width:.0f}x{share.height:.0f}", caption=caption, theme="", photo="")
+        options = replace(script.options, prompt="", words=words)
+        return replace(plan(script.model, options, design, with_words=True), theme=self.colours)
+
+    def record(self, file: BinaryIO, suffix: str, report: Report) -> None:
+        from galton.export.encoders import Gif, Mp4  # av is slow to import, and the window only plays its films
+        from galton.export.poster import Poster
+
+        ending, sounds = self.ending(), SoundEvents()
+        picture = Poster.make(ending, self.script.model).preview(self.pixels) if ending else None
+        frames = FilmFrames(self, self.pixels, picture)
+        gif = suffix == ".gif"
+        with Gif(file, self.pixels, self.theme) if gif else Mp4(file, self.pixels, self.seconds, self.sound) as encoder:
+            count = max(1, round(self.seconds * encoder.rate))
+            for number in range(count):
+                frames.advance(1 / encoder.rate)
+                encoder.add(frames.surface, sounds.since_last_frame(frames.playback.scene), count - 1 - number)
+                report((number + 1) / count)
+
+
+class FilmFrames:
+    """Draws a film at any size of its shape, for a file or for the window's preview."""
+
+    def __init__(self, film: Film, pixels: tuple[int, int], picture: pygame.Surface | None) -> None:
+        """`picture` is that of the film's ending."""
+        self.film, self.playback, self.time = film, Playback(film.script), 0.0
+        self.surface = pygame.Surface(pixels, depth=32)
+        self._canvas = canvas = Canvas(self.surface, film.theme, min(pixels) / SHORT_SIDE)
+        self._layout = layout = FilmLayout.of(canvas.area, captioned=bool(self.playback.caption))
+        self._renderer = SceneRenderer(canvas, layout.board, self.playback.scene, with_page=False)
+        face = cast(Face, font) if (font := film.design.font) in FONTS else Path(font)
+        self._text = FilmText(self.playback, layout.words, film.design.caption or "", face, centred=layout.centred)
+        self._face: Face = "italic" if face == "serif" else face
+        self._picture = picture and _fitted(picture, canvas.pixels(layout.print).size)
+
+    def advance(self, dt: float) -> None:
+        """Move on, and draw the frame on `surface`."""
+        self.time += dt
+        canvas, since = self._canvas, self.time - self.film.seconds + FADING + SETTLING + HELD
+        canvas.surface.fill(canvas.theme.background)
+        if self._picture and since > FADING:
+            settled = 1 - max(0.0, 1 - (since - FADING) / SETTLING) ** 3
+            place = canvas.pixels(self._layout.print.move(0, SETTLING_DEPTH * (settled - 1))).center
+            canvas.surface.blit(self._picture, self._picture.get_rect(center=place))
+            if settled < 1:
+                canvas.veil(1 - settled)
+            return
+        self.playback.advance(dt)
+        self._text.update(dt)
+        asked = self.film.statistics
+        self._renderer.paint(canvas, self.playback.scene, exact=True, corner=asked, percentages=asked)
+        self._text.paint(canvas)
+        self._paint_caption()
+        if self._picture and since > 0:
+            canvas.veil(since / FADING)
+
+    def _paint_caption(self) -> None:
+        canvas, box, caption = self._canvas, self._layout.caption, self.playback.caption
+        x, at = (box.centerx, CENTRE) if self._layout.centred else (box.left, LEFT)
+        size = CAPTION_SIZE * min(1.0, box.width / max(1.0, canvas.measure(caption, CAPTION_SIZE, self._face)))
+        canvas.text(caption, x, box.centery, mix(canvas.theme.muted, canvas.theme.ink, 0.4), size, self._face, at)
+
+
+def _fitted(picture: pygame.Surface, room: tuple[int, int]) -> pygame.Surface:
+    size = picture.get_rect().fit((0, 0), room).size
+    opaque = pygame.Surface(picture.size, depth=32)
+    opaque.blit(picture)
+    return opaque if abs(size[0] - picture.width) < 3 else pygame.transform.smoothscale(opaque, size)

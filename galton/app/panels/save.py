@@ -13,12 +13,11 @@ from galton.draw.boxes import take
 from galton.draw.canvas import CENTRE
 from galton.export.artwork import Artwork, plan
 from galton.export.design import Design
-from galton.export.film import USUAL_SECONDS, Film
+from galton.export.film import USUAL_SECONDS, Film, writing_seconds
 from galton.export.jobs import Pixels, Preview, save_film, save_poster
-from galton.export.sizes import parse_size
 from galton.export.styles import STYLES
 from galton.jobs.queue import Job, JobQueue
-from galton.scene.film_scripts import Replay
+from galton.scene.film_scripts import FilmScript
 from galton.writing.options import Options
 from galton_model.errors import Mistake
 from galton_model.model import Model
@@ -30,7 +29,7 @@ PAPERS = {size: size for size in ("A4", "A3", "A2", "A1")}
 SOURCES = {"seed": "This seed", "page": "The page", "file": "A text…"}
 SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
 GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
-ABOUT_FILMS = "The last twelve seconds of the page, falling again. Anyone who sees it can read the words."
+ABOUT_FILMS = "The page, written again in twelve seconds. Anyone who sees it can read the words."
 
 
 class SavePanel(Panel):
@@ -182,8 +181,10 @@ class SavePanel(Panel):
         state = ui.state
         if not state.scene.page.drops:
             raise Mistake("The page is empty. Let the board write something first.")
-        pixels = parse_size(GIF_SIZES[self.shape] if kind == "gif" else self.shape, "film").pixels
-        film = Film(Replay(state.scene, USUAL_SECONDS), pixels, state.theme, sound=bool(state.speaker))
+        writer = state.player.writer.with_options(prompt="", words=clean(state.player.text).removesuffix("\n"))
+        design = Design(size=GIF_SIZES[self.shape] if kind == "gif" else self.shape)
+        script = FilmScript.write(writer, writing_seconds(USUAL_SECONDS))
+        film = Film(script, USUAL_SECONDS, design, state.theme.entries, sound=bool(state.speaker))
         ui.export(partial(save_film, film, ui.in_gallery(f"film-{state.player.options.seed}.{kind}")))
 
 
