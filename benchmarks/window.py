@@ -33,7 +33,7 @@ SCENES = {
     **{f"Inside: {view}": f"--view {view} --prompt {'a' * 255}" for view in ("attention", "embeddings", "training")},
     "A bin each": "--mode gpt --bins all",
     "20,000 round beads": "--mode letters --pace pour --beads 20000",
-    "200,000 beads as points": "--mode letters --pace pour --beads 200000",
+    "500,000 beads as points": "--mode letters --pace pour --beads 500000",
     "While training on 1 MB": "large.txt",
     "While training on Japanese": "japanese.txt",
     "While training on emoji": "emoji.txt",

@@ -36,7 +36,8 @@ def fly(
     row = np.minimum(np.floor(on_board), rows - 1)
     phase = on_board - row
     places = row.astype(np.intp) * count + balls
-    peg, x = paths.take(places), across(rows + 1)
-    start = x.take(peg)
-    sideways = start + (x.take(paths.take(places + count)) - start) * phase
+    peg = paths.take(places)
+    # From the numbering of the pegs, by arithmetic: looking the places up would take longer.
+    way = paths.take(places + count) - peg - row - 1.5
+    sideways = peg - row * (row / 2 + 1) + way * phase
     return sideways, time - phase * (1 - phase) * (1 + bounce), peg

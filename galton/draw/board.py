@@ -36,6 +36,7 @@ class BoardPainter:
         self.small_beads = sprites.sheet(sprites.round_cover(0.68 * self.bead_radius), ramp)
         self.pegs = sprites.sheet(_peg_covers(pitch, canvas.scale), [canvas.theme.peg])[..., 0]
         self.arcs = sprites.sheet(_arc_covers(pitch, gap), ramp[1::2]) if self.lattice.rows <= MOST_ARC_ROWS else None
+        self.pixel_values = np.array([canvas.surface.map_rgb(colour) for colour in ramp]).astype(np.uint32)
         self.lift = 1.5 * self.bead_radius  # balls bounce on the top of a peg, not in its middle
 
     def paint(self, canvas: Canvas, scene: Scene) -> None:
@@ -75,7 +76,7 @@ class BoardPainter:
             if scene.pace.beads <= MOST_ROUND_BEADS:
                 sprites.scatter(canvas.surface, beads[shades[peg]], x, y)
             else:
-                _points(canvas, x, y, shades, peg)
+                _points(canvas, x, y, self.pixel_values[shades].take(peg))
 
     def _balls(self, canvas: Canvas, scene: Scene) -> None:
         lift = self.ball_radius * canvas.scale
@@ -154,7 +155,7 @@ def _comet_dots(scale: float, colour: Colour) -> sprites.Sheet:
     return sprites.sheet(np.stack(covers), [colour])[:, 0]
 
 
-def _points(canvas: Canvas, x: Floats32, y: Floats32, shades: np.typing.NDArray[np.intp], peg: Paths) -> None:
+def _points(canvas: Canvas, x: Floats32, y: Floats32, values: np.typing.NDArray[np.uint32]) -> None:
     pixels = sprites.pixels_of(canvas.surface)
-    colours = np.array([canvas.surface.map_rgb(colour) for colour in canvas.theme.ramp]).astype(np.uint32)
-    pixels.put(y.astype(np.int32) * pixels.shape[1] + x.astype(np.int32), colours[shades].take(peg), mode="clip")
+    places = (y.astype(np.int32) * pixels.shape[1] + x.astype(np.int32)).clip(0, pixels.size - 1)
+    pixels.reshape(-1)[places.astype(np.intp)] = values  # twice as quick as `put`
