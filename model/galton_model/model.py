@@ -83,6 +83,9 @@ class Model:
         if (task := self.card.task).name != name:
             raise Mistake(f"{self.name or 'This'} is a model that {task.does}. Use it with: galton {task.command}")
 
+    def require_weights(self) -> None:
+        """To train it or look inside it. A token model refuses."""
+
     def save(self, path: Path | str, *, replace: bool = False) -> Path:
         files.check_writable(Path(path), replace=replace)
         return files.save(Path(path), bytes(self), replace=replace)

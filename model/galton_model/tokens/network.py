@@ -1,0 +1,156 @@
+"""A causal language model of transformers, asked about many token sequences that share their beginnings.
+
+The sequences form a tree, and the KV cache has a slot for each node. One forward pass takes any set of new nodes as a
+single row, with a mask that lets each attend only to its ancestors. So alternatives cost one pass together, and going
+back to an earlier text costs nothing.
+"""
+
+import multiprocessing
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers import AutoModelForCausalLM, DynamicCache
+from transformers.pytorch_utils import Conv1D
+
+from galton_model.errors import Mistake
+from galton_model.network.ops import Floats32
+
+SLOTS = 2048  # of the KV cache, unless one pass needs more
+MOST_THREADS = 4
+USUAL_ROWS = 8  # of a pass, which oneDNN lays the weights out for
+_ROOT = -1
+
+
+class Network:
+    def __init__(self, folder: Path) -> None:
+        if multiprocessing.parent_process():  # it works beside a window, which needs a core to itself
+            torch.set_num_threads(min(MOST_THREADS, max(1, (os.cpu_count() or 1) // 2)))
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self._model, loading = AutoModelForCausalLM.from_pretrained(
+            folder,
+            dtype=torch.float32,
+            use_safetensors=True,
+            trust_remote_code=False,
+            local_files_only=True,
+            output_loading_info=True,
+        )
+        if loading["missing_keys"]:
+            raise Mistake("it lacks some of the weights of a model that writes")
+        config = self._model.config
+        limits = (getattr(config, name, None) for name in ("max_position_embeddings", "sliding_window", "window_size"))
+        self.context: int = min(filter(None, limits), default=SLOTS)
+        self.end_ids: list[int] = torch.tensor(config.eos_token_id).flatten().tolist()
+        self.start_id: int = self.end_ids[0] if config.bos_token_id is None else config.bos_token_id
+        self._slots: dict[tuple[int, int], int] = {}  # by the parent's slot and the token's id
+        self._cache = _SlotCache()
+        _pack_linear_layers(self._model)
+        self._check()
+
+    @torch.inference_mode()
+    def logits(self, sequences: Sequence[Sequence[int]]) -> Floats32:
+        """For the token after each sequence of ids."""
+        self._make_room(sequences)
+        free = iter(sorted({*range(self._cache.size)} - {*self._slots.values()}))
+        added: dict[tuple[int, int], int] = {}
+        rows: dict[int, tuple[int, list[int], int]] = {}  # by slot: the id, a path through it, and its position in that
+        ends = []
+        for ids in sequences:
+            path = self._path(ids)[: len(ids) - 1]  # logits aren't kept, so the last token is always read
+            for position in range(len(path), len(ids)):
+                key = path[-1] if path else _ROOT, ids[position]
+                if (slot := self._slots.get(key, added.get(key))) is None:
+                    slot = added[key] = next(free)
+                path.append(slot)
+                rows[slot] = ids[position], path, position
+            ends.append(path)
+
+        read = sorted({slot for path in ends for slot in path})
+        visible = torch.zeros(len(rows), self._cache.size, dtype=torch.bool)
+        for row, (_, path, position) in enumerate(rows.values()):
+            visible.numpy()[row, path[: position + 1]] = True
+        self._cache.written, self._cache.read = torch.tensor([*rows]), torch.tensor(read)
+        row_of = {slot: row for row, slot in enumerate(rows)}
+        logits: Floats32 = self._model(
+            input_ids=torch.tensor([[id for id, _, _ in rows.values()]]),
+            position_ids=torch.tensor([[position for _, _, position in rows.values()]]),
+            attention_mask=torch.where(visible[:, self._cache.read], 0.0, -torch.inf)[None, None],
+            cache=self._cache,
+            use_cache=True,
+            logits_to_keep=torch.tensor([row_of[path[-1]] for path in ends]),
+        ).logits.numpy()[0]
+        self._slots |= added  # only now, so that an interrupted pass leaves no slot half filled
+        return logits
+
+    def _path(self, ids: Sequence[int]) -> list[int]:
+        """The slots of as many of the first tokens as are cached."""
+        path, slot = [], _ROOT
+        for id in ids:
+            if (slot := self._slots.get((slot, id), _ROOT)) == _ROOT:
+                break
+            path.append(slot)
+        return path
+
+    def _make_room(self, sequences: Sequence[Sequence[int]]) -> None:
+        """A full cache keeps only what these sequences read."""
+        nodes: dict[tuple[int, int], int] = {}
+        for ids in sequences:
+            node = _ROOT
+            for id in ids:
+                node = nodes.setdefault((node, id), len(nodes))
+        kept = {slot for ids in sequences for slot in self._path(ids)}
+        if len(self._slots) + len(nodes) - len(kept) > self._cache.size:
+            self._slots = {key: slot for key, slot in self._slots.items() if slot in kept}
+        if len(nodes) > self._cache.size:
+            self._slots, self._cache = {}, _SlotCache(2 * len(nodes))
+
+    @torch.inference_mode()
+    def _check(self) -> None:
+        """Some architectures ignore the mask or the positions, or keep a state other than keys and values."""
+        first, second = [self.start_id, 40, 41], [self.start_id, 42, 43, 44]
+        self.logits([first, second[:2]])
+        expected = self._model(input_ids=torch.tensor([second]), use_cache=False).logits[0, -1]
+        if not torch.allclose(torch.from_numpy(self.logits([first, second])[1]), expected, rtol=1e-3, atol=1e-3):
+            raise Mistake("it isn't a plain causal transformer")
+
+
+class _SlotCache(DynamicCache):  # type: ignore[misc]
+    """Each layer's attention hands it the new keys and values, and gets back all those that the pass may attend to."""
+
+    def __init__(self, size: int = 0) -> None:
+        super().__init__()
+        self.size = size or SLOTS
+        self.written = self.read = torch.tensor([0])  # slots
+        self._stores: dict[int, list[torch.Tensor]] = {}
+
+    def update(self, keys: torch.Tensor, values: torch.Tensor, layer: int, *_: Any, **__: Any) -> Any:
+        if layer not in self._stores:  # (1, heads, slots, head width)
+            self._stores[layer] = [new.new_empty(1, new.shape[1], self.size, new.shape[3]) for new in (keys, values)]
+        pairs = zip(self._stores[layer], (keys, values), strict=True)
+        return tuple(store.index_copy_(2, self.written, new).index_select(2, self.read) for store, new in pairs)
+
+
+class _PackedLinear(torch.nn.Module):
+    """torch's own kernel repacks the weights in every call of more than one row, which doubles the time of a pass."""
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
+        super().__init__()
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach().contiguous(), USUAL_ROWS)
+        self.bias = bias
+
+    def forward(self, x: torch.Tensor) -> Any:
+        return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
+
+
+def _pack_linear_layers(model: torch.nn.Module) -> None:
+    """With the operators that torch.compile would use, in the builds that have oneDNN."""
+    if all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise")):
+        for name in [name for name, module in model.named_modules() if type(module) in (torch.nn.Linear, Conv1D)]:
+            layer: Any = model.get_submodule(name)
+            model.set_submodule(
+                name, _PackedLinear(layer.weight.T if type(layer) is Conv1D else layer.weight, layer.bias)
+            )
