@@ -9,16 +9,19 @@ from pathlib import Path
 
 import platformdirs
 
-from galton_model.card import SUFFIX
+from galton_model.card import SUFFIX, Card, read_card
 from galton_model.errors import Mistake
 from galton_model.files import unused
 from galton_model.model import Model, fingerprint
 from galton_model.text.cleaning import tidy
+from galton_model.tokens import hub
+from galton_model.tokens.model import TokenModel, card_like, refusal
 
 DEFAULT = "shakespeare"
 BASES = ("english",)  # what a small text can start from
 BASELINE = "english"  # the GPT that a filler is compared with
 FILLER, TRANSLATOR = "blanks", "numbers"
+TOKEN_MODELS = {"hf:HuggingFaceTB/SmolLM2-135M": 271, "hf:openai-community/gpt2": 549}  # on offer, and their megabytes
 SCRATCH = "scratch"
 DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended
 ASSETS = Path(str(files("galton.assets")))
@@ -45,14 +48,46 @@ def find(model: str | Path) -> Path:
     named = bundled() | own()
     if str(model) in named and not (isinstance(model, Path) and model.is_file()):
         return named[str(model)]
+    if hub.is_token_model(model):
+        raise refusal(str(model))
     if not Path(model).exists():
         raise Mistake(f"There is no model called {model}. Give a file, or one of: {', '.join(named)}.")
     return Path(model)
 
 
-def load(model: str | Path | Model = DEFAULT) -> Model:
-    """Open a model by its name or its path."""
-    return model if isinstance(model, Model) else Model.load(find(model))
+def load(model: str | Path | Model = DEFAULT, report: hub.Report = lambda done, total: None) -> Model:
+    """Open a model by its name or its path. A token model is downloaded if need be, and tells `report` how far."""
+    if isinstance(model, Model):
+        return model
+    if is_token_model(model):
+        return find_token_model(str(model)) or _token_model(str(model), hub.download(str(model), report))
+    return Model.load(find(model))
+
+
+def load_own_kind(model: str | Path | Model) -> Model:
+    """As `load`, for work on the weights. A token model is refused before it is downloaded."""
+    (loaded := model if isinstance(model, Model) else Model.load(find(model))).require_weights()
+    return loaded
+
+
+def is_token_model(model: str | Path) -> bool:
+    return hub.is_token_model(model) and (isinstance(model, Path) or model not in bundled() | own())
+
+
+def find_token_model(address: str) -> TokenModel | None:
+    """If it is on this computer."""
+    folder = hub.local_folder(address)
+    return _token_model(address, folder) if folder else None
+
+
+@cache
+def token_card() -> Card:
+    return card_like(read_card(bundled()[BASELINE]))
+
+
+def _token_model(address: str, folder: Path) -> TokenModel:
+    is_folder = Path(address.removeprefix(hub.PREFIX)).expanduser().is_dir()
+    return TokenModel(token_card(), {}, source=f"{hub.PREFIX}{folder}" if is_folder else address, folder=folder)
 
 
 @cache
@@ -78,6 +113,11 @@ def address(path: Path) -> str:
     if named.get(path.stem) == path:
         return path.stem
     return f".{os.sep}{path}" if str(path) in (*named, SCRATCH) else str(path)
+
+
+def address_of(model: Model) -> str:
+    """What `load` opens it by, if anything."""
+    return model.source if isinstance(model, TokenModel) else address(model.path.absolute()) if model.path else ""
 
 
 def place_for(title: str) -> Path:

@@ -38,7 +38,10 @@ def begin(text: str, options: TrainOptions, start: str | Path | Model | None = N
     """`start` is a model, its name, or "scratch". By default it is a base, where one is the better start."""
     if start == model_store.SCRATCH:
         return Training(text, options)
-    bases, model = [*map(model_store.load_bundled, model_store.BASES)], model_store.load(start) if start else None
+    bases, model = (
+        [*map(model_store.load_bundled, model_store.BASES)],
+        model_store.load_own_kind(start) if start else None,
+    )
     same_base = next((base for base in bases if model and base.fingerprint == model.file_fingerprint), None)
     return Training(text, options, same_base or model, bases)
 

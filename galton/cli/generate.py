@@ -5,11 +5,10 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from galton import model_store
 from galton.cli import output, shared
 from galton.writing.options import Options
+from galton.writing.presenters import writer_for
 from galton.writing.texts import texts
-from galton.writing.writer import Writer
 from galton_model.errors import Mistake
 from galton_model.text.reading import read_text
 
@@ -36,8 +35,8 @@ def generate(
 ) -> None:
     """Write text through the board, without a window."""
     options = Options(**shared.writing_options(context.params))
-    (loaded := model_store.load(model or model_store.DEFAULT)).require_task("next")
-    writer, card = Writer(loaded, options), loaded.card
+    (loaded := shared.load_model(model)).require_task("next")
+    writer, card = writer_for(loaded, options), loaded.card
     if unlike and not card.lines:
         raise Mistake("--unlike is for a model of a list, such as names, or one trained with --lines.")
     output.notice(writer.notice)

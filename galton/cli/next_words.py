@@ -4,11 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from galton import model_store
 from galton.cli import output, shared
 from galton.writing.next_words import MOST_WORDS, next_words
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.presenters import writer_for
 from galton_model.text.cleaning import sign
 
 
@@ -25,8 +24,8 @@ def likeliest_words(
     json: shared.Json = False,
 ) -> None:
     """List the likeliest next words, with their chances."""
-    (loaded := model_store.load(model or model_store.DEFAULT)).require_task("next")
-    writer = Writer(loaded, Options(**shared.writing_options(context.params), prompt=text))
+    (loaded := shared.load_model(model)).require_task("next")
+    writer = writer_for(loaded, Options(**shared.writing_options(context.params), prompt=text))
     output.notice(writer.notice)
     words = next_words(writer, writer.start(), count)
     if json:

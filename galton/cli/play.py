@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from typer import Argument, Context, Option
 
-from galton import model_store
 from galton.cli import launch, output, shared
 from galton.scene.paces import PACES
 from galton.writing.options import Options
@@ -76,7 +75,7 @@ def play(
     settings = Settings()
     remembered = {name: settings[name] for name in WRITING if seed is None}
     options = Options(**remembered | shared.writing_options(context.params))
-    loaded = settings.last_model() if seed is None and model is None else model_store.load(model or model_store.DEFAULT)
+    loaded = settings.last_model() if seed is None and model is None else shared.load_model(model)
     state = AppState(loaded, options, settings, opening=not (mode or view))
     state.pace, state.beads = pace or state.pace, beads
     state.theme = find_theme(theme) if theme else state.theme

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 from typer import Context, Option
 
-from galton import model_store
 from galton.cli import output, shared
 from galton.cli.design_options import with_design_options
 from galton.export.design import CHOICES, Design
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.presenters import writer_for
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.model import Model
@@ -98,7 +97,7 @@ def render(
     from galton.draw.theme import USUAL_THEME, find_theme
 
     options = Options(**shared.writing_options(given), words=words)
-    loaded = model_store.load(model or model_store.DEFAULT)
+    loaded = shared.load_model(model)
     rendering = Rendering(out, options, loaded, find_theme(design["theme"] or USUAL_THEME), given)
     content = (_view if view else _poster if kind == "poster" else _film)(rendering)
     output.result(str(files.save(out, content, replace=force)))
@@ -124,7 +123,7 @@ def _poster(rendering: Rendering) -> files.Content:
         artwork = plan(model, options, Design(**_design_of(given)), given.get("length"), "with_words" in given)
     artwork.check()
     output.notice(artwork.warning)
-    output.notice((writer := Writer(model, options)).notice)
+    output.notice((writer := writer_for(model, options)).notice)
     if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
         output.notice(f"{artwork.design.style} holds {artwork.length:,} characters, so it shows the start of the text.")
     with output.progress("Drawing") as report:
@@ -164,6 +163,7 @@ def _view(rendering: Rendering) -> files.Content:
 
     given = rendering.given
     require_choice("--view", given["view"], VIEWS)
+    rendering.model.require_weights()
     _refuse(given, (*_POSTER_DESIGN, "with_words", "source"), "doesn't apply to a view")
     if rendering.out.suffix.lower() != ".png":
         raise Mistake("A view is saved as a .png.")
@@ -188,7 +188,7 @@ def _film(rendering: Rendering) -> files.Content:
     design = replace(Design(size=USUAL_SIZES[suffix], theme="night", small_print=False), **_design_of(given))
     parse_size(design.size, "film")
     rendering.model.require_task("next")
-    (writer := Writer(rendering.model, rendering.options)).require_readable_words()
+    (writer := writer_for(rendering.model, rendering.options)).require_readable_words()
     colours, balls = base_entries(design), (given.get("pace"), given.get("beads"))
     script = FilmScript.write(writer, writing_seconds(seconds), *balls, opening="opening" in given)
     design = replace(design, style=given.get("style") or style_for(script.words))

@@ -1,20 +1,30 @@
 """The options that several commands take, declared once."""
 
 import os
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from galton import model_store
+from galton.cli import output
 from galton.scene.paces import MOST_BEADS
 from galton.writing.options import Options
+from galton_model import model as checkpoint
 
 USUAL = Options(seed=0)
 _WRITING, _READING = "Writing", "Reading"
 
 Model = Annotated[
     str | None,
-    Option("--model", "-m", help="A model's name or file. See: galton info", show_default="shakespeare"),
+    Option(
+        "--model",
+        "-m",
+        help="A model's name or file (see: galton info), or hf:NAME for a token model.",
+        show_default="shakespeare",
+    ),
 ]
 Mode = Annotated[
     str | None,
@@ -69,6 +79,20 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object per line.")]
 def writing_options(given: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that are fields of `Options` and were given."""
     return {name: given[name] for name in vars(USUAL) if given.get(name) is not None}
+
+
+def load_model(model: str | None) -> checkpoint.Model:
+    """If it has to be downloaded, its size and progress are shown."""
+    with ExitStack() as stack:
+        bars: list[Callable[[float], None]] = []
+
+        def report(done: int, total: int) -> None:
+            if not bars:
+                output.notice(f"Downloading {total / 1e6:,.0f} MB from huggingface.co.")
+                bars.append(stack.enter_context(output.progress("Downloading")))
+            bars[0](done / max(1, total))
+
+        return model_store.load(model or model_store.DEFAULT, report)
 
 
 def expanded(files: list[Path]) -> list[Path]:

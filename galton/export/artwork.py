@@ -17,7 +17,7 @@ from galton.export.privacy import round_length
 from galton.export.sizes import DPI, parse_size
 from galton.export.styles import style_of
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.presenters import writer_for
 from galton_model.errors import PARSE_ERRORS, Field, Mistake
 from galton_model.model import Model
 from galton_model.text.alphabet import Alphabet
@@ -134,7 +134,7 @@ def plan(
 ) -> Artwork:
     """Describe a new poster. Given words, it draws as many of them as its style can hold."""
     model.require_task("next")
-    Writer(model, options).require_readable_words()
+    writer_for(model, options).require_readable_words()
     kind, words = style_of(design.style), options.words
     stated = len(words) if with_words or kind.readable else round_length(len(words))
     length = min(length or kind.longest, stated) if words else length or kind.length

@@ -22,7 +22,7 @@ from galton.export.svg import SvgCanvas, shorten
 from galton.writing.drop import Drop
 from galton.writing.modes import MODES
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.presenters import writer_for
 from galton_model import files
 from galton_model.errors import require_choice
 from galton_model.model import Model
@@ -36,7 +36,7 @@ def _let_fall(model: Model, options: Options, length: int, modes: tuple[str, ...
 
     drops = []
     for number, mode in enumerate(modes):
-        writer = Writer(model, replace(options, mode=mode))
+        writer = writer_for(model, replace(options, mode=mode))
         drops.append(DropArrays.of(counted(writer.drops(writer.start()), number), writer.bins, mode))
     return drops
 

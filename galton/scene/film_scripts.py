@@ -13,6 +13,7 @@ from galton.scene.scene import Scene
 from galton.scene.waves import ENTRY, EXIT
 from galton.writing.drop import Drop
 from galton.writing.options import Options
+from galton.writing.presenters import writer_for
 from galton.writing.takes import SENTENCE_END
 from galton.writing.writer import Writer
 from galton_model.model import Model
@@ -89,7 +90,7 @@ class Playback:
     """A script as it plays. It starts with balls already in the air."""
 
     def __init__(self, script: FilmScript) -> None:
-        self.script, self._writer = script, Writer(script.model, script.options)
+        self.script, self._writer = script, writer_for(script.model, script.options)
         self.scene = Scene(self._writer.bins, Page(script.drops[0].place), Writer)
         self.scene.page.extend(script.drops, self._writer.following(script.drops[-1]))
         noise = self._writer.text_of(script.drops[: script.gibberish])

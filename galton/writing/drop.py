@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from galton.board.pegs import Floats, peg_number
+from galton_model.tokens.context import Branch, TokenContext
 
 
 class Place(NamedTuple):
@@ -22,6 +23,7 @@ class Place(NamedTuple):
     position: int = 0
     attempt: int = 0  # how often the ball has been dropped again
     slot: int = -1  # in a line with blanks, the one that is being filled
+    context: TokenContext = TokenContext()  # the text so far as a token model has it
 
     def onward(self, seen: str) -> "Place":
         return Place(self.mode, self.seed, self.passage, self.prompt, seen, self.position + 1)
@@ -41,6 +43,10 @@ class Drop:
     forced: bool = False  # a person chose the bin, and the path was drawn to fit
     source_attention: Floats | None = None  # a translator's, to each character of its source
     left_only_probs: Floats | None = None  # at a filler's blank, a GPT's prediction from the left side alone
+    # Of a token model:
+    branches: tuple[Branch, ...] = ()  # the ways in which its tokens could have spelt each character
+    token_starts: tuple[int, ...] = ()  # those that this drop settles, in characters from its own: 0 or before
+    context_after: TokenContext | None = None
 
     def __repr__(self) -> str:
         return f"<Drop {self.character!r} in bin {self.bin}, with a chance of {self.probability:.3f}>"

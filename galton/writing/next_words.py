@@ -16,7 +16,7 @@ from galton.writing.drop import Place
 from galton.writing.writer import Writer
 
 LONGEST = 24  # characters
-NARROWEST_BEAM, MOST_WORDS = 32, 100
+MOST_WORDS = 100
 APOSTROPHES = "'’"  # inside a word, they are part of it
 _BEGUN = re.compile(rf"\w[\w{APOSTROPHES}]{{0,{LONGEST}}}\Z")
 
@@ -35,10 +35,12 @@ class _Prefix(NamedTuple):
 
 
 def next_words(writer: Writer, place: Place, count: int) -> list[NextWord]:
-    """Likeliest first. The beam is widened once if it left out a prefix that could have made the list."""
-    width = max(NARROWEST_BEAM, 3 * count)
-    words, complete = _search(writer, place, count, width)
-    return words if complete else _search(writer, place, count, 3 * width)[0]
+    """Likeliest first. The beam is widened if it left out a prefix that could have made the list."""
+    for widening, width in enumerate(writer.beams):
+        words, complete = _search(writer, place, count, max(width, 3 ** (widening + 1) * count))
+        if complete:
+            break
+    return words
 
 
 def _search(writer: Writer, place: Place, count: int, width: int) -> tuple[list[NextWord], bool]:

@@ -2,15 +2,20 @@
 
 from galton.writing.filler import Filler
 from galton.writing.options import Options
+from galton.writing.recording import Recording, Replayer
+from galton.writing.token_writer import TokenWriter
 from galton.writing.translator import Translator
 from galton.writing.writer import Writer
 from galton_model.model import Model
+from galton_model.tokens.model import TokenModel
 
 PRESENTERS: dict[str, type[Writer]] = {"next": Writer, "blank": Filler, "translate": Translator}
+# Of the models that have no transformer of Galton's:
+_BY_CLASS: dict[type[Model], type[Writer]] = {TokenModel: TokenWriter, Recording: Replayer}
 
 
 def presenter_of(model: Model) -> type[Writer]:
-    return PRESENTERS[model.card.task.name]
+    return _BY_CLASS.get(type(model)) or PRESENTERS[model.card.task.name]
 
 
 def writer_for(model: Model, options: Options) -> Writer:

@@ -1,6 +1,7 @@
 """From a model's probabilities to the board's: temperature, top-k, top-p, and the user's own scales and bans."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,12 +38,21 @@ def apply_sampling(probs: Floats, temperature: float, top_k: int, top_p: float, 
 
 
 def scales_of(characters: str, ban: str, scales: Mapping[str, float]) -> Floats | None:
-    """For each character of an alphabet, or None if all are 1. Banning e also bans E and é."""
+    """For each character of an alphabet, or None if all are 1."""
     if not (ban or scales):
         return None
-    banned = {character.lower() for character in tidy(ban)}
-    forms = ({c.lower(), plain_form(c).lower() if c.isalpha() else c} for c in characters)
-    factors = np.array([scales.get(c, 1.0) * banned.isdisjoint(own) for c, own in zip(characters, forms, strict=True)])
+    factors = np.array([0.0 if is_banned(character, ban) else scales.get(character, 1.0) for character in characters])
     if not factors.any():
         raise Mistake("That would ban every character that this model knows.")
     return factors
+
+
+def is_banned(character: str, ban: str) -> bool:
+    """Banning e also bans E and é."""
+    forms = character.lower(), plain_form(character).lower() if character.isalpha() else character
+    return not _lower_case(ban).isdisjoint(forms)
+
+
+@lru_cache(maxsize=1)
+def _lower_case(ban: str) -> set[str]:
+    return {character.lower() for character in tidy(ban)}

@@ -7,19 +7,19 @@ from itertools import islice
 from galton.writing.drop import Drop, Place
 from galton.writing.writer import Writer
 
-SHORTEST, LONGEST = 50, 130  # characters of a take
 SENTENCE_END = re.compile(r"[.!?…][\"'”’»)]*\s|[。！？\n]")
 LINES, LONGEST_NAME = 48, 24  # that are sampled for speakers
 
 
 def takes(writer: Writer, place: Place, count: int, round: int = 0) -> list[list[Drop]]:
     """Each runs to the end of a sentence, or of a list's item; or failing that, of a word."""
+    shortest, longest = writer.take_lengths
     places = [place._replace(passage=-1 - round * count - number) for number in range(count)]  # coins of their own
     if writer.card.lines:  # items end at different times, after which their contexts can't share a pass
-        written = [[*islice(writer.drops(place), LONGEST)] for place in places]
+        written = [[*islice(writer.drops(place), longest)] for place in places]
     else:
-        written = [[*drops] for drops in zip(*islice(writer.batched(places), LONGEST), strict=True)]
-    return [drops[: _length(writer.text_of(drops), 0 if writer.card.lines else SHORTEST)] for drops in written]
+        written = [[*drops] for drops in zip(*islice(writer.batched(places), longest), strict=True)]
+    return [drops[: _length(writer.text_of(drops), 0 if writer.card.lines else shortest)] for drops in written]
 
 
 def speakers(writer: Writer) -> tuple[str, ...]:

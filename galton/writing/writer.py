@@ -39,6 +39,8 @@ class Writer:
     hint = "Type anywhere. It carries on when you stop."
     slow = False  # there is something to read about each drop
     picture_length = 60  # characters that are written before a view's picture is taken
+    take_lengths = 50, 130  # the shortest and the longest, in characters
+    beams: tuple[int, ...] = 32, 96  # the least widths of the search for next words, each tried if the last fell short
 
     def __init__(self, model: Model, options: Options, bins: Bins | None = None) -> None:
         self.model, self.card, self.options = model, model.card, options
@@ -153,10 +155,10 @@ class Writer:
 
     def drops(self, place: Place) -> Iterator[Drop]:
         """The text that follows from `place`."""
-        count = 4
+        count, alphabet = 4, self.card.alphabet
         while words := self.words[place.position : place.position + count]:  # known in advance, so read in bulk
             *places, place = accumulate(words, self.after, initial=place)
-            drops = self._fall(places, self._predict(places), [self.card.alphabet.token_of[c] for c in words])
+            drops = self._write(places, [alphabet.token_of[c] for c in alphabet.nearest(words)])
             yield from (replace(drop, character=self.options.words[drop.place.position]) for drop in drops)
             count = min(2 * count, MOST_AT_ONCE)
         yield from (drop for (drop,) in self.batched([place]))
@@ -164,7 +166,7 @@ class Writer:
     def batched(self, places: Sequence[Place]) -> Iterator[list[Drop]]:
         """Several texts of one mode at once, which costs little more than one."""
         while True:
-            drops = self._fall(places, self._predict(places))
+            drops = self._write(places)
             yield drops
             places = list(map(self.following, drops))
 
@@ -191,6 +193,9 @@ class Writer:
     def _predict(self, places: Sequence[Place]) -> Floats:
         return MODES[places[0].mode].predict(self.mode_inputs, [place.seen for place in places])
 
+    def _write(self, places: Sequence[Place], forced: list[int] | None = None) -> list[Drop]:
+        return self._fall(places, self._predict(places), forced)
+
     def _refall(self, drop: Drop, place: Place, forced: list[int] | None) -> Drop:
         # The bell's bias may have moved, so the modes that ignore the text are asked again.
         probs = drop.model_probs[None] if MODES[place.mode].tempered else self._predict([place])
@@ -206,13 +211,13 @@ class Writer:
         first_bin, drops = lattice(len(bins)).pegs, []
         for row, path in enumerate(walk_each(right, flips[:, 1:])):
             group = bins.groups[path[-1] - first_bin]
-            token = forced[row] if forced else _pick(group, probs[row], flips.item(row, 0))
+            token = forced[row] if forced else pick(group, probs[row], flips.item(row, 0))
             shown = model_probs[row], probs[row], odds[row]
             drops.append(Drop(places[row], *shown, path, token, bins.characters[token], bool(forced)))
         return drops
 
 
-def _pick(group: tuple[int, ...], probs: Floats, coin: float) -> int:
-    """The last, exact draw among the characters that share a bin."""
+def pick(group: Sequence[int], probs: Floats, coin: float) -> int:
+    """An exact draw among some entries of `probs`, such as the characters that share a bin."""
     so_far = list(accumulate(map(probs.item, group)))
     return group[bisect_right(so_far, coin * so_far[-1], hi=len(group) - 1)]

@@ -1,0 +1,22 @@
+"""Record assets/token-example.json again. It needs the `llm` extra, and downloads the model if need be.
+
+python benchmarks/record_example.py
+"""
+
+import json
+
+import galton
+from galton.writing.options import Options
+from galton.writing.recording import EXAMPLE, record
+from galton_model.tokens.model import TokenModel
+
+MODEL = "hf:HuggingFaceTB/SmolLM2-135M"
+# The seed is chosen: 7 of the first 31 answer Paris at once, and this one ends its sentence sensibly.
+OPTIONS, LENGTH = Options(prompt="The capital of France is", seed=21), 40
+
+if __name__ == "__main__":
+    model = galton.load(MODEL)
+    assert isinstance(model, TokenModel)
+    recording = record(model, OPTIONS, LENGTH)
+    EXAMPLE.write_text(json.dumps(recording, ensure_ascii=False) + "\n", encoding="utf-8")
+    print(OPTIONS.prompt + "".join(step["character"] for step in recording["steps"]))

@@ -1,0 +1,118 @@
+"""The presenter of a token model. Its places also say where the tokens so far end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from galton.board.pegs import Floats
+from galton.writing.drop import Drop, Place, coins
+from galton.writing.sampling import apply_sampling, is_banned
+from galton.writing.writer import Writer, pick
+from galton_model.text.cleaning import NOT_TEXT, tidy
+from galton_model.tokens.context import OTHER, Branch, Piece, TokenContext
+from galton_model.tokens.model import TokenModel, summed
+
+LONGEST_CHARACTER = 4  # bytes, and so pieces
+
+
+class TokenWriter(Writer):
+    """The pegs get each character's probability, summed over the ways in which tokens can spell it.
+
+    Once the ball has landed, one more coin draws which way it was, by Bayes' rule. So at a temperature of 1 the text
+    is distributed as if the model had sampled whole tokens.
+    """
+
+    model: TokenModel
+    hint = "Type anywhere. Each tile is one of its tokens."
+    take_lengths = 20, 60
+    beams = (8,)
+
+    @cached_property
+    def words(self) -> str:
+        return self.options.words
+
+    def start(self, passage: int = 0) -> Place:
+        prompt = tidy(self.options.prompt)
+        return self.continuing(prompt, passage)._replace(prompt=prompt)
+
+    def continuing(self, text: str, passage: int = 0) -> Place:
+        context, seen = TokenContext(given=self.card.in_view(text)), self.card.in_view("\n" + text)
+        return Place(self.options.mode, self.options.seed, passage, "", seen, context=context)
+
+    def after(self, place: Place, character: str) -> Place:
+        """For a character that the model didn't write."""
+        context, given = place.context, place.context.given + character
+        recent = self.card.in_view(given)
+        context = context._replace(given=given) if recent == given else TokenContext(given=recent)
+        return super().after(place, character)._replace(context=context)
+
+    def following(self, drop: Drop) -> Place:
+        place = self.after(drop.place, drop.character)
+        return place if drop.context_after is None else place._replace(context=drop.context_after)
+
+    def probs_at(self, places: Sequence[Place]) -> Floats:
+        """Without `OTHER`, which is no character to search on from."""
+        probs = super().probs_at(places)
+        probs[:, self.card.alphabet.token_of[OTHER]] = 0
+        return probs
+
+    def _predict(self, places: Sequence[Place]) -> Floats:
+        if places[0].mode == "gpt":
+            return np.array([*map(summed, self.model.branches([place.context for place in places]))])
+        return super()._predict([place._replace(seen=self.card.alphabet.nearest(place.seen[-1])) for place in places])
+
+    def _write(self, places: Sequence[Place], forced: list[int] | None = None) -> list[Drop]:
+        if places[0].mode != "gpt":
+            return super()._write(places, forced)
+        branches = self.model.branches([place.context for place in places])
+        return [*map(self._with_tokens, self._fall(places, np.array([*map(summed, branches)]), forced), branches)]
+
+    def _refall(self, drop: Drop, place: Place, forced: list[int] | None) -> Drop:
+        fresh = super()._refall(drop, place, forced)
+        return self._with_tokens(fresh, drop.branches) if drop.branches else fresh
+
+    def _with_tokens(self, drop: Drop, branches: tuple[Branch, ...]) -> Drop:
+        """Draw the branch by which its character came. A given character's is only for show, so it is the likeliest."""
+        coin, *spelling_coins = coins([drop.place], len(self.bins) + 1 + LONGEST_CHARACTER)[0, len(self.bins) :]
+        weights = np.array([branch.probs[drop.token] for branch in branches], np.float64)
+        branch = branches[int(weights.argmax()) if drop.forced else pick(range(len(branches)), weights, coin)]
+        drop = replace(drop, branches=branches, token_starts=branch.starts)
+        if drop.forced or not weights.any():  # or bans have left only characters that no token can spell here
+            return drop
+        if branch.ends_text:
+            return replace(drop, context_after=TokenContext())
+        tokens = branch.tokens(drop.place.context)
+        if drop.character == OTHER:
+            character, context = self._spell(tokens, branch.pending, spelling_coins)
+            return replace(drop, character=character, context_after=context)
+        return replace(drop, context_after=TokenContext(tokens, branch.pending + drop.character.encode()))
+
+    def _spell(self, tokens: tuple[int, ...], pending: bytes, flips: list[float]) -> tuple[str, TokenContext]:
+        """Draw which character `OTHER` is, one token's share of its bytes at a time."""
+        options, spelling = self.options, b""
+        for coin in flips:
+            pieces = _pieces(self.model, tokens, pending)
+            allowed = [self._allows((spelling + piece.spelling).decode(errors="ignore")) for piece in pieces]
+            probs, scales = np.array([piece.probability for piece in pieces]), np.array(allowed, np.float64)
+            if not any(allowed):
+                break
+            probs = apply_sampling(probs, options.temperature, options.top_k, options.top_p, scales)
+            piece = pieces[pick(range(len(pieces)), probs, coin)]
+            spelling += piece.spelling
+            if piece.token is None:
+                return spelling.decode(errors="replace")[0], TokenContext(tokens, pending + piece.spelling)
+            tokens, pending = (*tokens, piece.token), b""
+        return "\ufffd", TokenContext()
+
+    def _allows(self, character: str) -> bool:
+        """An unfinished one is empty."""
+        banned = character and (is_banned(character, self.options.ban) or (character, 0) in self.options.scales)
+        return not (banned or NOT_TEXT.match(character))
+
+
+@lru_cache(maxsize=16)
+def _pieces(model: TokenModel, tokens: tuple[int, ...], pending: bytes) -> list[Piece]:
+    """A slider solves the waiting ball again in every frame, which mustn't wait for the model."""
+    return model.pieces(tokens, pending)
