@@ -27,9 +27,12 @@ from galton.draw.text_layout import LEADING, TextLayout
 from galton.scene.page import COPIED, TYPED
 from galton.ui.controls import Action, Control, Point
 from galton.ui.keyboard import name_of
+from galton.writing.drop import Place
 from galton.writing.line_writer import LineWriter
 from galton.writing.next_words import NextWord, next_words
 from galton.writing.takes import speakers
+from galton.writing.writer import Writer
+from galton_model.errors import Mistake
 from galton_model.text.cleaning import sign
 
 TYPE, FOLDED_TYPE = 22.0, 19.0
@@ -155,7 +158,7 @@ class PageColumn:
         if wanted and not (self._composing or isinstance(ui.panel, TakesPanel)) and player.mode in ("gpt", "pairs"):
             writer, place = player.writer, player.place
             key = writer.model, writer.options, place.mode, place.seen
-            self.words = self._words.get(key, lambda: next_words(writer.with_options(), place, WORDS)) or []
+            self.words = self._words.get(key, partial(_words_at, writer, place)) or []
             self.busy = self._words.pending
         else:
             self.words, self.busy = [], False
@@ -318,3 +321,11 @@ class PageColumn:
 def _strip(ui: UiState) -> float:
     """The page's height, if a panel has most of its column."""
     return ui.panel.page_height if ui.panel else 0
+
+
+def _words_at(writer: Writer, place: Place) -> list[NextWord]:
+    """If a token model's process has failed, the player says so."""
+    try:
+        return next_words(writer.with_options(), place, WORDS)
+    except Mistake:
+        return []

@@ -10,6 +10,7 @@ from galton.app.kept import Kept
 from galton.app.session import ActiveModel, Session
 from galton.app.settings import SLIDERS, Settings
 from galton.app.speaker import Speaker
+from galton.app.token_models import TokenModels
 from galton.draw.fonts import notice as font_notice
 from galton.draw.theme import USUAL_THEME, Theme, bundled_themes
 from galton.scene.opening import Opening
@@ -39,6 +40,8 @@ class AppState:
         self.settings, presenter = settings, presenter_of(model)
         self.inference = ThreadPoolExecutor(1)  # the one thread that runs the model, so that no frame waits for it
         self.background = ThreadPoolExecutor(1)  # and one for slower searches, so that no key waits for those
+        self.token_models = TokenModels()
+        model = self.token_models.served(model)
         self.opening = Opening() if opening and presenter.endless and not options.prompt else None
         mode, prompt = "random" if self.opening else options.mode, options.prompt or presenter.example
         self.own = Session(ActiveModel.of(model), replace(options, mode=mode, prompt=prompt), self.inference)
@@ -72,9 +75,10 @@ class AppState:
     @property
     def busy(self) -> bool:
         """Whether anything will change without the user's doing."""
-        return self.player.busy or bool(self.message)
+        return self.player.busy or self.token_models.busy or bool(self.message)
 
     def advance(self, dt: float) -> None:
+        self._update_token_models()
         if self.opening:
             self.opening.advance(self.player)
             self.opening = None if self.opening.over else self.opening
@@ -89,6 +93,7 @@ class AppState:
     def close(self) -> None:
         self.settings.save()
         self.kept.keep_page(self.own.prose)
+        self.token_models.close()
         self.inference.shutdown(cancel_futures=True)
         self.background.shutdown(cancel_futures=True)
 
@@ -171,16 +176,21 @@ class AppState:
     # The model
 
     def open(self, path: Path) -> None:
-        self.set_model(ActiveModel.of(Model.load(path)))
+        """A checkpoint; or a token model's folder, or any file in it."""
+        folder = next(filter(model_store.is_token_model, (path, path.parent)), None)
+        self.token_models.cancel()
+        self.set_model(ActiveModel.of(model_store.load(folder) if folder else Model.load(path)))
 
     def set_model(self, active: ActiveModel, in_place_of: ActiveModel | None = None, **changes: Any) -> None:
         """Give the user's session, and the tour's, another model; or only those that have `in_place_of`."""
         player = self.player
+        if (served := self.token_models.served(active.model)) is not active.model:
+            active = replace(active, model=served)
         for session in {self.own, self.session}:
             if session.active is not active and (in_place_of is None or session.active.id == in_place_of.id):
                 session.set_model(active, **changes)
-        if active.path and self.own.active is active:
-            self.settings.remember(model=model_store.address(active.path.absolute()))
+        if self.own.active is active and (address := model_store.address_of(active.model)):
+            self.settings.remember(model=address)
         if self.player is not player:
             self.opening = None
             self._say_notice()
@@ -202,6 +212,24 @@ class AppState:
 
     def leave_tour(self) -> None:
         self.session, self.pace = self.own, self.settings["pace"]
+
+    def _update_token_models(self) -> None:
+        """Put a model that was fetched on the board, and take one off that fails to load."""
+        (tokens := self.token_models).release(unless_among=(self.own.active.model, self.active.model))
+        if model := tokens.fetched():
+            self.set_model(ActiveModel.of(model))
+        if not (process := tokens.process) or not process.loading:
+            return
+        loading = f"Loading {process.model.name}…"
+        if process.loading.done:
+            outcome, process.loading = process.loading.outcome(), None
+            self.message = None if self.message and self.message.text == loading else self.message
+            if isinstance(outcome, Mistake):
+                failed = next(each.active for each in (self.own, self.session) if each.active.model is process.model)
+                self.set_model(ActiveModel.of(model_store.load()), in_place_of=failed)
+                raise outcome
+        elif self.message is None and self.player.mode == "gpt":
+            self.say(loading)
 
     def _remember_option(self, **changes: object) -> None:
         if self.session is self.own:

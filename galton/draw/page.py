@@ -1,5 +1,6 @@
 """The page as it is seen: the part of the text that is scrolled into view, in the colours of its authors."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from pygame import FRect
@@ -13,6 +14,7 @@ from galton.scene.scene import Scene
 
 FRESH = 6  # so many of the newest characters still have their bin's colour
 MOST_SURPRISE = 7.0  # bits, at which an underline is brightest
+LONGEST_TOKEN = 64  # characters. A longer stretch is text that no token model read
 SCROLL_SECONDS = 0.25
 
 
@@ -74,6 +76,7 @@ class PageView:
         page, theme = scene.page, canvas.theme
         with canvas.clipped(self.layout.box.inflate(24, 0)):
             for row in self.rows:
+                _mark_tokens(canvas, page, row)
                 for at in range(max(row.start, page.selection.start), min(row.end, page.selection.stop)):
                     canvas.box(row.box_of(at).inflate(0.5 + 5 * (page.text[at] == "\n"), 0), _selected(theme))
                 colours, shown = _colours(theme, scene, row, speakers), row.box.clip(self.layout.box).height
@@ -124,6 +127,18 @@ def _colours(theme: Theme, scene: Scene, row: Row, speakers: Sequence[str]) -> t
             own = theme.of_bin(drop.bin, len(scene.bins))
             colours[at - row.start] = mix(own, colours[at - row.start], (page.caret - at) / FRESH)
     return tuple(colours)
+
+
+def _mark_tokens(canvas: Canvas, page: Page, row: Row) -> None:
+    """A tile behind each token of a token model, in two tints by turns."""
+    starts, theme = page.token_starts, canvas.theme
+    for number in range(max(0, bisect_right(starts, row.start) - 1), bisect_left(starts, row.end)):
+        start, end = starts[number], starts[number + 1] if number + 1 < len(starts) else len(page.text)
+        end = start + len(page.authors[start : min(end, start + LONGEST_TOKEN + 1)].partition(BREAK)[0])
+        boxes = [*map(row.box_of, range(max(start, row.start), min(end, row.end)))]
+        if boxes and end - start <= LONGEST_TOKEN and (box := boxes[0].unionall(boxes)).width > 2:
+            tint = mix(theme.panel, theme.focus, 0.3) if number % 2 else mix(theme.panel, theme.ink, 0.1)
+            canvas.box(box.inflate(-1, -0.14 * row.size), tint, 3)
 
 
 def _underline(canvas: Canvas, page: Page, row: Row) -> None:

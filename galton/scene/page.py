@@ -1,12 +1,14 @@
 """The text, who wrote each character of it, the caret, and the drops that wrote it or are waiting to."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress, pairwise
 
 from galton.writing.drop import Drop, Place
 from galton.writing.takes import SENTENCE_END
 
+MOST_TOKEN_STARTS = 2000
 HISTORY = 3000  # drops are kept whole, since a past board can't be worked out again once the weights have moved on
 LONGEST = 500_000  # characters. Past that, the oldest that weren't typed give way
 SHORTEST_SENTENCE = 24
@@ -29,6 +31,7 @@ class Page:
     frontier: int = 0  # where the drop after those will write
     written: int = 0  # so many drops lie before the caret
     launched: int = 0  # and so many are there or in the air
+    token_starts: tuple[int, ...] = ()  # the offsets at which a token model's latest tokens start, in order
 
     @property
     def reached(self) -> int:
@@ -81,6 +84,8 @@ class Page:
     # The drops
 
     def extend(self, drops: list[Drop], following: Place) -> None:
+        if len(self.drops) == self.reached:  # the first shows at once how the text before it was read
+            self._note_tokens([start for start in drops[0].token_starts if start < 0])
         self.drops += drops
         self.place = following
 
@@ -101,6 +106,7 @@ class Page:
         """A drop that has landed before only moves the caret."""
         if self.written == self.reached:
             self._splice(slice(self.frontier, self.frontier), self.drops[self.written].character, WRITTEN)
+            self._note_tokens(self.drops[self.written].token_starts)
             self.offsets.append(self.frontier)
             self.frontier += 1
         self.written += 1
@@ -143,6 +149,20 @@ class Page:
     def _splice(self, span: slice, text: str, author: str) -> None:
         self.text = self.text[: span.start] + text + self.text[span.stop :]
         self.authors = self.authors[: span.start] + author * len(text) + self.authors[span.stop :]
+        before, shift = (
+            self.token_starts[: bisect_left(self.token_starts, span.start)],
+            len(text) + span.start - span.stop,
+        )
+        after = self.token_starts[bisect_left(self.token_starts, span.stop) :]
+        self.token_starts = before + tuple(start + shift for start in after)
+
+    def _note_tokens(self, starts: Sequence[int]) -> None:
+        """Counted from the frontier. They replace what was known of that stretch, which an edit may have changed."""
+        if starts:
+            known, new = self.token_starts, [self.frontier + start for start in starts]
+            before, after = known[: bisect_left(known, new[0])], known[bisect_right(known, self.frontier) :]
+            excess = max(0, len(known) - MOST_TOKEN_STARTS) // 2 * 2  # even, since they are tinted by turns
+            self.token_starts = (*before[excess:], *new, *after)
 
     def _forget(self, count: int) -> None:
         del self.drops[:count], self.offsets[:count]

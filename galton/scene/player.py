@@ -1,5 +1,6 @@
 """Everything that a person can do to the text. The player keeps the scene supplied with drops."""
 
+import time
 from collections import Counter
 from concurrent.futures import Executor, Future
 from itertools import islice
@@ -20,6 +21,7 @@ from galton_model.text.copying import RUN
 
 AHEAD_SECONDS = 0.4
 MOST_AT_ONCE = 64  # drops
+BATCH_SECONDS = 0.15
 OWN_RATE = 600  # drops a second that are made between frames, at most
 WAITING_SECONDS = 2.0  # after the last key, before the board carries on
 
@@ -318,4 +320,10 @@ class Player:
 
 
 def _next_drops(writer: Writer, place: Place, count: int) -> list[Drop]:
-    return [writer.annotated(drop) for drop in islice(writer.drops(place), count)]
+    """Fewer if the model is slow, so that the balls come evenly and a key is answered soon."""
+    drops, deadline = [], time.perf_counter() + BATCH_SECONDS
+    for drop in islice(writer.drops(place), count):
+        drops.append(writer.annotated(drop))
+        if time.perf_counter() > deadline:
+            break
+    return drops

@@ -43,6 +43,11 @@ class InsidePanel(Panel):
     def update(self, ui: UiState) -> None:
         """Inspect the moment that the board shows, one request at a time."""
         state, scene = ui.state, ui.state.scene
+        try:
+            state.active.model.require_weights()
+        except Mistake:
+            ui.show(None)
+            raise
         state.slow = not ui.training.busy
         if self._board is not scene.bins:
             self._reset(scene.bins)

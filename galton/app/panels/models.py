@@ -12,8 +12,10 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton_model import files
 from galton_model.card import SUFFIX
+from galton_model.model import Model
+from galton_model.tokens.hub import PREFIX
 
-BUNDLED, OWN = "bundled", "yours"
+BUNDLED, OWN, TOKENS = "bundled", "yours", "token model"
 
 
 class ModelsPanel(Panel):
@@ -35,18 +37,18 @@ class ModelsPanel(Panel):
 
     def draw(self, ui: UiState, box: FRect) -> None:
         state, widgets, path = ui.state, ui.widgets, ui.state.active.path
-        listing, models = take(box, min(box.height - 200, 34 * max(3, len(self.models))), 14), list(self.models)
-        for number, row in widgets.rows(listing, "model", len(models), 34):
-            file = models[number]
-            widgets.row(
-                row, f"model:{number}", file.stem, self.models[file], partial(state.open, file), on=file == path
-            )
-
-        card = state.active.card
-        size = f"{card.parameters:,} parameters in {card.config.layers} layer{'s' if card.config.layers > 1 else ''}"
-        known = f"{len(card.alphabet):,} characters, and sees {card.config.context} at once"
-        widgets.words(box, f"{state.active.name} has {size}. It knows {known}.")
-        self._draw_actions(ui, box, path)
+        tokens, address = state.token_models, model_store.address_of(state.active.model)
+        rows = [(file.stem, whose, partial(state.open, file), file == path) for file, whose in self.models.items()]
+        rows += [(_name(on), TOKENS, partial(tokens.look_for, on), on == address) for on in model_store.TOKEN_MODELS]
+        listing = take(box, min(box.height - 200, 34 * len(rows)), 14)
+        for number, row in widgets.rows(listing, "model", len(rows), 34):
+            name, note, press, chosen = rows[number]
+            widgets.row(row, f"model:{number}", name, note, press, on=chosen)
+        if tokens.fetch or tokens.absent:
+            _draw_fetching(ui, box)
+        else:
+            widgets.words(box, _about(state.active.name, state.active.model))
+            self._draw_actions(ui, box, path)
 
     def _draw_actions(self, ui: UiState, box: FRect, path: Path | None) -> None:
         widgets, ask = ui.widgets, partial(self._ask, ui)
@@ -88,3 +90,30 @@ class ModelsPanel(Panel):
             ui.state.say(f"Saved {files.save(copy, path.read_bytes())}")
 
         ui.show(Chooser(ui, "Save a copy", save, save_as=path.stem + SUFFIX))
+
+
+def _name(address: str) -> str:
+    return address.removeprefix(PREFIX).rpartition("/")[2]
+
+
+def _about(name: str, model: Model) -> str:
+    if not (card := model.card).parameters:
+        return f"{name} writes in tokens, as chatbots do. Galton can't train it or look inside it."
+    size = f"{card.parameters:,} parameters in {card.config.layers} layer{'s' if card.config.layers > 1 else ''}"
+    return f"{name} has {size}. It knows {len(card.alphabet):,} characters, and sees {card.config.context} at once."
+
+
+def _draw_fetching(ui: UiState, box: FRect) -> None:
+    widgets, tokens = ui.widgets, ui.state.token_models
+    address = tokens.fetch.address if tokens.fetch else tokens.absent
+    name, megabytes = _name(address), model_store.TOKEN_MODELS[address]
+    if not tokens.fetch:
+        widgets.words(box, f"{name} is a download of {megabytes} MB from huggingface.co. After that it works offline.")
+        download = partial(tokens.look_for, address, download=True)
+        widgets.buttons(take(box, 32), {"Not now": tokens.cancel, "Download": download})
+    elif tokens.fetch.downloading:
+        widgets.words(box, f"Downloading {name}: {tokens.fetch.job.share * megabytes:.0f} of {megabytes} MB")
+        widgets.meter(take(box, 5, 12), tokens.fetch.job.share)
+        widgets.button(take(box, 32), "Stop", tokens.cancel)
+    else:
+        widgets.words(box, f"Looking for {name} on this computer…")

@@ -43,7 +43,7 @@ def receive(ui: UiState, paths: Sequence[Path]) -> None:
         ReopenPanel(paths[0]).go_on(ui)
     elif isinstance(ui.panel, ReopenPanel):
         ui.panel.take(ui, paths[0])
-    elif paths[0].suffix == SUFFIX:
+    elif paths[0].suffix == SUFFIX or model_store.is_token_model(paths[0]):
         ui.state.open(paths[0])
     else:
         learn(ui, paths[0].absolute().stem, tuple(paths))

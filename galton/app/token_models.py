@@ -1,0 +1,108 @@
+"""The window's side of token models: fetching one, and running it in a process of its own.
+
+Importing transformers holds the GIL for seconds, and a forward pass takes it hundreds of times, so neither can share a
+process with the frames.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from galton import model_store
+from galton.jobs.child import Context
+from galton.jobs.queue import Job, JobQueue
+from galton_model.errors import Mistake
+from galton_model.model import Model
+from galton_model.tokens.model import TokenModel
+
+
+class TokenProcess:
+    """It starts to load the model at once. Calls wait for their answers, so they belong on other threads."""
+
+    def __init__(self, model: TokenModel) -> None:
+        self.model = replace(model, runner=self._call)
+        self._queue, self._lock, self._closed = JobQueue(keep_alive=True), threading.Lock(), False
+        self.loading: Job[Any] | None = self._submit(model.probabilities)
+
+    def close(self) -> None:
+        """Every call from now on fails, so that a search that is under way ends."""
+        with self._lock:
+            self._closed = True
+            self._queue.abort()
+
+    def _call(self, function: Callable[[], Any]) -> Any:
+        return self._submit(function).future.result()
+
+    def _submit(self, function: Callable[[], Any]) -> Job[Any]:
+        with self._lock:
+            if self._closed:
+                raise Mistake(f"{self.model.name} is closed.")
+            return self._queue.submit(self.model.name, partial(_without_context, function))
+
+
+@dataclass(frozen=True)
+class Fetch:
+    address: str
+    downloading: bool  # or else only looking for it on this computer
+    job: Job[Model | None]
+
+
+class TokenModels:
+    def __init__(self) -> None:
+        self.process: TokenProcess | None = None
+        self.fetch: Fetch | None = None
+        self.absent = ""  # the address that was looked for last, if it would have to be downloaded
+        self._fetching = JobQueue()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.fetch or (self.process and self.process.loading))
+
+    def served(self, model: Model) -> Model:
+        """A token model gets a process, in the place of any other's."""
+        if not isinstance(model, TokenModel):
+            return model
+        if not self.process or self.process.model.folder != model.folder:
+            self.release()
+            self.process = TokenProcess(model)
+        return self.process.model
+
+    def release(self, unless_among: tuple[Model, ...] = ()) -> None:
+        """End the process, which holds a gigabyte or so."""
+        if self.process and self.process.model not in unless_among:
+            self.process.close()
+            self.process = None
+
+    def look_for(self, address: str, *, download: bool = False) -> None:
+        """Even looking is a job, since it imports huggingface_hub."""
+        self.cancel()
+        self.fetch = Fetch(address, download, self._fetching.submit("Fetching", partial(_fetch, address, download)))
+
+    def cancel(self) -> None:
+        self._fetching.abort()
+        self.fetch, self.absent = None, ""
+
+    def fetched(self) -> Model | None:
+        """Once, when it is there."""
+        if not (fetch := self.fetch) or not fetch.job.done:
+            return None
+        self.fetch = None
+        model = fetch.job.future.result()
+        self.absent = "" if model else fetch.address
+        return model
+
+    def close(self) -> None:
+        self.cancel()
+        self.release()
+
+
+def _without_context(function: Callable[[], Any], context: Context) -> Any:
+    return function()
+
+
+def _fetch(address: str, download: bool, context: Context) -> Model | None:
+    if download:
+        return model_store.load(address, lambda done, total: context.progress(done / max(1, total)))
+    return model_store.find_token_model(address)
