@@ -1,0 +1,315 @@
+"""Token models, on a tiny one that is made here."""
+
+import json
+import pickle
+import shutil
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import Future
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from types import SimpleNamespace
+
+import huggingface_hub
+import numpy as np
+import pytest
+import torch
+from scipy.stats import chisquare
+from tokenizers import Tokenizer, models, pre_tokenizers
+from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
+
+import galton
+from galton import model_store
+from galton.app import token_models
+from galton.app.session import ActiveModel
+from galton.app.settings import Settings
+from galton.scene.player import Player
+from galton.writing.options import Options
+from galton.writing.presenters import writer_for
+from galton.writing.recording import recorded_example
+from galton.writing.takes import takes
+from galton_model.tokens import hub, network
+from galton_model.tokens.context import OTHER
+
+# The model can write only these. é is whole or in two pieces, 日 is in two or three, and one token runs out of é.
+MERGES = [
+    (b"a", b"b"),
+    (b"ab", b"a"),
+    (b" ", b"a"),
+    (b" a", b"b"),
+    (b"\xc3", b"\xa9"),
+    (b"\xe6", b"\x97"),
+    (b"\xa9", b"b"),
+]
+LIVE = [b"a", b"b", b" ", b"\n", b"\xc3", b"\xa9", b"\xe6", b"\x97", b"\xa5", *map(b"".join, MERGES)]
+SPELLINGS = [*LIVE, *(bytes([byte]) for byte in range(256) if bytes([byte]) not in LIVE)]
+END = len(SPELLINGS)
+SMOL = next(iter(model_store.TOKEN_MODELS))
+
+
+def printable(spelling):
+    """As a byte-level tokenizer's file has it."""
+    shown = [*range(33, 127), *range(161, 173), *range(174, 256)]
+    hidden = [byte for byte in range(256) if byte not in shown]
+    return "".join(chr(byte if byte in shown else 256 + hidden.index(byte)) for byte in spelling)
+
+
+def make(folder, config):
+    vocabulary = {printable(spelling): id for id, spelling in enumerate(SPELLINGS)}
+    tokenizer = Tokenizer(models.BPE(vocabulary, [(printable(left), printable(right)) for left, right in MERGES]))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.add_special_tokens(["<|endoftext|>"])
+    torch.manual_seed(3)
+    config.update({"vocab_size": END + 1, "bos_token_id": END, "eos_token_id": END, "tie_word_embeddings": False})
+    gpt = AutoModelForCausalLM.from_config(config).eval().requires_grad_(False)
+    if config.model_type == "gpt2":  # one channel is held at 1, as a bias that rules out the other tokens
+        gpt.transformer.ln_f.weight[0], gpt.transformer.ln_f.bias[0] = 0, 1
+        gpt.lm_head.weight[:, 0], gpt.lm_head.weight[len(LIVE) : END, 0] = 0, -60
+    gpt.save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return SimpleNamespace(folder=folder, address=f"hf:{folder}", gpt=gpt, tokenizer=tokenizer)
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    config = GPT2Config(n_layer=2, n_head=2, n_embd=16, n_positions=32, initializer_range=0.25)
+    made = make(tmp_path_factory.mktemp("tokens") / "tiny", config)
+    made.model = galton.load(made.address)
+    return made
+
+
+@pytest.fixture(autouse=True)
+def empty_hub(tmp_path, monkeypatch):
+    """No model is cached, and asking the hub for one fails the test."""
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    for name in ("model_info", "hf_hub_download"):
+        monkeypatch.setattr(huggingface_hub, name, lambda *_, **__: pytest.fail("went to the hub"))
+
+
+def is_utf8_so_far(text):
+    """Whether some continuation bytes, or none, would make it valid."""
+    return any("\ufffd" not in (text + b"\xa5" * count).decode(errors="replace") for count in range(3))
+
+
+def enumerated(tiny, prompt, length):
+    """The probability of each text of `length` characters after `prompt`, from every sequence of whole tokens.
+
+    Those that end within the prompt must be the tokenizer's own for their text.
+    """
+    given, texts = prompt.encode(), defaultdict(float)
+
+    @cache
+    def following(ids):
+        text, probs = b"".join(SPELLINGS[id] for id in ids), tiny.gpt(torch.tensor([[END, *ids]])).logits[0, -1].exp()
+        allowed = [id for id in (*range(len(LIVE)), END) if is_utf8_so_far(text + [*SPELLINGS, b"\n"][id])]
+        return {id: float(probs[id] / probs[allowed].sum()) for id in allowed}
+
+    def extend(ids, text, chance):
+        if len(written := text.decode(errors="ignore")[len(prompt) :]) >= length:
+            texts[written[:length]] += chance
+            return
+        for id, probability in following(ids).items():
+            longer = text + [*SPELLINGS, b"\n"][id]
+            if len(text) < len(given) < len(longer):
+                before = text.decode(errors="ignore")
+                usual = tiny.tokenizer.encode(before if before.encode() == text else prompt).ids
+                if list(ids) != (usual if before.encode() == text else usual[: len(ids)]):
+                    continue
+            elif len(longer) == len(given) and [*ids, id] != tiny.tokenizer.encode(prompt).ids:
+                continue
+            if longer.startswith(given) or given.startswith(longer):
+                extend(() if id == END else (*ids, id), longer, chance * probability)
+
+    extend((), b"", 1.0)
+    return {text: chance / sum(texts.values()) for text, chance in texts.items()}
+
+
+def on_the_board(writer, place, length):
+    """The same from the pegs' odds, following every branch and every piece instead of drawing one."""
+    if not length:
+        return {"": 1.0}
+    texts, alphabet = defaultdict(float), writer.card.alphabet.characters
+    for branch in writer.model.branches([place.context])[0]:
+        for entry in np.flatnonzero(branch.probs > 1e-12):
+            tokens, character = branch.tokens(place.context), alphabet[entry]
+            ways = [(character, 1.0, () if branch.ends_text else (tokens, branch.pending + character.encode()))]
+            for character, share, context in spelt(writer, tokens, branch.pending) if character == OTHER else ways:  # noqa: B020
+                onward = place._replace(context=type(place.context)(*context))
+                for rest, chance in on_the_board(writer, onward, length - 1).items():
+                    texts[character + rest] += float(branch.probs[entry]) * share * chance
+    return texts
+
+
+def spelt(writer, tokens, pending, begun=b""):
+    pieces = writer.model.pieces(tokens, pending)
+    for piece in pieces:
+        if (share := piece.probability / sum(each.probability for each in pieces)) < 1e-12:
+            continue
+        if piece.token is None:
+            yield (begun + piece.spelling).decode(), share, (tokens, pending + piece.spelling)
+        else:
+            for character, rest, context in spelt(writer, (*tokens, piece.token), b"", begun + piece.spelling):
+                yield character, share * rest, context
+
+
+@pytest.mark.parametrize(("prompt", "length"), [("", 2), ("b a", 1), ("aab", 1), ("aé", 1), ("日 ", 1)])
+def test_the_odds_are_those_of_enumerating_every_sequence_of_tokens(tiny, prompt, length):
+    writer = writer_for(tiny.model, Options(prompt=prompt))
+    expected, found = enumerated(tiny, prompt, length), on_the_board(writer, writer.start(), length)
+    assert {"é", "日", "\n"} <= {text[0] for text in expected}
+    assert dict(found) == pytest.approx(expected, rel=1e-4, abs=1e-9)
+
+
+def test_the_balls_write_as_if_whole_tokens_were_sampled(tiny):
+    """It takes the coins that choose the branch, end the text and spell a character in pieces."""
+    writer = writer_for(tiny.model, Options(prompt=" a", temperature=1))
+    places = [writer.start()._replace(seed=seed) for seed in range(1500)]
+    written = [*map(writer.text_of, zip(*islice(writer.batched(places), 2), strict=True))]
+    common = {text: 1500 * chance for text, chance in enumerated(tiny, " a", 2).items() if 1500 * chance > 8}
+    counts = [*map(written.count, common)]
+    assert chisquare([*counts, 1500 - sum(counts)], [*common.values(), 1500 - sum(common.values())]).pvalue > 0.001
+
+
+def test_any_place_can_be_returned_to_past_the_context(tiny):
+    writer = writer_for(tiny.model, Options(seed=1, ban="\n", prompt="ab " * 50))
+    drops = [*islice(writer.drops(writer.start()), 120)]
+    assert sum(0 in drop.token_starts for drop in drops) > 2 * 32
+    for index in (90, 3, 0, 57):
+        assert writer.text_of([*islice(writer.drops(drops[index].place), 20)]) == writer.text_of(drops[index:][:20])
+        assert writer.following(writer.again(drops[index], 0)) == drops[index + 1].place
+
+
+def test_a_tree_of_sequences_gets_the_logits_of_each_alone(tmp_path, monkeypatch):
+    """With rotary positions and shared keys, in a cache so small that it is cleared and then outgrown."""
+    monkeypatch.setattr(network, "SLOTS", 16)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 4, "num_key_value_heads": 2}
+    llama = make(tmp_path / "llama", LlamaConfig(num_hidden_layers=2, initializer_range=0.3, **sizes))
+    tree, random = network.Network(llama.folder), np.random.default_rng(0)
+    for longest in [5] * 12 + [20, 5]:
+        sequences = [random.integers(0, 2, random.integers(1, longest + 1)).tolist() for _ in range(3)]
+        alone = [llama.gpt(torch.tensor([ids])).logits[0, -1].numpy() for ids in sequences]
+        assert tree.logits(sequences) == pytest.approx(np.array(alone), abs=1e-4)
+
+
+def test_a_ban_reaches_characters_that_come_in_pieces(tiny):
+    assert {"é", "日"} <= {*galton.write(tiny.model, 80, seed=1, temperature=1)}
+    assert not {"é", "日", OTHER} & {*galton.write(tiny.model, 80, seed=1, temperature=1, ban="e日")}
+
+
+def test_the_commands_write_with_it(tiny, cli):
+    (record,) = cli("generate --json --seed 4 --length 30 --prompt ab -m", tiny.folder).records
+    assert record["text"] == galton.write(pickle.loads(pickle.dumps(tiny.model)), 30, seed=4, prompt="ab")
+    assert len(cli("next --json b -m", tiny.address).records[0]["words"]) == 5
+    Path("words.txt").write_text("ab 日本 👍 <|endoftext|> ba", encoding="utf-8")
+    assert cli("render -o a.svg --size A5 --text words.txt -m", tiny.address).status == 0
+    assert cli("render -o a.gif --size 200x200 --seconds 0.3 -m", tiny.address).status == 0
+    writer = writer_for(tiny.model, Options())
+    assert len({writer.text_of(take) for take in takes(writer, writer.start(), 3)}) == 3
+
+
+def test_what_it_cannot_do_is_refused_without_a_download(tiny, refused, text_file):
+    for words in (f"train {text_file.name} --from", f"eval {text_file.name} -m", "fill a_ -m", "info"):
+        assert "is a token model" in refused(words, SMOL)
+    assert "is a token model" in refused("render -o a.png --view attention -m", tiny.address)
+
+
+def test_an_unsuitable_model_gets_one_line(tiny, refused, monkeypatch):
+    def spoilt(name, file, content):
+        (shutil.copytree(tiny.folder, Path(name)) / file).write_text(content, encoding="utf-8")
+        return f"hf:{name}"
+
+    remote = json.dumps({"model_type": "own", "auto_map": {"AutoConfig": "code.A", "AutoModelForCausalLM": "code.B"}})
+    assert "code of its own" in refused("generate -m", spoilt("remote", "config.json", remote))
+    assert "can't be used" in refused("generate -m", spoilt("damaged", "model.safetensors", "{"))
+    words = Tokenizer(models.WordLevel({"a": 0}, "a")).to_str()
+    assert "byte-level" in refused("generate -m", spoilt("words", "tokenizer.json", words))
+    pickled = spoilt("pickled", hub.INDEX, json.dumps({"weight_map": {"w": "pytorch_model.bin"}}))
+    Path("pickled", hub.WEIGHTS).rename("pickled/pytorch_model.bin")
+    assert "no model.safetensors" in refused("generate -m", pickled)
+    assert "neither a folder nor" in refused("generate -m hf:")
+    monkeypatch.setattr(hub, "find_spec", lambda name: None)
+    assert "[llm]" in refused("generate -m", SMOL)
+
+
+def test_a_download_takes_only_safetensors_and_says_its_size_first(tiny, cli, refused, monkeypatch):
+    def fetch(name, file, tqdm_class):
+        tqdm_class(total=sizes[file]).update(sizes[file])
+        fetched.append(file)
+        return str(tiny.folder / file)
+
+    def offline(*_, **__):
+        raise ConnectionError
+
+    sizes = {"config.json": 700, "tokenizer.json": 10**6, "model.safetensors": 6 * 10**6, "a.py": 9, "a.bin": 10**9}
+    listing, fetched = SimpleNamespace(siblings=[SimpleNamespace(rfilename=f, size=n) for f, n in sizes.items()]), []
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: listing)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+    assert cli("generate --length 3 -m hf:some/one").err == "Downloading 7 MB from huggingface.co.\n"
+    assert fetched == [*sizes][:3]
+    monkeypatch.setattr(huggingface_hub, "model_info", offline)
+    assert "can't be reached" in refused("generate -m hf:some/one")
+
+
+def test_the_window_asks_before_a_download_and_never_starts_one_to_remember(open_window):
+    (settings := Settings()).remember(model=SMOL)
+    assert settings.last_model().name == model_store.DEFAULT
+    window = open_window()
+    window.click("model")
+    window.click(f"model:{len(model_store.bundled())}")
+    window.until(lambda: window.state.token_models.absent == SMOL)
+    window.play(0.1)
+    assert window.box("Download")
+
+
+def test_the_window_writes_what_generate_does_from_another_process(tiny, open_window, monkeypatch):
+    expected = "ab a" + galton.write(tiny.model, 12, seed=7, prompt="ab a")
+    monkeypatch.setattr("galton_model.tokens.model._load", None)  # only in this process
+    window = open_window(tiny.address, mode="gpt", prompt="ab a")
+    window.until(lambda: len(window.text) >= len(expected))
+    assert window.text.startswith(expected)
+
+    window.state.player.clear()
+    window.type("ababa ab\nb")
+    window.state.player.pause()
+    window.until(lambda: window.window.page.words)
+    assert window.state.player.page.token_starts == (0, 2, 5, 6, 8, 9)
+    window.click("Inside")
+    assert window.ui.panel is None
+    assert "is a token model" in window.state.message.text
+    window.state.open(model_store.find("names"))
+    window.play(0.1)
+    assert window.state.token_models.process is None
+
+
+def test_a_model_that_fails_to_load_leaves_the_board(tiny, open_window, monkeypatch):
+    def fails(self, function):
+        (future := Future()).set_exception(galton.Mistake("It can't be used."))
+        return SimpleNamespace(future=future, done=True, outcome=future.exception)
+
+    monkeypatch.setattr(token_models.TokenProcess, "_submit", fails)
+    window = open_window()
+    window.drop(tiny.folder)
+    assert (window.state.active.name, window.state.message.text) == (model_store.DEFAULT, "It can't be used.")
+
+
+def test_the_recorded_example_replays_on_the_board_and_stops():
+    example = recorded_example()
+    player = Player(writer_for(ActiveModel.of(example).model, example.options))
+    for _ in range(2):
+        player.tune(temperature=2)
+        for _ in range(300):
+            player.advance(0.1)
+        assert player.text == "The capital of France is Paris, the biggest city of the country."
+        assert player.page.token_starts[:8] == (0, 3, 11, 14, 21, 24, 30, 31)
+        player.again()
+    assert " Paris" in dict(example.likeliest_tokens(example.drops[3].place))
+
+
+def test_the_recorded_example_needs_no_extra():
+    script = "import sys; from galton.writing.recording import recorded_example as e; e().drops; print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"torch", "transformers", "tokenizers", "huggingface_hub"} & {*modules}
