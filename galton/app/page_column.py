@@ -26,6 +26,7 @@ from galton.draw.page import PageView, author_colours, speaker_colour
 from galton.draw.text_layout import LEADING, TextLayout
 from galton.scene.page import COPIED, TYPED
 from galton.ui.controls import Action, Control, Point
+from galton.ui.editing import word_around
 from galton.ui.keyboard import name_of
 from galton.writing.drop import Place
 from galton.writing.line_writer import LineWriter
@@ -117,7 +118,7 @@ class PageColumn:
             if offset != self._clicked[1] or player.page.anchor is not None:
                 player.move_caret(offset, select=True)
         elif time.monotonic() - self._clicked[0] < DOUBLE_CLICK and offset == self._clicked[1]:
-            start, end = page_keys.word_around(player.page.text, offset)
+            start, end = word_around(player.page.text, offset)
             player.move_caret(start)
             player.move_caret(end, select=True)
         else:
