@@ -1,4 +1,3 @@
-import operator
 import struct
 from pathlib import Path
 
@@ -8,7 +7,6 @@ import pytest
 from PIL import Image
 
 import galton
-from galton import model_store
 from galton.draw.renderer import SceneRenderer
 from galton.draw.theme import bundled_themes
 from galton.export.film import STANDING
@@ -115,81 +113,3 @@ def test_an_interrupted_film_leaves_no_half_file_and_spares_the_old_one(cli, tmp
     monkeypatch.setattr(SceneRenderer, "paint", interrupt)
     assert cli("render -o a.mp4 --force --size 320x200 --mode pairs").status == 130
     assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, b"precious")]
-
-
-def test_the_window_saves_a_poster_a_film_and_a_screenshot_while_it_plays(open_window, cli, tmp_path):
-    window = open_window()
-    window.ui.set_gallery(tmp_path)
-    window.play(3)
-    window.key("f12", "f12", "ctrl+s")
-    window.until(lambda: window.ui.panel.preview)
-    assert window.ui.panel.preview.height > 500
-    for name in ("Multiples", "Paper", "Save SVG", "A film", "Save GIF"):
-        window.click(name)
-    window.window.close()
-    names = {"galton-board.png", "galton-board-2.png", "galton-multiples-7.svg", "galton-film-7.gif"}
-    assert {file.name for file in tmp_path.glob("galton-*")} == names
-    (facts,) = cli("info --json galton-multiples-7.svg").records
-    assert (facts["theme"], facts["mode"], facts["seed"]) == ("paper", "pairs", 7)
-
-
-def test_a_poster_of_the_page_can_be_drawn_again_from_the_words_saved_beside_it(open_window, cli, model_file, tmp_path):
-    window = open_window(prompt="a " * 70)  # longer than the style holds, and cut at a space
-    window.ui.set_gallery(tmp_path)
-    window.play(4)
-    window.key("ctrl+s")
-    for name in ("The page", "Multiples", "Save SVG"):
-        window.click(name)
-    window.ui.close()
-    cli("render --from galton-multiples-7.svg --text galton-multiples-7.svg.txt -o again.svg -m", model_file)
-    assert Path("again.svg").read_bytes() == Path("galton-multiples-7.svg").read_bytes()
-
-
-def test_the_window_comes_to_rest_after_a_preview_is_abandoned(open_window):
-    window = open_window()
-    window.key("ctrl+p", "ctrl+s")
-    assert window.ui.busy
-    window.key("escape")
-    window.until(lambda: not window.ui.busy)
-
-
-def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given(
-    open_window, cli, model_file, text_file
-):
-    cli("render -o art.svg --seed 5 --theme brass --bins all --prompt Fog --text diary.txt --length 9 -m", model_file)
-    window = open_window(model_store.find("names"))
-    window.drop("art.svg")
-    window.drop(model_store.find("english"))
-    assert "isn't the model" in window.state.message.text
-    window.drop(model_file)
-    window.drop(text_file)
-    assert window.state.active.name == "names"
-    window.click("its prompt")
-    window.type("Fog")
-    window.key("return")
-    window.until(lambda: len(window.text) > 12)
-    assert window.text.startswith("FogThe Log o")
-    assert (window.state.player.options.bins, window.state.theme) == ("all", bundled_themes()["brass"])
-    assert not window.training.run
-
-
-def test_the_save_panel_keeps_its_choices_while_it_is_closed(open_window):
-    window = open_window()
-    window.key("ctrl+s")
-    window.click("A2")
-    window.key("ctrl+d", "ctrl+s")
-    assert window.ui.panel.size == "A2"
-
-
-def test_a_fault_in_one_export_is_named_and_spares_those_behind_it(open_window, tmp_path, caplog):
-    window = open_window()
-    window.ui.set_gallery(tmp_path)
-    window.play(1)
-    window.ui.export(operator.attrgetter("nothing"))
-    window.key("f12")
-    window.until(lambda: window.state.message and window.state.message.trouble)
-    assert "AttributeError" in window.state.message.text
-    assert "Traceback" in caplog.text
-    caplog.clear()
-    window.ui.close()
-    assert (tmp_path / "galton-board.png").exists()

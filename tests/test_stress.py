@@ -16,6 +16,7 @@ import galton
 from galton import model_store
 from galton.app.panels.chooser import Chooser
 from galton.app.settings import Settings
+from galton.app.studio.panel import StudioPanel
 
 EVENTS, KILLS = int(os.environ.get("GALTON_EVENTS", 1500)), int(os.environ.get("GALTON_KILLS", 2))
 SAVED = Path(__file__).with_name("saved")
@@ -27,22 +28,25 @@ KEYS += ["space", "left", "right", "up", "down", "tab", "return", "escape", "bac
 KEYS += ["page down", "page up"]
 
 
-def test_random_events_break_nothing(open_window, model_file, text_file, home, tmp_path):
+@pytest.mark.parametrize("in_studio", [False, True])
+def test_random_events_break_nothing(open_window, model_file, text_file, home, tmp_path, in_studio):
     (home / "models").mkdir(parents=True)
     window, chance = open_window(shutil.copy(model_file, home / "models" / "own.safetensors")), random.Random(0)
     files = [text_file, tmp_path / "missing.txt", SAVED / "poster-1.svg", model_file, *model_store.bundled().values()]
-    while window.events < EVENTS:
+    while window.events < EVENTS / (3 if in_studio else 1):
         ui = window.ui
+        if in_studio and not isinstance(ui.panel, StudioPanel):
+            window.key("escape", "ctrl+s")
         area, controls = ui.widgets.canvas.area, ui.widgets.controls.all
         anywhere = chance.uniform(-9, area.width + 9), chance.uniform(-9, area.height + 9)
         ui.set_gallery(tmp_path)
         if not ui.folder.is_relative_to(tmp_path):  # keep the file chooser at home
             ui.folder = tmp_path
-            ui.show(None if isinstance(ui.panel, Chooser) else ui.panel)
+            ui.show(None if isinstance(getattr(ui.panel, "chooser", ui.panel), Chooser) else ui.panel)
         if len(ui.saving) > 1:
             ui.exports.abort()
             ui.saving.clear()
-        match chance.choices(range(7), (1, 1, 25, 10, 14, 8, 50))[0]:
+        match chance.choices(range(7), (1, 1, 90 if in_studio else 25, 10, 14, 8, 50))[0]:
             case 0:
                 window.window.native.size = chance.randrange(640, 1500), chance.randrange(420, 900)
             case 1:

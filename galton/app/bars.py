@@ -10,8 +10,8 @@ from galton.app.panels.guess import GuessPanel
 from galton.app.panels.inside import InsidePanel, toggle_inside
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel, slider_track
-from galton.app.panels.save import SavePanel, toggle_save
 from galton.app.panels.train import TrainPanel
+from galton.app.studio.panel import StudioPanel, toggle_studio
 from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import GAP, take, take_left
 from galton.draw.canvas import CENTRE, RIGHT, SMALL
@@ -27,7 +27,7 @@ _BUTTON = 32.0
 _PANELS: dict[str, tuple[type, Callable[[UiState], None]]] = {
     "Guess": (GuessPanel, lambda ui: ui.toggle(GuessPanel)),
     "Inside": (InsidePanel, toggle_inside),
-    "Make": (SavePanel, toggle_save),
+    "Make": (StudioPanel, toggle_studio),
     "···": (OptionsPanel, keys.toggle_options),
 }
 
@@ -115,7 +115,8 @@ def draw_bottom(ui: UiState, board: FRect) -> None:
     """A message, or else what can be done with the board. A long message grows upwards, over the piles at most."""
     state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
     row = FRect(board.left + 16, board.bottom, board.width - 32, BOTTOM - 6)
-    text = state.message.text if state.message else state.opening.caption if state.opening else ""
+    opening = state.opening.caption if state.opening and not isinstance(ui.panel, StudioPanel) else ""
+    text = state.message.text if state.message else opening
     if text:
         size = 16 if canvas.measure(text, 16) < row.width else 13
         lines = canvas.wrap(text, row.width - 16, size)[:6]

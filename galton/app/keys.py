@@ -11,10 +11,10 @@ from galton.app.panels.inside import toggle_inside
 from galton.app.panels.kept import KeptPanel
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel
-from galton.app.panels.save import toggle_save
 from galton.app.panels.takes import TakesPanel
 from galton.app.panels.train import TrainPanel, choose_file, paste
 from galton.app.settings import SLIDERS
+from galton.app.studio.panel import toggle_studio
 from galton.app.ui_state import Panel, UiState
 from galton.board.bins import KINDS
 from galton.draw.boxes import split, take
@@ -144,7 +144,7 @@ KEYS = (
         "the tour; PgDn and PgUp turn it",
         {"ctrl+t": tour.toggle, "page down": _turn(1), "page up": _turn(-1)},
     ),
-    Key("Ctrl S", "make a print or a clip", {"ctrl+s": toggle_save}),
+    Key("Ctrl S", "make a print or a clip", {"ctrl+s": toggle_studio}),
     Key("Ctrl ,", "options", {"ctrl+,": toggle_options}),
     Key("Ctrl Shift T", "the next theme", {"ctrl+shift+t": _next_theme}),
     Key("F11, F12", "full screen, screenshot", {"f11": UiState.toggle_full_screen, "f12": UiState.screenshot}),

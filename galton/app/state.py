@@ -86,6 +86,9 @@ class AppState:
         self.player.advance(dt)
         if self.speaker:
             self.speaker.play(self.scene)
+        self.age_message(dt)
+
+    def age_message(self, dt: float) -> None:
         if self.message:
             self.message.seconds -= dt
             self.message = self.message if self.message.seconds > 0 else None

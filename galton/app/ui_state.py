@@ -60,7 +60,7 @@ class UiState:
     state: AppState
     widgets: Widgets
     panel: Panel | None = None
-    save_panel: Panel | None = None  # kept, with its choices, while it is closed
+    studio: Panel | None = None  # kept, with its choices, while it is closed
     popup: Callable[["UiState"], None] | None = None
     tour: int | None = None  # the step that is on show
     short_tour: bool = True  # it follows the ten-minute path
@@ -79,7 +79,8 @@ class UiState:
 
     @property
     def busy(self) -> bool:
-        return self.state.busy or self.training.busy or bool(self.saving or (self.panel and self.panel.busy))
+        board = self.state.message is not None if self.panel and self.panel is self.studio else self.state.busy
+        return board or self.training.busy or bool(self.saving or (self.panel and self.panel.busy))
 
     @property
     def scene(self) -> Scene:

@@ -16,6 +16,7 @@ from galton.app.panels.inside import InsidePanel
 from galton.app.panels.train import learn, receive
 from galton.app.pointer import BoardPointer
 from galton.app.state import AppState
+from galton.app.studio.panel import StudioPanel
 from galton.app.ui_state import UiState
 from galton.draw.canvas import Canvas
 from galton.draw.renderer import SceneRenderer
@@ -52,6 +53,9 @@ class Window:
         self._pointer.update(self.ui)
         with self.reporting_mistakes():
             self.ui.update()
+        if studio := self._studio:
+            self._studio_frame(studio, dt)
+            return
         if self.ui.scene is not self.ui.state.scene:
             self.ui.scene.advance(dt)
         self._lay_out()  # a panel may have come or gone
@@ -68,9 +72,28 @@ class Window:
         self._follow_ui()
 
     @property
+    def _studio(self) -> StudioPanel | None:
+        """While it is open, it has the window and the keys to itself, and the board stands still."""
+        return self.ui.panel if isinstance(self.ui.panel, StudioPanel) else None
+
+    def _studio_frame(self, studio: StudioPanel, dt: float) -> None:
+        ui, canvas = self.ui, self.ui.widgets.canvas
+        ui.state.age_message(dt)
+        with self.reporting_mistakes():
+            studio.advance(ui, 0 if self.hidden else dt)
+        if not self.hidden:
+            ui.widgets.controls.begin_frame()
+            studio.draw(ui, canvas.area)
+            bars.draw_bottom(ui, studio.stage)
+            if ui.popup:
+                ui.popup(ui)
+            self.native.flip()
+        self._follow_ui()
+
+    @property
     def busy(self) -> bool:
         """Whether a next frame would differ without the user's doing."""
-        return self.ui.busy or self.page.busy or self.ui.widgets.controls.held is not None
+        return self.ui.busy or (self.page.busy and not self._studio) or self.ui.widgets.controls.held is not None
 
     def close(self) -> None:
         self.native.destroy()
@@ -106,12 +129,16 @@ class Window:
             case pygame.DROPFILE:
                 files = [event, *(other for other in self.events if other.type == pygame.DROPFILE)]
                 self.events = deque(other for other in self.events if other.type != pygame.DROPFILE)
-                receive(ui, [Path(dropped.file) for dropped in files])
+                paths = [Path(dropped.file) for dropped in files]
+                if not (self._studio and self._studio.receive(ui, paths)):
+                    receive(ui, paths)
             case pygame.DROPTEXT:  # on X11, one line at a time
                 self._dropped_lines.append(event.text)
             case pygame.DROPCOMPLETE if self._dropped_lines:
                 text, self._dropped_lines = "\n".join(self._dropped_lines), []
-                if len(text) <= FEWEST_CHARACTERS and ui.state.endless:  # too little to learn
+                if self._studio:
+                    self._studio.draft.area.insert(text)
+                elif len(text) <= FEWEST_CHARACTERS and ui.state.endless:  # too little to learn
                     ui.state.type(text)
                 else:
                     learn(ui, "dropped", text)
@@ -119,11 +146,11 @@ class Window:
                 self._held.discard(event.key)
             case pygame.KEYDOWN:
                 self._held.add(event.key)
-                if not (controls.handle(event) or self.page.handle(ui, event)):
+                if not (controls.handle(event) or (self._studio or self.page).handle(ui, event)):
                     keys.press(ui, event, repeated=repeated)
             case pygame.TEXTINPUT | pygame.TEXTEDITING:
                 if not controls.handle(event):
-                    self.page.handle(ui, event)
+                    (self._studio or self.page).handle(ui, event)
             case _:
                 controls.handle(event)
 

@@ -42,6 +42,11 @@ class Canvas:
         left, top = round(box.left * self.scale), round(box.top * self.scale)
         return Rect(left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top)
 
+    def inset(self, box: FRect, points: float = 1) -> FRect:
+        """Smaller by the same whole number of pixels on every side, so that a border is even at any scale."""
+        border = 2 * max(1, round(points * self.scale))
+        return FRect([length / self.scale for length in self.pixels(box).inflate(-border, -border)])
+
     @contextmanager
     def clipped(self, box: FRect) -> Iterator[None]:
         before = self.surface.get_clip()

@@ -1,21 +1,34 @@
 """What the window can have made in the background. Each is pickled, and carried out in a job queue's process."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pygame
 
 from galton.draw.canvas import as_png
 from galton.export.artwork import Artwork
 from galton.export.film import Film
+from galton.export.requests import ClipRequest, PrintRequest
+from galton.export.styles import style_of
 from galton.jobs.child import Context
+from galton.writing.writer import Writer
 from galton_model import files
 from galton_model.activations import TrainingStep
+from galton_model.errors import Mistake
 from galton_model.model import Model
+from galton_model.text.reading import Reading, read_files
 
 if TYPE_CHECKING:
     from galton.export.poster import Poster
+
+Part = tuple[float, float, float, float]  # of a page: left, top, width and height, as shares of it
+
+LONGEST_TEXT = 2_000_000
+KEPT_POSTERS = 10
+QUICK_LENGTH = 2000  # characters. A shorter poster is finished even if it is overtaken, so that typing shows something
+SQUARE = 12  # pixels
 
 
 class Pixels(NamedTuple):
@@ -32,27 +45,61 @@ class Pixels(NamedTuple):
         return pygame.image.frombytes(self.rgb, self.size, "RGB")
 
 
-@dataclass(frozen=True)
-class Preview:
-    artwork: Artwork
-    model: Model
-    room: tuple[int, int]
-
-    def __call__(self, context: Context) -> Pixels:
-        return Pixels.of(_poster(self.artwork, self.model, context).preview(self.room))
+class PrintPreview(NamedTuple):
+    pixels: Pixels
+    colours: dict[str, Any]  # a theme's entries, before the design's single colours are put in
+    notice: str
 
 
-def save_poster(artwork: Artwork, model: Model, path: Path, words: str, context: Context) -> str:
-    """Any `words` go in a file beside it."""
-    path = files.save(path, _poster(artwork, model, context).file(path.suffix))
-    if not words:
+class ClipPreview(NamedTuple):
+    film: Film
+    ending: Pixels | None
+    colours: dict[str, Any]
+    notice: str
+
+
+def preview_print(request: PrintRequest, room: tuple[int, int], part: Part, context: Context) -> PrintPreview:
+    artwork = request.artwork()
+    picture = _poster(artwork, request.model, context).preview(room, part)
+    notice = Writer(request.model, artwork.options).notice
+    if artwork.length < len(request.options.words.strip()) and artwork.length == style_of(artwork.design.style).longest:
+        notice = f"This style holds {artwork.length:,} characters, so it shows the start of the text."
+    return PrintPreview(
+        Pixels.of(_on_squares(picture) if artwork.design.transparent else picture), artwork.theme, notice
+    )
+
+
+def preview_clip(request: ClipRequest, room: tuple[int, int], context: Context) -> ClipPreview:
+    film = request.film()
+    ending = film.ending()
+    picture = Pixels.of(_poster(ending, film.script.model, context).preview(room)) if ending else None
+    notice = film.notice or Writer(film.script.model, film.script.options).notice
+    return ClipPreview(film, picture, film.colours, notice)
+
+
+def save_poster(request: PrintRequest, path: Path, keep_words: bool, context: Context) -> str:
+    """With `keep_words`, any that the poster doesn't carry go in a file beside it."""
+    artwork = request.artwork()
+    path = files.save(path, _poster(artwork, request.model, context).file(path.suffix))
+    if artwork.open_words or not (keep_words and artwork.options.words):
         return f"Saved {path}"
-    beside = files.save(path.with_name(f"{path.name}.txt"), words.encode())
+    beside = files.save(path.with_name(f"{path.name}.txt"), request.options.words.encode())
     return f"Saved {path}. It doesn't carry its words, so they are beside it, in {beside.name}."
 
 
-def save_film(film: Film, path: Path, context: Context) -> str:
+def save_film(request: ClipRequest, path: Path, context: Context) -> str:
+    film = request.film()
     return f"Saved {files.save(path, lambda file: film.record(file, path.suffix, context.progress))}"
+
+
+def read_words(paths: list[Path], context: Context) -> Reading:
+    reading = read_files(paths)
+    if not reading.text:
+        raise Mistake(f"{paths[0].name} is empty.")
+    if len(reading.text) <= LONGEST_TEXT:
+        return reading
+    notice = f"{reading.notice} Only the first {LONGEST_TEXT:,} characters are taken.".strip()
+    return replace(reading, text=reading.text[:LONGEST_TEXT], notice=notice)
 
 
 def save_screenshot(pixels: Pixels, path: Path, context: Context) -> str:
@@ -65,15 +112,28 @@ def take_training_step(model: Model, rows: tuple[str, ...], context: Context | N
     return demonstrate(model, rows)
 
 
-_latest: dict[object, "Poster"] = {}
+def _on_squares(picture: pygame.Surface) -> pygame.Surface:
+    """Grey squares show through where it is transparent."""
+    x, y = np.indices(picture.size) // SQUARE
+    squares = pygame.surfarray.make_surface(np.dstack([138 + 18 * ((x + y) % 2)] * 3).astype(np.uint8))
+    squares.blit(picture)
+    return squares
+
+
+_kept: dict[object, "Poster"] = {}  # the one last used is last
 
 
 def _poster(artwork: Artwork, model: Model, context: Context) -> "Poster":
-    """Another theme, size or caption needs no new balls, so the latest poster is kept."""
+    """Other colours or another size need no new balls, so the latest posters are kept."""
     from galton.export.poster import Poster
 
+    def report(share: float) -> None:
+        context.progress(share)
+        if artwork.length > QUICK_LENGTH and context.share == share and context.cancelled():
+            raise Mistake("It was no longer wanted.")
+
     key = artwork.subject
-    if key not in _latest:
-        _latest.clear()
-        _latest[key] = Poster.make(artwork, model, context.progress)
-    return replace(_latest[key], artwork=replace(artwork, seal=_latest[key].artwork.seal))
+    poster = _kept[key] = _kept.pop(key) if key in _kept else Poster.make(artwork, model, report)
+    if len(_kept) > KEPT_POSTERS:
+        del _kept[next(iter(_kept))]
+    return replace(poster, artwork=replace(artwork, seal=poster.artwork.seal))

@@ -102,8 +102,13 @@ class Widgets:
         self.canvas.box(box, self.canvas.theme.line, box.height / 2)
         self.canvas.box(FRect(box.topleft, (box.width * share, box.height)), self.canvas.theme.focus, box.height / 2)
 
-    def field(self, box: FRect, name: str, value: str, enter: Callable[[str], object], hint: str = "") -> Entry:
-        """Shows `value` until someone types. Enter hands over the text; Escape takes the typing back."""
+    def field(
+        self, box: FRect, name: str, value: str, enter: Callable[[str], object], hint: str = "", *, live: bool = False
+    ) -> Entry:
+        """Shows `value` until someone types. Enter hands over the text, and Escape takes the typing back.
+
+        If it is `live`, the text is handed over after each key.
+        """
         canvas, theme, room = self.canvas, self.canvas.theme, box.inflate(-20, 0)
         if name not in self._entries or self._entries[name][0] != value:
             self._entries[name] = value, Entry(value)
@@ -130,10 +135,13 @@ class Widgets:
                 self.controls.focus = ""
             else:
                 entry.edit(event)
+                if live:
+                    self._entries[name] = entry.text, entry
+                    enter(entry.text)
             return pressed not in ("up", "down", "page up", "page down", "ctrl+q")
 
         self.add(Control(name, box, point=point, key=key, types=True), theme.line)
-        canvas.box(box.inflate(-2, -2), theme.background, RADIUS - 1)
+        canvas.box(canvas.inset(box), theme.background, RADIUS - 1)
         with canvas.clipped(room.inflate(6, 0)):
             if focused and entry.selected:
                 canvas.box(FRect(left, box.top + 6, width, box.height - 12), theme.faded(theme.focus, 0.5))

@@ -20,10 +20,13 @@ from galton_model.text.cleaning import tidy
 
 class Chooser(Panel):
     def __init__(
-        self, ui: UiState, title: str, choose: Callable[[Path], object], save_as: str = "", *, folder: bool = False
-    ) -> None:
+        self, ui: UiState, title: str, choose: Callable[[Path], object], save_as: str = "", *, folder: bool = False,
+        suffixes: tuple[str, ...] = (), leave: Callable[[], object] | None = None,
+    ) -> None:  # fmt: skip
+        """With `suffixes`, only such files are listed. `leave` is for a panel that shows it inside itself."""
         self.title, self.choose, self.save_as = title, choose, save_as
-        self.back: Panel | None = ui.panel
+        self.suffixes, self._host = suffixes, ui.panel if leave else self
+        self.leave = leave or partial(ui.show, ui.panel)
         self.entries: list[tuple[str, bool]] = []  # each name, and whether it is a folder's
         with suppress(Mistake):
             self._enter(ui, ui.folder)
@@ -39,7 +42,7 @@ class Chooser(Panel):
                 self._enter(ui, ui.folder)
                 self._finish(ui, chosen)
             elif chosen is None:
-                ui.show(self.back)
+                self.leave()
         self.busy = bool(self._asked)
 
     def close(self) -> None:
@@ -65,12 +68,13 @@ class Chooser(Panel):
         def finish(name: str) -> None:
             self._finish(ui, folder / name)
 
+        action = {}
         if self.save_as:
             entry = widgets.field(take(box, 32), "file name", self.save_as, finish)
             action = {"Save here": lambda: finish(entry.text)}
-        else:
+        elif not self.suffixes:
             action = {"Use this folder": lambda: finish("")}
-        widgets.buttons(take(box, 32), {"Cancel": partial(ui.show, self.back), **action})
+        widgets.buttons(take(box, 32), {"Cancel": self.leave, **action})
 
     def _pick(self, ui: UiState, path: Path) -> None:
         if path.is_dir():
@@ -84,13 +88,13 @@ class Chooser(Panel):
         if self.save_as and path.exists():
             raise Mistake(f"{path.name} is already there. Choose another name.")
         self.choose(path)
-        if ui.panel is self:
-            ui.show(self.back)
+        if ui.panel is self._host:
+            self.leave()
 
     def _enter(self, ui: UiState, folder: Path) -> None:
         try:
             with os.scandir(folder) as found:
-                entries = [(entry.name, entry.is_dir()) for entry in found if not _uninteresting(entry.name)]
+                entries = [(entry.name, entry.is_dir()) for entry in found if self._lists(entry)]
         except OSError as error:
             raise Mistake(f"Can't open {folder}: {error.strerror}.") from error
         self.entries = sorted(entries, key=lambda entry: (not entry[1], entry[0].casefold()))
@@ -98,11 +102,14 @@ class Chooser(Panel):
         if ui.widgets.controls.focus:
             ui.widgets.controls.focus = f"in {ui.folder}:0"
 
+    def _lists(self, entry: os.DirEntry[str]) -> bool:
+        if entry.name.startswith("."):
+            return False
+        if self.suffixes:
+            return entry.is_dir() or entry.name.lower().endswith(self.suffixes)
+        return not (mimetypes.guess_type(entry.name)[0] or "").startswith(("image", "audio", "video"))
+
 
 def _path(typed: str) -> str:
     """Windows copies a path with quotation marks around it."""
     return os.path.expanduser(tidy(typed).strip('"'))  # noqa: PTH111 (pathlib raises on an unknown ~name)
-
-
-def _uninteresting(name: str) -> bool:
-    return name.startswith(".") or (mimetypes.guess_type(name)[0] or "").startswith(("image", "audio", "video"))

@@ -5,6 +5,7 @@ from functools import partial
 from pygame import FRect
 
 from galton.app.kept import KeptLine
+from galton.app.studio.panel import make_card
 from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.text_layout import TextLayout
@@ -26,10 +27,11 @@ class KeptPanel(Panel):
             widgets.words(box, "Select a line that you like and press Keep. It will still be here tomorrow.")
             return
         chosen = self.chosen if self.chosen in kept.lines else kept.lines[0]
-        for number, row in widgets.rows(take(box, box.height - 84, 8), "kept line", len(kept.lines), ROW):
+        for number, row in widgets.rows(take(box, box.height - 122, 8), "kept line", len(kept.lines), ROW):
             self._draw_line(ui, row, number, on=kept.lines[number] == chosen)
         one = {"Copy": partial(ui.copy_text, chosen.text), "Remove": partial(kept.remove, chosen)}
         widgets.buttons(take(box, 32), {**one, "To the page": partial(ui.state.type, chosen.text)})
+        widgets.button(take(box, 32), "Make a card of it", partial(make_card, ui, chosen.text))
         everything = "\n\n".join(line.text for line in kept.lines) + "\n"
         save = partial(self._save, ui, everything)
         widgets.buttons(take(box, 32), {"Copy all": partial(ui.copy_text, everything), "Save all as text": save})

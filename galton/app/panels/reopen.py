@@ -6,7 +6,7 @@ from pathlib import Path
 from pygame import FRect
 
 from galton.app.panels.chooser import Chooser
-from galton.app.panels.save import SavePanel
+from galton.app.studio.panel import open_studio
 from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.theme import theme_of
@@ -52,8 +52,7 @@ class ReopenPanel(Panel):
             artwork = self.artwork.supplied(self.model.card.alphabet, self.prompt, self.words)
             if not artwork.withheld:
                 ui.state.restore(self.model, artwork.options, theme_of(artwork.theme))
-                ui.save_panel = SavePanel(artwork)
-                ui.show(ui.save_panel)
+                open_studio(ui).reopen(artwork, self.model)
 
     def _set_prompt(self, ui: UiState, prompt: str) -> None:
         self.prompt = prompt

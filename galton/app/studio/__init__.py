@@ -1,0 +1,1 @@
+"""The studio, where prints and clips are designed. It takes the whole window."""

@@ -1,0 +1,73 @@
+"""The clip in the middle of the studio, playing round and round."""
+
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from galton.app.studio.previews import Previews, Wanted
+from galton.draw.boxes import take_left
+from galton.draw.canvas import RIGHT, SMALL, Canvas
+from galton.export.film import FilmFrames
+from galton.export.jobs import ClipPreview, preview_clip
+from galton.export.requests import ClipRequest
+from galton.export.sizes import parse_size
+from galton.ui.widgets import Widgets
+from galton_model.errors import Mistake
+
+
+class ClipView:
+    """The job works out the drops and the print. The frames are drawn here, by the code that draws the file's."""
+
+    def __init__(self) -> None:
+        self.previews: Previews[ClipPreview] = Previews()
+        self.frames: FilmFrames | None = None
+        self.paused = False
+        self._room = FRect()
+
+    @property
+    def result(self) -> ClipPreview | Mistake | None:
+        return self.previews.results.get("clip")
+
+    @property
+    def playing(self) -> bool:
+        return self.frames is not None and not self.paused
+
+    def update(self, canvas: Canvas, room: FRect, request: ClipRequest, dt: float) -> None:
+        self._room = room
+        size = pygame.Rect((0, 0), parse_size(request.design.size, "film").pixels).fit(canvas.pixels(room)).size
+        fresh = self.previews.update({"clip": Wanted(preview_clip, request, (size,))})
+        if fresh or (self.frames and self.frames.time > self.frames.film.seconds):
+            self.restart()
+        elif self.frames and not self.paused:
+            self.frames.advance(dt)
+
+    def restart(self) -> None:
+        self.frames = None
+        if isinstance(clip := self.result, ClipPreview):
+            (size,) = self.previews.drawn["clip"].arguments
+            self.frames = FilmFrames(clip.film, size, clip.ending.surface() if clip.ending else None)
+            self.frames.advance(0)
+
+    def draw(self, widgets: Widgets) -> None:
+        canvas = widgets.canvas
+        if self.frames:
+            place = self.frames.surface.get_rect(center=canvas.pixels(self._room).center)
+            with canvas.clipped(self._room.inflate(4, 4)):
+                canvas.surface.fill(canvas.theme.line, place.inflate(2, 2))
+                canvas.surface.blit(self.frames.surface, place)
+
+    def draw_controls(self, widgets: Widgets, row: FRect) -> None:
+        if not (frames := self.frames):
+            return
+        row = FRect(0, 0, min(row.width, 420), row.height).move_to(center=row.center)
+        pause = partial(setattr, self, "paused", not self.paused)
+        widgets.button(take_left(row, 64), "Play" if self.paused else "Pause", pause, name="play")
+        widgets.button(take_left(row, 64, 14), "Again", self.restart)
+        seconds, canvas = frames.film.seconds, widgets.canvas
+        canvas.text(f"{seconds:g} s", row.right, row.centery, canvas.theme.muted, SMALL, at=RIGHT)
+        widgets.meter(take_left(row, row.width - 40).inflate(0, 4 - row.height), min(1.0, frames.time / seconds))
+
+    def close(self) -> None:
+        self.previews.close()
+        self.frames = None

@@ -1,0 +1,82 @@
+"""What is being made in the studio: its words, its design, and whether the file may carry the words."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from galton.draw.theme import theme_of
+from galton.export.artwork import Artwork
+from galton.export.design import CHOICES, DEFAULTS, Design
+from galton.export.requests import ClipRequest, PrintRequest
+from galton.ui.text_area import TextArea
+from galton.writing.options import Options
+from galton_model.model import Model
+
+FIRST_STYLE = "threads"
+SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
+GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
+HINT = "Type or paste your words here: a poem, vows, a name."
+_NOT_FOR_CLIPS = {name: DEFAULTS[name] for name, choice in CHOICES.items() if choice.group == "Printing"}
+
+
+@dataclass
+class Draft:
+    model: Model
+    options: Options  # the board's, which write the text if none is given
+    design: Design = field(default_factory=lambda: Design(FIRST_STYLE))
+    area: TextArea = field(default_factory=lambda: TextArea("words", HINT))
+    reopened: Artwork | None = None
+    from_file: str = ""  # the text that was last read from one
+    is_clip: bool = False
+    shape: str = "portrait"
+    seconds: int = 0  # 0 leaves it to the text
+    statistics: bool = False
+    sound: bool = False
+    _consent: object = None  # the model and the words that the file may carry
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.area.text) and not self.area.text.isspace()
+
+    @property
+    def writing(self) -> Options:
+        if self.reopened and self.reopened.options.words == self.area.text and self.reopened.options == self.options:
+            return self.options
+        if self.has_words:
+            return replace(self.options, words=self.area.text, prompt="", mode="gpt")
+        return replace(self.options, words="")
+
+    @property
+    def with_words(self) -> bool:
+        return self._consent == self._private
+
+    @property
+    def _private(self) -> object:
+        return self.model, self.writing.prompt, self.writing.words
+
+    def update(self) -> None:
+        """Consent ends with what it was given for, and doesn't come back with it."""
+        self._consent = self._consent if self.with_words else None
+
+    def toggle_consent(self) -> None:
+        self._consent = None if self.with_words else self._private
+
+    def change(self, **choices: Any) -> None:
+        self.design = replace(self.design, **choices)
+
+    def reopen(self, artwork: Artwork, model: Model) -> None:
+        """An older poster has only its colours, so its theme is known by those."""
+        design = artwork.design
+        design = replace(design, theme=design.theme or theme_of(artwork.theme).name)
+        self.model, self.options, self.design = model, artwork.options, design
+        self.reopened, self.is_clip = replace(artwork, design=design), False
+        self.area.set_text(artwork.options.words)
+        self.from_file = self.area.text
+        self._consent = self._private if artwork.with_words else None
+
+    def print_request(self) -> PrintRequest:
+        return PrintRequest(self.model, self.writing, self.design, self.with_words, self.reopened)
+
+    def clip_request(self, *, gif: bool = False) -> ClipRequest:
+        size = GIF_SIZES[self.shape] if gif else self.shape
+        design = replace(self.design, size=size, small_print=False, **_NOT_FOR_CLIPS)
+        return ClipRequest(self.model, self.writing, design, self.seconds, self.statistics, self.sound)

@@ -1,0 +1,103 @@
+"""The user's text in every style, and in other arrangements of the chosen one, to pick from."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from galton.app.studio.draft import Draft
+from galton.app.studio.previews import Previews, Wanted
+from galton.app.studio.print_view import WHOLE
+from galton.draw.boxes import split, take
+from galton.draw.canvas import CENTRE, SMALL, Canvas
+from galton.export.design import CHOICES
+from galton.export.jobs import PrintPreview, preview_print
+from galton.export.requests import PrintRequest
+from galton.export.styles import STYLES
+from galton.ui.controls import Control
+from galton.ui.widgets import Widgets
+
+COLUMNS = 3
+NAME, HEADING, ABOUT = 22.0, 30.0, 46.0  # heights
+LONGEST = 1500  # characters that a thumbnail draws
+
+
+class Thumbnails:
+    def __init__(self) -> None:
+        self.previews: Previews[PrintPreview] = Previews()
+        self._pictures: dict[Hashable, pygame.Surface] = {}
+        self._cells: dict[str | int, FRect] = {}  # by a style's name, or a place in the row of variations
+        self._about, self._heading = FRect(), FRect()
+
+    def update(self, canvas: Canvas, box: FRect, draft: Draft, *, waiting: bool) -> None:
+        """While `waiting` for the large preview, no other is begun."""
+        self._lay_out(box.copy())
+        request, wanted = replace(draft.print_request(), longest=LONGEST), dict[Hashable, Wanted]()
+        if draft.is_clip:
+            request = replace(request, design=draft.clip_request().design, with_words=True)
+        for slot, cell in self._cells.items():
+            room = canvas.pixels(_picture_room(cell, named=isinstance(slot, str))).size
+            wanted[slot] = Wanted(preview_print, _varied(request, slot), (room, WHOLE))
+        if (fresh := self.previews.update({} if waiting else wanted)) is not None:
+            if isinstance(result := self.previews.results[fresh], PrintPreview):
+                self._pictures[fresh] = result.pixels.surface()
+            else:
+                self._pictures.pop(fresh, None)
+
+    def draw(self, widgets: Widgets, draft: Draft) -> None:
+        design = draft.design
+        for name in STYLES:
+            self._draw_cell(widgets, name, name.title(), partial(draft.change, style=name), on=name == design.style)
+        widgets.words(self._about.copy(), STYLES[design.style].about)
+        widgets.label(self._heading, "Variations")
+        button = FRect(self._heading.right - 64, self._heading.top + 2, 64, 26)
+        widgets.button(button, "More", partial(draft.change, variation=_variation(design.variation, COLUMNS)))
+        for place in range(COLUMNS):
+            number = _variation(design.variation, place)
+            pick = partial(draft.change, variation=number)
+            self._draw_cell(widgets, place, f"variation {place + 1}", pick, on=number == design.variation)
+
+    def close(self) -> None:
+        self.previews.close()
+        self._pictures = {}
+
+    def _lay_out(self, box: FRect) -> None:
+        names = list(STYLES)
+        rows = [names[first : first + COLUMNS] for first in range(0, len(names), COLUMNS)]
+        height = min(130.0, (box.height - ABOUT - HEADING - 10 - (NAME + 4) * len(rows)) / (len(rows) + 1))
+        for row in rows:
+            self._cells.update(zip(row, split(take(box, height + NAME, 4), COLUMNS, 4), strict=False))
+        self._about, self._heading = take(box, ABOUT, 0).move(0, 4), take(box, HEADING, 4)
+        self._cells.update(enumerate(split(take(box, height), COLUMNS, 4)))
+
+    def _draw_cell(self, widgets: Widgets, slot: str | int, name: str, pick: partial[None], *, on: bool) -> None:
+        canvas, theme, cell = widgets.canvas, widgets.canvas.theme, self._cells[slot]
+        widgets.add(Control(name, cell, pick), theme.line if on else theme.panel)
+        room = _picture_room(cell, named=isinstance(slot, str))
+        if picture := self._pictures.get(slot):
+            place = picture.get_rect(center=canvas.pixels(room).center)
+            with canvas.clipped(cell):
+                canvas.surface.fill(theme.muted if on else theme.line, place.inflate(2, 2))
+                canvas.surface.blit(picture, place)
+        else:
+            canvas.box(FRect(0, 0, 210, 297).fit(room), theme.control, 3)
+        if isinstance(slot, str):
+            canvas.text(name, cell.centerx, cell.bottom - 14, theme.ink if on else theme.muted, SMALL, at=CENTRE)
+
+
+def _picture_room(cell: FRect, *, named: bool) -> FRect:
+    return FRect(cell.topleft, (cell.width, cell.height - NAME * named)).inflate(-12, -12)
+
+
+def _varied(request: PrintRequest, slot: str | int) -> PrintRequest:
+    design = request.design
+    if isinstance(slot, str):
+        return replace(request, design=replace(design, style=slot, variation=0))
+    return replace(request, design=replace(design, variation=_variation(design.variation, slot)))
+
+
+def _variation(chosen: int, place: int) -> int:
+    """At a place in the row that has the chosen one. After the last comes the first."""
+    return (chosen - chosen % COLUMNS + place) % int(CHOICES["variation"].limits[1] + 1)

@@ -1,0 +1,68 @@
+"""A print or a clip as the window asks for it. Asking costs nothing: all the work is done in a job."""
+
+from dataclasses import dataclass, replace
+
+from galton.export.artwork import Artwork, plan
+from galton.export.colours import base_entries
+from galton.export.design import Design
+from galton.export.film import USUAL_SECONDS, Film, reading_seconds, writing_seconds
+from galton.scene.film_scripts import FilmScript
+from galton.writing.options import Options
+from galton.writing.writer import Writer
+from galton_model.errors import Mistake
+from galton_model.model import Model
+from galton_model.text.cleaning import clean
+
+LONGEST_FITTED = 60  # seconds, of a clip that takes its length from its text
+
+
+@dataclass(frozen=True)
+class PrintRequest:
+    model: Model
+    options: Options  # with the words as they were typed
+    design: Design
+    with_words: bool = False
+    reopened: Artwork | None = None  # it is drawn exactly as it was, for as long as its words and style are kept
+    longest: int | None = None  # characters, to make a thumbnail quick
+
+    @property
+    def subject(self) -> object:
+        """Requests with different subjects share no work."""
+        return self.model, self.options, self.design.style
+
+    def artwork(self) -> Artwork:
+        if self.model.path is None:
+            raise Mistake("A print needs a saved model. It will appear here when the training has ended.")
+        old, design, options = self.reopened, self.design, _cleaned(self.options)
+        length = self.longest if self.longest and len(options.words) > self.longest else None
+        new = plan(self.model, options, design, length, self.with_words)
+        if old and (old.model, old.options, old.design.style) == (new.model, self.options, design.style):
+            return replace(old.redesigned(design), with_words=new.with_words, model_name=new.model_name)
+        return new
+
+
+@dataclass(frozen=True)
+class ClipRequest:
+    model: Model
+    options: Options
+    design: Design
+    seconds: int  # 0 leaves it to the text
+    statistics: bool
+    sound: bool
+
+    @property
+    def subject(self) -> object:
+        return self.model, self.options, self.design.style, self.seconds
+
+    def film(self) -> Film:
+        self.model.require_task("next")
+        (writer := Writer(self.model, _cleaned(self.options))).require_readable_words()
+        words = writer.options.words
+        seconds = self.seconds or (min(reading_seconds(words), LONGEST_FITTED) if words else USUAL_SECONDS)
+        script = FilmScript.write(writer, writing_seconds(seconds))
+        return Film(script, seconds, self.design, base_entries(self.design), self.statistics, self.sound)
+
+
+def _cleaned(options: Options) -> Options:
+    """As a file of the words would be read, so that such a file draws the poster again."""
+    return replace(options, words=clean(options.words).removesuffix("\n"))
