@@ -8,6 +8,7 @@ import pygame
 from pygame import FRect
 
 from galton.draw.canvas import CENTRE, LEFT, Canvas
+from galton.draw.corner import paint_corner
 from galton.draw.fonts import Face
 from galton.draw.renderer import SceneRenderer
 from galton.draw.theme import Theme, mix
@@ -80,7 +81,7 @@ class Film:
         if self.seconds < SHORTEST_WITH_PRINT or not any(map(str.isalnum, words)):
             return None
         width, height = self.pixels
-        share = FilmLayout.of(FRect(0, 0, width, height), captioned=False).print
+        share = FilmLayout.of(FRect(0, 0, width, height)).print
         caption = design.caption or (None if design.author or design.small_print else "")
         design = replace(design, size=f"{share.width:.0f}x{share.height:.0f}", caption=caption, theme="", photo="")
         options = replace(script.options, prompt="", words=words)
@@ -110,7 +111,9 @@ class FilmFrames:
         self.film, self.playback, self.time = film, Playback(film.script), 0.0
         self.surface = pygame.Surface(pixels, depth=32)
         self._canvas = canvas = Canvas(self.surface, film.theme, min(pixels) / SHORT_SIDE)
-        self._layout = layout = FilmLayout.of(canvas.area, captioned=bool(self.playback.caption))
+        wordless = not (film.script.count or self.playback.text or film.design.caption)
+        captioned = bool(self.playback.caption)
+        self._layout = layout = FilmLayout.of(canvas.area, captioned=captioned, odds=film.statistics, wordless=wordless)
         self._renderer = SceneRenderer(canvas, layout.board, self.playback.scene, with_page=False)
         face = cast(Face, font) if (font := film.design.font) in FONTS else Path(font)
         self._text = FilmText(self.playback, layout.words, film.design.caption or "", face, centred=layout.centred)
@@ -131,8 +134,9 @@ class FilmFrames:
             return
         self.playback.advance(dt)
         self._text.update(dt)
-        asked = self.film.statistics
-        self._renderer.paint(canvas, self.playback.scene, exact=True, corner=asked, percentages=asked)
+        self._renderer.paint(canvas, scene := self.playback.scene, corner=False, percentages=self.film.statistics)
+        if self.film.statistics:
+            paint_corner(canvas, replace(self._renderer.layout, corner=self._layout.odds), scene, exact=True)
         self._text.paint(canvas)
         self._paint_caption()
         if self._picture and since > 0:

@@ -7,6 +7,7 @@ from pygame import FRect
 SHORT_SIDE = 680.0  # points, however many pixels it has
 TITLE_SIZE, TITLE_ROOM = 34.0, 66.0
 CAPTION_SIZE, CAPTION_ROOM = 21.0, 40.0
+ODDS_WIDTH = 170.0
 # Shares of a tall frame that a phone's apps cover with their own names and buttons. Only the board reaches into them.
 PHONE_TOP, PHONE_BOTTOM, PHONE_SIDE = 0.13, 0.18, 0.09
 
@@ -15,12 +16,13 @@ PHONE_TOP, PHONE_BOTTOM, PHONE_SIDE = 0.13, 0.18, 0.09
 class FilmLayout:
     words: FRect  # for the title and the text
     board: FRect
+    odds: FRect  # beside the top of the board
     caption: FRect
     print: FRect
     centred: bool  # the words are above the board, not beside it
 
     @classmethod
-    def of(cls, frame: FRect, *, captioned: bool) -> "FilmLayout":
+    def of(cls, frame: FRect, *, captioned: bool = False, odds: bool = False, wordless: bool = False) -> "FilmLayout":
         width, height = frame.size
         printed, centred = frame, width < 1.25 * height
         if not centred:
@@ -34,7 +36,11 @@ class FilmLayout:
         else:
             board = FRect(0, 0, min(width, 0.9 * height), 0.58 * height).move_to(midbottom=(width / 2, height - 20))
             words = FRect(0.08 * width, 0.07 * height, 0.84 * width, board.top - 0.07 * height)
+            board.move_ip(-0.13 * width * odds, 0)
+            board.inflate_ip(-0.14 * width * odds, 0)
+        if wordless:
+            board = FRect(0, 0, min(width, 1.4 * height), min(0.92 * height, width)).move_to(center=frame.center)
         words.height -= CAPTION_ROOM * captioned
-        return cls(
-            words, board, FRect(words.left, words.bottom, words.width, CAPTION_ROOM * captioned), printed, centred
-        )
+        caption = FRect(words.left, words.bottom, words.width, CAPTION_ROOM * captioned)
+        corner = FRect(0, board.top + 14, ODDS_WIDTH, 170).move_to(right=min(board.right + ODDS_WIDTH, width) - 40)
+        return cls(words, board, corner, caption, printed, centred)

@@ -13,7 +13,7 @@ from galton.export.film import Film
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.export.styles import style_of
 from galton.jobs.child import Context
-from galton.writing.writer import Writer
+from galton.writing.presenters import writer_for
 from galton_model import files
 from galton_model.activations import TrainingStep
 from galton_model.errors import Mistake
@@ -61,7 +61,7 @@ class ClipPreview(NamedTuple):
 def preview_print(request: PrintRequest, room: tuple[int, int], part: Part, context: Context) -> PrintPreview:
     artwork = request.artwork()
     picture = _poster(artwork, request.model, context).preview(room, part)
-    notice = Writer(request.model, artwork.options).notice
+    notice = writer_for(request.model, artwork.options).notice
     if artwork.length < len(request.options.words.strip()) and artwork.length == style_of(artwork.design.style).longest:
         notice = f"This style holds {artwork.length:,} characters, so it shows the start of the text."
     return PrintPreview(
@@ -73,7 +73,7 @@ def preview_clip(request: ClipRequest, room: tuple[int, int], context: Context) 
     film = request.film()
     ending = film.ending()
     picture = Pixels.of(_poster(ending, film.script.model, context).preview(room)) if ending else None
-    notice = film.notice or Writer(film.script.model, film.script.options).notice
+    notice = film.notice or writer_for(film.script.model, film.script.options).notice
     return ClipPreview(film, picture, film.colours, notice)
 
 

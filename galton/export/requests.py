@@ -8,7 +8,7 @@ from galton.export.design import Design
 from galton.export.film import USUAL_SECONDS, Film, reading_seconds, writing_seconds
 from galton.scene.film_scripts import FilmScript
 from galton.writing.options import Options
-from galton.writing.writer import Writer
+from galton.writing.presenters import writer_for
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import clean
@@ -31,7 +31,7 @@ class PrintRequest:
         return self.model, self.options, self.design.style
 
     def artwork(self) -> Artwork:
-        if self.model.path is None:
+        if self.model.path is None and self.model.weights:
             raise Mistake("A print needs a saved model. It will appear here when the training has ended.")
         old, design, options = self.reopened, self.design, _cleaned(self.options)
         length = self.longest if self.longest and len(options.words) > self.longest else None
@@ -56,7 +56,7 @@ class ClipRequest:
 
     def film(self) -> Film:
         self.model.require_task("next")
-        (writer := Writer(self.model, _cleaned(self.options))).require_readable_words()
+        (writer := writer_for(self.model, _cleaned(self.options))).require_readable_words()
         words = writer.options.words
         seconds = self.seconds or (min(reading_seconds(words), LONGEST_FITTED) if words else USUAL_SECONDS)
         script = FilmScript.write(writer, writing_seconds(seconds))
