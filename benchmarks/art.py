@@ -12,7 +12,7 @@ RENDERS = [
     *(f"-o a.png --style {style}" for style in ("threads", "exposure")),
     *(f"-o a.png --size A2 --style {style}" for style in ("threads", "exposure")),
     "-o a.png --size A1",
-    "-o a.mp4 --seconds 10",
+    "-o a.mp4 --seconds 15",
     "-o a.mp4 --seconds 3 --size 4k",
 ]
 
