@@ -45,8 +45,8 @@ def next_words(writer: Writer, place: Place, count: int) -> list[NextWord]:
 
 def _search(writer: Writer, place: Place, count: int, width: int) -> tuple[list[NextWord], bool]:
     characters, begun = writer.bins.characters, _BEGUN.search(place.seen)
-    letters, in_word = _kinds(characters)
-    beam = [_Prefix(1.0, "", begun[0] if begun and not _is_wide(begun[0][-1]) else "", place)]
+    letters, in_word = kinds(characters)
+    beam = [_Prefix(1.0, "", begun[0] if begun and not is_wide(begun[0][-1]) else "", place)]
     found: list[NextWord] = []
     bar = pruned = 0.0  # the chance that makes the list, and the highest that was left out
     while beam:
@@ -60,7 +60,7 @@ def _search(writer: Writer, place: Place, count: int, width: int) -> tuple[list[
                 if chance <= bar:
                     break
                 if (in_word if prefix.begun else letters)[token]:
-                    if len(word) == (2 if _is_wide(character) else LONGEST):  # Chinese has no spaces to end a word
+                    if len(word) == (2 if is_wide(character) else LONGEST):  # Chinese has no spaces to end a word
                         found.append(NextWord(word, chance, addition))
                     else:
                         longer.append(_Prefix(chance, addition, word, prefix.place))
@@ -84,11 +84,11 @@ def _chances(writer: Writer, beam: list[_Prefix]) -> Floats:
 
 
 @cache
-def _kinds(characters: str) -> tuple[np.typing.NDArray[np.bool], ...]:
+def kinds(characters: str) -> tuple[np.typing.NDArray[np.bool], ...]:
     """Which can begin a word, and which can go on with one."""
     letters = np.array([unicodedata.category(character)[0] in "LMN" for character in characters])
     return letters, letters | np.isin([*characters], [*APOSTROPHES])
 
 
-def _is_wide(character: str) -> bool:
+def is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) == "W" and not "가" <= character <= "힣"

@@ -21,6 +21,7 @@ from galton.writing.sampling import apply_sampling, scales_of
 from galton_model.card import Card
 from galton_model.errors import Mistake
 from galton_model.model import Model
+from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import sign, tidy
 
 MOST_AT_ONCE = 2048  # characters of given words
@@ -29,6 +30,12 @@ BATCH_ROWS, LONGEST_ROW = 4, 24  # of the batch that the training view shows
 
 def bins_for(card: Card, kind: str) -> Bins:
     return KINDS[kind](card.alphabet.characters, card.counts.letters + card.held_out.letters)
+
+
+def can_read(alphabet: Alphabet, text: str) -> bool:
+    """Whether it has most of the text's letters, in some form."""
+    letters = "".join(filter(str.isalnum, text)) or text.strip()
+    return 2 * len(alphabet.nearest(letters)) >= len(letters)
 
 
 class Writer:
@@ -97,13 +104,15 @@ class Writer:
 
     @cached_property
     def words(self) -> str:
-        """The user's words as the model reads them, character for character."""
+        return self.readable(self.options.words)
+
+    def readable(self, text: str) -> str:
+        """As the model reads it, character for character."""
         alphabet = self.card.alphabet
-        return alphabet.nearest(self.options.words, otherwise=" " if " " in alphabet.token_of else "\n")
+        return alphabet.nearest(text, otherwise=" " if " " in alphabet.token_of else "\n")
 
     def require_readable_words(self) -> None:
-        letters = "".join(filter(str.isalnum, self.options.words)) or self.options.words.strip()
-        if 2 * len(self.card.alphabet.nearest(letters)) < len(letters):
+        if not can_read(self.card.alphabet, self.options.words):
             raise Mistake("This model doesn't know the letters of that text. Train one on it first: galton train FILE")
 
     @property

@@ -32,6 +32,10 @@ class Cache:
         before, self._latest[id(owner)] = self._latest.get(id(owner)), latest
         return before
 
+    def preceding(self, owner: object, x: Array) -> Array | None:
+        """The vector of the token before each of `x`, (b, t, w), unless that is the one before it in `x`."""
+        return self.swap(owner, x[:, -1:])
+
     def advance(self, length: int) -> None:
         """A pass has ended."""
         self.length, self._earlier[length] = length, self._latest.copy()

@@ -151,7 +151,7 @@ def layer_norm(weights: Weights, x: Array, run: Pass) -> Array:  # (b, t, w)
     x = ops.norm(x)
     if run.config.plain:
         return x * weights.gain + weights.offset
-    neighbour = run.cache.swap(weights, x[:, -1:]) if run.cache else None
+    neighbour = run.cache.preceding(weights, x) if run.cache else None
     if neighbour is None:
         neighbour = ops.shift(x, 1)
     if run.present is not None:
