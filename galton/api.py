@@ -94,7 +94,7 @@ def next_words(model: AnyModel, text: str = "", count: int = 5, **options: Any) 
 
 
 def poster(
-    model: AnyModel,
+    model: AnyModel | None = None,
     style: str = "threads",
     *,
     text: str | Path | None = None,
@@ -107,19 +107,19 @@ def poster(
 ) -> "Poster":
     """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`.
 
+    Without a model, the one that suits the text is taken.
     `options` takes those of `write`, and the choices of `galton.export.design.Design`: theme, size, caption, font...
     """
     from galton.export.artwork import plan
+    from galton.export.language import model_for
     from galton.export.poster import Poster
 
-    model = load(model)
-    words = _text_of("" if text is None else text, model.card.task, ReadOptions(column, speaker, raw)).removesuffix(
-        "\n"
-    )
+    words = _text_of("" if text is None else text, TASKS["next"], ReadOptions(column, speaker, raw)).removesuffix("\n")
+    model = load(model) if model else model_for(words) if words else load()
     design = _made(Design, {"style": style} | {name: options.pop(name) for name in CHOICES if name in options})
     writer = _writer(model, options | {"words": words})
     artwork = plan(model, writer.options, design, length and _whole(length), with_words)
-    _warn(writer.notice)
+    _warn(artwork.notice(model))
     _warn(artwork.warning)
     return Poster.make(artwork, model)
 

@@ -182,7 +182,7 @@ def test_any_size_is_sane_or_refused(text):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("-o art.jpg", ".png, .svg, .mp4 or .gif"),
+        ("-o art.jpg", ".png, .svg, .pdf, .mp4 or .gif"),
         ("-o old.png", "already exists"),
         ("-o a.png --size 99999x99999", "too large"),
         ("-o a.png --size 3x3", "too small"),
@@ -238,4 +238,4 @@ def test_words_are_drawn_as_typed_and_read_as_the_nearest_that_the_model_knows()
 @pytest.mark.parametrize("name", ["a.svg", "a.gif"])
 def test_a_text_in_a_script_that_the_model_never_saw_gets_one_line(refused, name):
     Path("hindi.txt").write_text("रविवार को छोटी लड़की, 2 बजे.\n" * 5, encoding="utf-8")
-    assert "Train one on it first" in refused(f"render --text hindi.txt --size 320x200 -o {name}")
+    assert "Train one on it first" in refused(f"render -m english --text hindi.txt --size 320x200 -o {name}")

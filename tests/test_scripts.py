@@ -1,6 +1,5 @@
 """Text in any script is drawn as its readers expect."""
 
-import io
 import shutil
 import struct
 from itertools import pairwise
@@ -9,14 +8,18 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-import resvg_py
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from galton.draw import fonts, shaping
 from galton.draw.canvas import Canvas, as_png
 from galton.draw.shaping import break_lines, is_rtl, next_stop, previous_stop, shape
-from galton.export import svg
+from galton.draw.theme import bundled_themes
+from galton.export.design import Design
+from galton.export.figures import outline
+from galton.export.raster import rasterised
+from galton.export.sizes import Size
+from galton.export.vector_canvas import VectorCanvas, shorten
 from galton.ui.entry import Entry
 from galton_model.errors import Mistake
 
@@ -73,7 +76,7 @@ def test_no_character_can_crash_the_engine(text, face):
     line = shape(text, face)
     assert 0 <= line.index_at(line.caret(len(text))) <= len(text)
     assert break_lines(text, face, 2)[0] == previous_stop(text, next_stop(text, 0)) == 0
-    assert "nan" not in "".join(svg.outline(glyph, 0, 0, 9) for glyph in shape(text, face, colour=False).glyphs)
+    assert all(np.isfinite(outline(g.font, g.id).points).all() for g in shape(text, face, colour=False).glyphs)
     fonts.notice(text)
 
 
@@ -173,7 +176,7 @@ def test_lines_break_where_a_reader_expects(lines, widest):
 
 def test_shortening_keeps_graphemes_whole():
     room = canvas().measure(FAMILY * 2 + "…") + 1
-    assert canvas().shorten(FAMILY * 9, room) == svg.shorten(FAMILY * 9, room, 14, "sans") == FAMILY * 2 + "…"
+    assert canvas().shorten(FAMILY * 9, room) == shorten(FAMILY * 9, room, 14, "sans") == FAMILY * 2 + "…"
 
 
 def test_each_character_has_its_own_colour():
@@ -213,11 +216,9 @@ def test_a_system_font_fills_in_and_a_broken_one_is_passed_over(system_fonts):
 def test_a_poster_has_the_letters_that_the_window_has():
     text, drawn = "Ag रवि لا 語", canvas()
     drawn.line(shape(text, "serif"), 10, 45, (WHITE,) * len(text), 48)
-    path = "".join(svg.outline(glyph, 10, 45, 48) for glyph in shape(text, "serif", colour=False).glyphs)
-    png = resvg_py.svg_to_bytes(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="300" height="60"><path d="{path}"/></svg>'
-    )
-    poster, window = pygame.surfarray.array_alpha(pygame.image.load(io.BytesIO(png))), pixels(drawn)[..., 0]
+    page = VectorCanvas(Size.of_pixels(300, 60), bundled_themes()["night"], Design(transparent=True))
+    page.text(text, 10 / 0.06, 45 / 0.06, 48 / 0.06, WHITE, "serif")
+    poster, window = rasterised(page, page.marks(), None)[..., 3].T, pixels(drawn)[..., 0]
     assert np.corrcoef(poster.ravel(), window.ravel())[0, 1] > 0.9
 
 

@@ -39,7 +39,7 @@ _SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", 
 @with_design_options
 def render(
     context: Context,
-    out: Annotated[Path, Option("--output", "-o", help="A .png or .svg poster, or an .mp4 or .gif film.")],
+    out: Annotated[Path, Option("--output", "-o", help="A .png, .svg or .pdf poster, or an .mp4 or .gif film.")],
     text: Annotated[Path | None, Option(help="Draw the words of this file, instead of writing new ones.")] = None,
     column: shared.Column = None,
     speaker: shared.Speaker = None,
@@ -73,9 +73,11 @@ def render(
     **design: Any,
 ) -> None:
     """Make a poster or a film, without a window."""
-    kind = {".png": "poster", ".svg": "poster", ".mp4": "film", ".gif": "film"}.get(out.suffix.lower())
+    kind = {".png": "poster", ".svg": "poster", ".pdf": "poster", ".mp4": "film", ".gif": "film"}.get(
+        out.suffix.lower()
+    )
     if kind is None:
-        raise Mistake(f"Can't make {out.name}: the name must end in .png, .svg, .mp4 or .gif.")
+        raise Mistake(f"Can't make {out.name}: the name must end in .png, .svg, .pdf, .mp4 or .gif.")
     given = {
         name: value
         for name, value in context.params.items()
@@ -97,7 +99,12 @@ def render(
     from galton.draw.theme import USUAL_THEME, find_theme
 
     options = Options(**shared.writing_options(given), words=words)
-    loaded = shared.load_model(model)
+    if words and kind == "poster" and not (model or view or source):
+        from galton.export.language import model_for
+
+        loaded = model_for(words)
+    else:
+        loaded = shared.load_model(model)
     rendering = Rendering(out, options, loaded, find_theme(design["theme"] or USUAL_THEME), given)
     content = (_view if view else _poster if kind == "poster" else _film)(rendering)
     output.result(str(files.save(out, content, replace=force)))
@@ -123,9 +130,9 @@ def _poster(rendering: Rendering) -> files.Content:
         artwork = plan(model, options, Design(**_design_of(given)), given.get("length"), "with_words" in given)
     artwork.check()
     output.notice(artwork.warning)
-    output.notice((writer := writer_for(model, options)).notice)
-    if artwork.length < len(writer.words) and not given.keys() & {"length", "source"}:
-        output.notice(f"{artwork.design.style} holds {artwork.length:,} characters, so it shows the start of the text.")
+    output.notice(artwork.notice(model))
+    if artwork.length < len(options.words) and not given.keys() & {"length", "source"}:
+        output.notice(f"{artwork.design.style} shows the start of the text: {artwork.length:,} of its characters.")
     with output.progress("Drawing") as report:
         return Poster.make(artwork, model, lambda share: report(0.7 * share)).file(rendering.out.suffix)
 

@@ -1,21 +1,23 @@
 """What a poster says about itself, so that it can be drawn again. docs/formats.md describes it."""
 
 import hashlib
-import io
 import json
-import struct
+from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from galton import model_store
+from galton.draw import fonts
 from galton.draw.theme import theme_of
 from galton.export.colours import base_entries
-from galton.export.design import Design
+from galton.export.design import FONTS, Design
+from galton.export.language import COUNTED, NOTICE, counted_model
 from galton.export.privacy import round_length
-from galton.export.sizes import DPI, parse_size
+from galton.export.sizes import parse_size
 from galton.export.styles import style_of
+from galton.export.typesetting import opening
 from galton.writing.options import Options
 from galton.writing.presenters import writer_for
 from galton_model.errors import PARSE_ERRORS, Field, Mistake
@@ -25,8 +27,7 @@ from galton_model.text.cleaning import tidy
 from galton_model.text.reading import ReadOptions, read_files
 
 FORMAT = 3
-SUFFIXES = (".png", ".svg")
-_PNG_HEAD = 33  # bytes of signature and header chunk, after which other chunks may follow
+SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,12 @@ class Artwork:
         return self.public or self.with_words
 
     @property
+    def sets_words(self) -> bool:
+        """Whether a style that can do without the words is to set them. In earlier formats, none did."""
+        allowed = self.with_words and bool(self.options.words) and self.format > 2
+        return allowed and not style_of(self.design.style).readable
+
+    @property
     def hidden(self) -> bool:
         """Whether the text is private, and the style promises to keep it so."""
         return not (self.open_words or style_of(self.design.style).readable)
@@ -55,14 +62,22 @@ class Artwork:
     @property
     def warning(self) -> str:
         """For a style that shows private words although the file wasn't asked to carry them."""
-        return (
-            ""
-            if self.open_words or self.hidden
-            else f"Anyone who sees a {self.design.style} poster can read its words."
-        )
+        agreed = self.open_words or self.hidden or style_of(self.design.style).key
+        return "" if agreed else f"Anyone who sees a {self.design.style} poster can read its words."
+
+    def notice(self, model: Model) -> str:
+        """About characters that the model or the fonts lack, if there are any."""
+        shown = f"{self.options.words * (not self.hidden)}{self.design.caption or ''}{self.design.author}"
+        unread = NOTICE if self.model == COUNTED else writer_for(model, self.options).notice
+        return " ".join(filter(None, (unread, fonts.notice(shown))))
 
     def check(self) -> None:
         parse_size(self.design.size, "poster")
+        if isinstance(face := self.design.face, Path) and not face.exists():
+            raise Mistake(
+                f"There is no font at {face}. Give ", Field("font"), f" a file, or one of: {', '.join(FONTS)}."
+            )
+        fonts.font_of(face)
         if not 1 <= self.length <= (longest := style_of(self.design.style).longest):
             raise Mistake(
                 f"For {self.design.style}, ", Field("length"), f" must be from 1 to {longest:,}, not {self.length}."
@@ -103,11 +118,13 @@ class Artwork:
         return replace(self.options, prompt=alphabet.known(self.options.prompt)) if self.format == 1 else self.options
 
     def to_json(self) -> str:
-        """The owner's words are left out unless they are open."""
+        """The owner's words are left out unless they are open, or the picture has them all."""
         shown = self
         if not self.open_words:
-            withheld = tuple(name for name in ("prompt", "words") if getattr(self.options, name))
-            shown = replace(self, options=replace(self.options, prompt="", words=""), withheld=withheld)
+            private = ("prompt",) if style_of(self.design.style).whole else ("prompt", "words")
+            withheld = tuple(name for name in private if getattr(self.options, name))
+            left_out: dict[str, Any] = dict.fromkeys(private, "")
+            shown = replace(self, options=replace(self.options, **left_out), withheld=withheld)
         return json.dumps({"format": self.format, **asdict(shown), "design": self.design.saved()})
 
     def sealed(self, text: str) -> "Artwork":
@@ -122,7 +139,7 @@ class Artwork:
         return replace(self, seal=seal)
 
     def find_model(self) -> Model | None:
-        return model_store.with_fingerprint(self.model)
+        return counted_model(self.options.words) if self.model == COUNTED else model_store.with_fingerprint(self.model)
 
     def require_model(self, model: Model) -> None:
         if model.fingerprint != self.model:
@@ -138,6 +155,12 @@ def plan(
     kind, words = style_of(design.style), options.words
     stated = len(words) if with_words or kind.readable else round_length(len(words))
     length = min(length or kind.longest, stated) if words else length or kind.length
+    if kind.key and words:  # so that it doesn't end within a word
+        length = len(opening(words, length))
+    if model.fingerprint == COUNTED:
+        if kind.every_mode:
+            raise Mistake("The modes need a GPT that knows this script. Train one on it first: galton train FILE")
+        options = replace(options, mode="pairs" if options.mode == "gpt" else options.mode)
     return Artwork(
         design,
         length,
@@ -155,14 +178,12 @@ def is_public(model: Model, options: Options) -> bool:
     return not (options.prompt or options.words) and bool(model_store.bundled_name(model.fingerprint))
 
 
-def tagged_png(png: bytes, metadata: str) -> bytes:
-    """A PNG with its resolution and its description put in, and its pixels untouched."""
-    from PIL.PngImagePlugin import putchunk
-
-    per_metre = round(DPI / 0.0254)
-    putchunk(chunks := io.BytesIO(), b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1))
-    putchunk(chunks, b"tEXt", b"galton\0" + metadata.encode("ascii"))
-    return png[:_PNG_HEAD] + chunks.getvalue() + png[_PNG_HEAD:]
+def is_poster(path: Path) -> bool:
+    """Whether to open it as one. A PDF is more often a text to read."""
+    try:
+        return _description(path) is not None if path.suffix.lower() == ".pdf" else path.suffix.lower() in SUFFIXES
+    except (OSError, *PARSE_ERRORS):
+        return False
 
 
 def read_artwork(path: Path) -> Artwork:
@@ -184,6 +205,11 @@ def _description(path: Path) -> str | None:
 
         with PngImageFile(path) as image:
             return image.info.get("galton")
+    if path.suffix.lower() == ".pdf":
+        from pypdfium2 import PdfDocument
+
+        with closing(PdfDocument(path.read_bytes())) as document:
+            return str(document.get_metadata_value("galton")) or None
     with path.open("rb") as file:
         return next((element.text for _, element in ElementTree.iterparse(file) if element.get("id") == "galton"), None)
 

@@ -8,13 +8,17 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path, PurePath
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from galton_model.errors import Field, Mistake, require_choice, require_range
 from galton_model.text.cleaning import tidy
 
+if TYPE_CHECKING:
+    from galton.draw.fonts import Face
+
 Kind = Literal["name", "text", "colour", "colours", "file", "number", "switch"]
 
+STYLE_NAMES = ("meadow", "tree", "wreath", "card", "threads", "exposure", "tapestry", "multiples", "modes")
 FONTS = ("serif", "italic", "sans", "mono")
 SIZES = ("A5", "A4", "A3", "A2", "A1", "letter", "8x10in", "11x14in", "12x18in", "18x24in", "12x12in", "30x30cm")
 _COLOUR = "#[0-9a-fA-F]{6}"
@@ -29,12 +33,6 @@ class Choice:
     presets: Callable[[], Collection[str]] = tuple  # of a name. The value may also be a file, if there are `suffixes`
     suffixes: tuple[str, ...] = ()  # of the files that it takes
     limits: tuple[float, float] = (0, 0)  # of a number, which is whole if its default is an int
-
-
-def _styles() -> Collection[str]:
-    from galton.export.styles import STYLES
-
-    return STYLES
 
 
 def _themes() -> Collection[str]:
@@ -52,8 +50,8 @@ class Design:
     """An empty string leaves a colour to the theme, and the theme to the style."""
 
     style: str = _choice(
-        "threads", "Style", "meadow, dandelion, rings or card, which set the words; threads or exposure, which keep "
-        "them private; tapestry, multiples or modes.", "name", "Layout", _styles,
+        "threads", "Style", "meadow, tree, wreath or card, which set the words; threads or exposure, which keep "
+        "them private; tapestry, multiples or modes.", "name", "Layout", lambda: STYLE_NAMES,
     )  # fmt: skip
     variation: int = _choice(
         0, "Variation", "Another arrangement of the same marks.", "number", "Layout", limits=(0, 99)
@@ -101,7 +99,11 @@ class Design:
             value = getattr(self, declared.name)
             if not (value is None and declared.default is None):
                 object.__setattr__(self, declared.name, _checked(Field(declared.name), value, declared.default))
-        require_choice(Field("style"), self.style, _styles())
+        require_choice(Field("style"), self.style, STYLE_NAMES)
+
+    @property
+    def face(self) -> "Face":
+        return cast("Face", self.font) if self.font in FONTS else Path(self.font)
 
     def saved(self) -> dict[str, Any]:
         """Without paths: a font is known by its file's name, and a theme's or a photo's colours are saved instead."""

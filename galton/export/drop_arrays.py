@@ -1,6 +1,7 @@
 """What a poster is drawn from: the drops of a text, side by side in arrays."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -46,9 +47,9 @@ class DropArrays:
         choice: Floats = -(self.odds * np.log2(self.odds.clip(1e-12))).sum(1)
         return choice
 
-    def generator(self, seed: int) -> np.random.Generator:
+    def generator(self, seed: int, place: int) -> np.random.Generator:
         """For the beads, so that another text gets other beads."""
-        return np.random.default_rng([seed, *hashlib.sha256(self.text.encode()).digest()])
+        return np.random.default_rng([seed, place, *hashlib.sha256(self.text.encode()).digest()])
 
     def stretches(self, about: int) -> list[slice]:
         """The text in about so many parts, cut before its most surprising characters."""
@@ -59,6 +60,22 @@ class DropArrays:
             if all(abs(place - cut) >= shortest for cut in cuts):
                 cuts.append(place)
         return [slice(*ends) for ends in pairwise(sorted(cuts))]
+
+    def lines(self, most: int) -> list[slice]:
+        """Its lines, or in prose its sentences, or else its words. If there are too many, each part has several."""
+        for pattern in (r"\n\s*", r"[.!?。][\"”’»」]?\s+|。", r"[,;:、]\s*", r"\s+"):
+            cuts = [
+                found.end() for found in re.finditer(pattern, self.text.rstrip()) if self.text[: found.start()].strip()
+            ]
+            cuts = [cut for cut in cuts if cut < len(self.text.rstrip())]
+            if 2 <= len(cuts) < most:
+                break
+            if len(cuts) >= most:
+                sentences = [found.end() for found in re.finditer(r"[.!?。][\"”’»」]?\s+(?=\S)", self.text)]
+                among = np.array(sentences if len(sentences) >= most else cuts)
+                cuts = [int(among[np.abs(among - len(self) * part / most).argmin()]) for part in range(1, most)]
+                break
+        return [slice(*ends) for ends in pairwise(sorted({0, *cuts, len(self)}))]
 
     def relative_surprise(self, stretches: list[slice]) -> Floats:
         """How surprising each stretch is, from 0 for the least to 1 for the most."""

@@ -3,12 +3,13 @@
 from collections import Counter
 
 import numpy as np
-import resvg_py
 from pygame import FRect
 
 from galton.draw.theme import Theme
+from galton.export.design import Design
+from galton.export.raster import as_png, rasterised
 from galton.export.sizes import Size
-from galton.export.svg import SvgCanvas, dots, measure, shorten
+from galton.export.vector_canvas import VectorCanvas, measure, shorten
 from galton_model.activations import pca
 from galton_model.network.ops import Floats32
 
@@ -18,8 +19,8 @@ MOST_NAMED = 150
 
 def draw_map(vectors: Floats32, names: list[str], labels: list[str], title: str, note: str, theme: Theme) -> bytes:
     """As a PNG. Points are coloured by their labels, and named wherever there is room."""
-    svg = SvgCanvas(Size.of_pixels(*PIXELS), theme)
-    box = FRect(70, 70, svg.width - 140, svg.height - 220)
+    canvas = VectorCanvas(Size.of_pixels(*PIXELS), theme, Design())
+    box = FRect(70, 70, canvas.width - 140, canvas.height - 220)
     flat = pca(vectors)
     low, middle, high = np.percentile(flat, (25, 50, 75), axis=0)
     flat = np.arcsinh((flat - middle) / (high - low + 1e-9))  # so that a few strays don't crowd the rest into a corner
@@ -28,24 +29,23 @@ def draw_map(vectors: Floats32, names: list[str], labels: list[str], title: str,
     kinds = [label for label, _ in Counter(labels).most_common()]
     shades = np.array([(kinds.index(label) + 0.5) / len(kinds) for label in labels]) if labels else x
     radius = float(np.clip(70 / len(names) ** 0.45, 1.3, 5))
-    for place, shade in enumerate(shades.tolist()):
-        svg.fill(dots(points[place : place + 1], radius), svg.pen(shade), 0.75)
+    canvas.dots(points, radius, shades, 0.75)
 
     taken: list[FRect] = []
     for place in np.argsort(-np.abs(points - points.mean()))[:MOST_NAMED].tolist():
         name, point = shorten(names[place], 230, 13, "sans"), points[place]
         room = FRect(point.real + radius + 4, point.imag - 8, measure(name, 13), 16)
-        room.right = room.right if room.right < svg.width - 30 else point.real - radius - 4
+        room.right = room.right if room.right < canvas.width - 30 else point.real - radius - 4
         covered = (np.abs(points.real - room.centerx) < room.width / 2) & (np.abs(points.imag - room.centery) < 9)
         if not covered.any() and room.left > 20 and room.inflate(6, 2).collidelist(taken) < 0:
-            svg.text(name, room.left, room.bottom - 3.5, 13, theme.faded(theme.ink, 0.8))
+            canvas.text(name, room.left, room.bottom - 3.5, 13, theme.faded(theme.ink, 0.8))
             taken.append(room)
 
-    svg.text(title, box.left, svg.height - 86, 26, theme.ink, "serif")
-    svg.text(note, box.left, svg.height - 56, 14, theme.muted)
+    canvas.text(title, box.left, canvas.height - 86, 26, theme.ink, "serif")
+    canvas.text(note, box.left, canvas.height - 56, 14, theme.muted)
     right = box.right
     for number, kind in reversed(list(enumerate(kinds[:6]))):
         name = "● " + shorten(kind, 140, 16, "sans")
-        svg.text(name, right, svg.height - 88, 16, svg.pen((number + 0.5) / len(kinds)), at=1)
+        canvas.text(name, right, canvas.height - 88, 16, canvas.shade((number + 0.5) / len(kinds)), at=1)
         right -= measure(name, 16) + 26
-    return resvg_py.svg_to_bytes(svg.document("", PIXELS), skip_system_fonts=True)
+    return as_png(rasterised(canvas, canvas.marks(), None))

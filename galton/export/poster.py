@@ -1,50 +1,37 @@
 """From an artwork's description to its picture."""
 
-import io
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 
 import pygame
-import resvg_py
 from pygame import FRect
 
 from galton.export import Report
-from galton.export.artwork import SUFFIXES, Artwork, tagged_png
+from galton.export.artwork import SUFFIXES, Artwork
+from galton.export.caption import set_caption
 from galton.export.colours import theme_for
 from galton.export.design import Design
 from galton.export.drop_arrays import DropArrays
+from galton.export.language import COUNTED, counted_model
+from galton.export.material import Material
+from galton.export.pdf import as_pdf
+from galton.export.plotter import in_plotting_order, plotted
 from galton.export.privacy import round_length, stand_in, surprise_levels
+from galton.export.raster import WHOLE, Part, Pixels, as_png, rasterised
 from galton.export.sizes import parse_size
 from galton.export.styles import style_of, threads
-from galton.export.svg import SvgCanvas, shorten
-from galton.writing.drop import Drop
-from galton.writing.modes import MODES
-from galton.writing.options import Options
+from galton.export.svg import as_svg
+from galton.export.vector_canvas import Mark, VectorCanvas, shorten
 from galton.writing.presenters import writer_for
 from galton_model import files
 from galton_model.errors import require_choice
 from galton_model.model import Model
 
 
-def _let_fall(model: Model, options: Options, length: int, modes: tuple[str, ...], report: Report) -> list[DropArrays]:
-    def counted(drops: Iterator[Drop], before: int) -> Iterator[Drop]:
-        for number, drop in enumerate(islice(drops, length)):
-            report((before + number / length) / len(modes))
-            yield drop
-
-    drops = []
-    for number, mode in enumerate(modes):
-        writer = writer_for(model, replace(options, mode=mode))
-        drops.append(DropArrays.of(counted(writer.drops(writer.start()), number), writer.bins, mode))
-    return drops
-
-
 @dataclass(frozen=True)
 class Poster:
     artwork: Artwork
-    drops: list[DropArrays] = field(repr=False)
+    material: Material = field(repr=False)
 
     @classmethod
     def make(cls, artwork: Artwork, model: Model, report: Report = lambda share: None) -> "Poster":
@@ -52,47 +39,50 @@ class Poster:
         style, options = style_of(artwork.design.style), artwork.writing(model.card.alphabet)
         artwork.check()
         artwork.require_model(model)
-        modes = tuple(MODES) if style.every_mode else (options.mode,)
-        drops = _let_fall(model, options, len(options.words) or artwork.length, modes, report)
-        return cls(artwork.sealed(drops[-1].text), drops)
+        if artwork.model == COUNTED:  # of just the words that are drawn, since a redrawing has no others
+            model = counted_model(options.words)
+        material = style.gather(writer_for(model, options), len(options.words) or artwork.length, report)
+        return cls(artwork.sealed(material.text), material)
+
+    @property
+    def drops(self) -> list[DropArrays]:
+        return self.material.drops
 
     def redesigned(self, design: Design) -> "Poster":
         """The same balls with other looks. The style must stay the same."""
         return replace(self, artwork=self.artwork.redesigned(design))
 
-    def preview(
-        self, within: tuple[int, int], part: tuple[float, float, float, float] = (0, 0, 1, 1)
-    ) -> pygame.Surface:
-        """A `part` of the page (left, top, width and height, as shares of it), as large as fits `within`."""
-        width, height = parse_size(self.artwork.design.size, "poster").pixels
-        scale = min(within[0] / width / part[2], within[1] / height / part[3])
-        whole = pygame.image.load(io.BytesIO(self.png((round(width * scale), round(height * scale)))))
-        cut = [share * side for share, side in zip(part, whole.size * 2, strict=True)]
-        return whole.subsurface(pygame.Rect(cut).clip(whole.get_rect()))
+    def canvas(self) -> VectorCanvas:
+        artwork, design, style = self.artwork, self.artwork.design, style_of(self.artwork.design.style)
+        canvas = VectorCanvas(parse_size(design.size, "poster"), theme_for(artwork.theme, design), design)
+        box = FRect(0, 0, canvas.width, canvas.height).inflate(-20 * design.margin, -20 * design.margin)
+        notes = self._small_print() if design.small_print and design.caption != "" else []
+        box = set_caption(canvas, box, self._title(box.width, canvas), notes, style.title_size, 0.5 * bool(style.key))
+        material = replace(self.material, with_words=True) if artwork.sets_words else self.material
+        style.draw(canvas, box, self._stand_in() if artwork.hidden else material)
+        return canvas
 
-    def svg(self, pixels: tuple[int, int] | None = None) -> str:
-        artwork, style = self.artwork, style_of(self.artwork.design.style)
-        svg = SvgCanvas(parse_size(artwork.design.size, "poster"), theme_for(artwork.theme, artwork.design))
-        box = FRect(0, 0, svg.width, svg.height).inflate(-20 * artwork.design.margin, -20 * artwork.design.margin)
-        title, notes = self._caption()
-        if title:
-            svg.text(shorten(title, box.width, 25, "serif"), box.left, box.bottom - 26, 25, svg.theme.ink, "serif")
-        if notes:
-            svg.text(shorten(notes, box.width, 11.5, "sans"), box.left, box.bottom, 11.5, svg.theme.muted)
-        box.height -= 56 * bool(notes) + 40 * bool(title)
-        style.draw(svg, box, [self._stand_in()] if artwork.hidden else self.drops, artwork.options.seed)
-        return svg.document(artwork.to_json(), pixels)
+    def preview(self, within: tuple[int, int], part: Part = WHOLE) -> pygame.Surface:
+        """A `part` of the page (left, top, width and height, as shares of it), as large as fits `within`.
+
+        A transparent poster's surface has an alpha channel.
+        """
+        height, width, channels = (pixels := self._pixels(within, part)).shape
+        return pygame.image.frombytes(pixels.tobytes(), (width, height), "RGBA" if channels == 4 else "RGB")
 
     def png(self, within: tuple[int, int] | None = None) -> bytes:
         """At 300 dpi, or shrunk to fit `within` so many pixels."""
-        width, height = parse_size(self.artwork.design.size, "poster").pixels
-        scale = min(within[0] / width, within[1] / height) if within else 1
-        svg = self.svg((round(width * scale), round(height * scale)))
-        return tagged_png(resvg_py.svg_to_bytes(svg, skip_system_fonts=True), self.artwork.to_json())
+        return as_png(self._pixels(within, WHOLE), self.artwork.to_json())
+
+    def svg(self) -> str:
+        return as_svg(*self._for_a_file(), self.artwork.to_json())
+
+    def pdf(self) -> bytes:
+        return as_pdf(*self._for_a_file(), self.artwork.to_json())
 
     def file(self, suffix: str) -> bytes:
-        require_choice("The end of a poster's name", suffix.lower(), SUFFIXES)
-        return self.svg().encode() if suffix.lower() == ".svg" else self.png()
+        require_choice("The end of a poster's name", suffix := suffix.lower(), SUFFIXES)
+        return self.svg().encode() if suffix == ".svg" else self.pdf() if suffix == ".pdf" else self.png()
 
     def save(self, path: Path | str, *, replace: bool = False) -> Path:
         files.check_writable(Path(path), replace=replace)
@@ -102,35 +92,51 @@ class Poster:
         """How a notebook shows it."""
         return self.png(within=(900, 900))
 
-    def _stand_in(self) -> DropArrays:
+    def _pixels(self, within: tuple[int, int] | None, part: Part) -> Pixels:
+        canvas = self.canvas()
+        return rasterised(canvas, plotted(canvas) if canvas.design.pens else canvas.marks(), within, part)
+
+    def _for_a_file(self) -> tuple[VectorCanvas, list[Mark]]:
+        canvas = self.canvas()
+        return canvas, [*in_plotting_order(plotted(canvas))] if canvas.design.pens else canvas.marks()
+
+    def _stand_in(self) -> Material:
         (drops,), artwork = self.drops, self.artwork
         return stand_in(artwork.seal, self._length, surprise_levels(drops.surprise), artwork.options)
 
     @property
     def _length(self) -> int:
         """As the picture gives it away."""
-        length = len(self.drops[-1])
+        length = len(self.material.text)
         return round_length(length) if self.artwork.hidden and length > 1 else length
 
-    def _caption(self) -> tuple[str, str]:
-        artwork, options = self.artwork, self.artwork.options
-        if artwork.design.caption == "":
-            return "", ""
-        title = artwork.design.caption or (
-            _first_words(options.prompt + self.drops[-1].text) if artwork.open_words else ""
-        )
-        style = style_of(artwork.design.style)
-        mode = "" if options.mode == "gpt" or style.every_mode else options.mode
+    def _title(self, room: float, canvas: VectorCanvas) -> str:
+        """By default the first words, if they are open and aren't in the picture."""
+        artwork, style = self.artwork, style_of(self.artwork.design.style)
+        if artwork.design.caption is not None or style.key or artwork.sets_words or not artwork.open_words:
+            return artwork.design.caption or ""
+        return shorten(_first_words(artwork.options.prompt + self.material.text), room, style.title_size, canvas.face)
+
+    def _small_print(self) -> list[str]:
+        artwork, options, style = self.artwork, self.artwork.options, style_of(self.artwork.design.style)
+        mode, name = "" if options.mode == "gpt" or style.every_mode else options.mode, artwork.model_name
+        if artwork.model == COUNTED and not artwork.hidden:
+            mode, name = "", "odds counted from the text’s own pairs of characters"
         count = "One moment" if self._length == 1 else f"{self._length:,} characters"
         share = threads.every(self._length) if artwork.design.style == "threads" else 1
         legend = style.legend if share == 1 else f"a thread for every {share}"
         if artwork.hidden:
             count, legend = f"Up to {count}" if self._length > 1 else count, "kept private: every ball is a fresh draw"
-        notes = f"{count}, {legend}", mode, artwork.model_name, f"seed {options.seed}"
-        return " ".join(title.split()), "  ·  ".join(filter(None, notes))
+        if style.key:  # with given words, these styles owe nothing to the seed
+            name = f"as read by the model “{name}”" if name and artwork.model != COUNTED else name
+            return [
+                style.key,
+                " · ".join(filter(None, (count, name, mode, f"seed {options.seed}" * (not options.words)))),
+            ]
+        return ["  ·  ".join(filter(None, (f"{count}, {legend}", mode, name, f"seed {options.seed}")))]
 
 
 def _first_words(text: str) -> str:
     """The first line that is long enough to be more than a heading or a speaker's name."""
     lines = text[:2000].splitlines()
-    return next((line for line in lines if len(line) > 20 and not line.isupper()), " ".join(lines))
+    return " ".join(next((line for line in lines if len(line) > 20 and not line.isupper()), " ".join(lines)).split())

@@ -6,12 +6,12 @@ user's own model can't write it: that could recite the text, and its bins tell w
 """
 
 from dataclasses import replace
-from itertools import islice
+from functools import lru_cache
 
 import numpy as np
 
 from galton import model_store
-from galton.export.drop_arrays import DropArrays
+from galton.export.material import Material, let_fall
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model.text.counts import Floats
@@ -36,10 +36,10 @@ def surprise_levels(surprise: Floats) -> tuple[int, ...]:
     return tuple(((means - means.min()) / np.ptp(means) * (LEVELS - 1)).round().astype(int).tolist())
 
 
-def stand_in(seal: str, length: int, levels: tuple[int, ...], options: Options) -> DropArrays:
+@lru_cache(maxsize=2)
+def stand_in(seal: str, length: int, levels: tuple[int, ...], options: Options) -> Material:
     """Of `options`, only those that the poster's file shows anyway are used."""
     mode = "pairs" if options.mode == "gpt" else options.mode  # its balls look the same, and are far quicker
-    options = replace(options, mode=mode, prompt="", words="", seed=int(seal, 16) & LARGEST_SEED)
-    writer = Writer(model_store.load_bundled(STAND_IN_MODEL), options)
-    drops = DropArrays.of(islice(writer.drops(writer.start()), length), writer.bins, mode)
-    return replace(drops, profile=tuple(level / (LEVELS - 1) for level in levels))
+    drawn = replace(options, mode=mode, prompt="", words="", seed=int(seal, 16) & LARGEST_SEED)
+    (drops,) = let_fall(Writer(model_store.load_bundled(STAND_IN_MODEL), drawn), length, lambda share: None).drops
+    return Material(drops.text, options.seed, [replace(drops, profile=tuple(level / (LEVELS - 1) for level in levels))])

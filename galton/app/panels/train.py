@@ -18,7 +18,7 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.canvas import RIGHT, SMALL
 from galton.draw.theme import mix
-from galton.export.artwork import SUFFIXES
+from galton.export.artwork import is_poster
 from galton.ui import clipboard
 from galton.ui.widgets import Widgets
 from galton_model.card import SUFFIX
@@ -39,7 +39,7 @@ LOWEST_CURVES = 150
 
 def receive(ui: UiState, paths: Sequence[Path]) -> None:
     """Files that were dropped or chosen: a poster is reopened, a model is played, and anything else is learned."""
-    if paths[0].suffix.lower() in SUFFIXES:
+    if is_poster(paths[0]):
         ReopenPanel(paths[0]).go_on(ui)
     elif isinstance(ui.panel, ReopenPanel):
         ui.panel.take(ui, paths[0])

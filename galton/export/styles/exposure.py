@@ -1,7 +1,8 @@
 """A long exposure of a million beads: every hop is as bright as the number of beads that made it.
 
 One moment is one board. A longer text is a flower, clockwise from the top, with a board for each stretch of it as a
-petal: the longer the stretch the wider, and the more surprising the farther it reaches.
+petal: the longer the stretch the wider, and the more surprising the farther it reaches. With its words, each line is a
+petal, and is set along its rim.
 """
 
 from collections.abc import Callable
@@ -10,37 +11,82 @@ import numpy as np
 from pygame import FRect
 
 from galton.board.flight import across
-from galton.board.pegs import Floats, expected_position, lattice, solve, walk
+from galton.board.pegs import Floats, bins_of, expected_position, lattice, solve, walk
 from galton.export.drop_arrays import DropArrays
+from galton.export.figures import Points, curves, splines
+from galton.export.material import Material
 from galton.export.styles.threads import label_bins
-from galton.export.svg import PENS, Points, SvgCanvas, curves
+from galton.export.typesetting import wrapped_lines
+from galton.export.vector_canvas import SHADES, TOP, VectorCanvas, measure, shorten
 
 Bend = Callable[[Floats, Floats], Points]  # from across (-1 to 1 at the bins) and down (0 to 1) to the canvas
 
-BEADS, AT_ONCE = 1_000_000, 100_000
+BEADS = 1_000_000
 PETALS, LIGHTS = 13, 16
-MOST_STRANDS = 60_000
+MOST_STRANDS, PLOTTED_BEADS = 60_000, 1300
+MOST_LINES, RIM_ROWS = 16, 3
 
 
-def draw(svg: SvgCanvas, box: FRect, all_drops: list[DropArrays], seed: int) -> None:
-    (drops,) = all_drops
-    random, stretches = drops.generator(seed), drops.stretches(PETALS)
-    if len(stretches) < 3:
+def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
+    (drops,), variation = material.drops, canvas.design.variation
+    stretches = drops.lines(MOST_LINES) if material.with_words else drops.stretches(PETALS + (0, -5, 6)[variation % 3])
+    if len(stretches) < 3 and not material.with_words:
         top, height, bins = complex(*box.midtop), box.height - 30, len(drops.bins)
         width = box.width * (bins - 1) / bins
-        label_bins(svg, FRect(box.left, box.top + height, box.width, 30), drops)
-        _expose(svg, _odds(drops, slice(None)), BEADS, lambda x, y: top + x * width / 2 + 1j * y * height, random, 1)
+        label_bins(canvas, FRect(box.left, box.top + height, box.width, 30), drops)
+        _expose(
+            canvas, drops, slice(0, len(drops)), lambda x, y: top + x * width / 2 + 1j * y * height, material.seed, 1
+        )
         return
-    spans = [2 * np.pi * np.array([part.start, part.stop]) / len(drops) - np.pi / 2 for part in stretches]
-    reaches = 0.7 + 0.3 * drops.relative_surprise(stretches)
+    turn = 0.9 * variation - np.pi / 2
+    if material.with_words:  # the first line is at the top, and a few lines make a fan
+        whole = min(2 * np.pi, 1.15 * len(stretches)) if len(stretches) < 3 else 2 * np.pi
+        turn -= whole / 2 if len(stretches) < 3 else np.pi * stretches[0].stop / len(drops)
+    else:
+        whole = 2 * np.pi
+    spans = [whole * np.array([part.start, part.stop]) / len(drops) + turn for part in stretches]
+    reaches = 1 - (0.16 if material.with_words else 0.3) * (1 - drops.relative_surprise(stretches))
     petals = [_petal(first, last, reach) for (first, last), reach in zip(spans, reaches, strict=True)]
-    rim = np.concatenate([petal(np.linspace(-1, 1, 15), np.ones(15)) for petal in petals])
-    middle = complex(rim.real.min() + rim.real.max(), rim.imag.min() + rim.imag.max()) / 2
-    scale = float(min(box.width / np.ptp(rim.real), box.height / np.ptp(rim.imag)))
+    if material.with_words:
+        middle, scale = 0j, _set_lines(canvas, box, [drops.text[stretch] for stretch in stretches], spans, reaches)
+    else:
+        rim = np.concatenate([petal(np.linspace(-1, 1, 15), np.ones(15)) for petal in petals])
+        middle = complex(rim.real.min() + rim.real.max(), rim.imag.min() + rim.imag.max()) / 2
+        scale = float(min(box.width / np.ptp(rim.real), box.height / np.ptp(rim.imag)))
     for stretch, petal in zip(stretches, petals, strict=True):
-        beads = round(BEADS * (stretch.stop - stretch.start) / len(drops))
-        bend = _placed(petal, middle, scale, complex(*box.center))
-        _expose(svg, _odds(drops, stretch), beads, bend, random, len(petals))
+        _expose(
+            canvas,
+            drops,
+            stretch,
+            _placed(petal, middle, scale, complex(*box.center)),
+            material.seed,
+            len(petals) + material.with_words,
+        )
+
+
+def _set_lines(canvas: VectorCanvas, box: FRect, texts: list[str], spans: list[Floats], reaches: Floats) -> float:
+    """Each on an arc beyond its petal, upright in either half. Return the radius that is left for the petals."""
+    texts, face, outer = [" ".join(text[:300].split()) for text in texts], canvas.face, min(box.size) / 2
+    angles = np.array([min(last - first, 2.4) for first, last in spans]) * 0.9
+    ems = np.array([measure(text, 1, face) for text in texts])
+    for size in (outer * share for share in np.geomspace(0.105, 0.04, 12)):
+        rows = 1 if size > 0.075 * outer else 2 if size > 0.05 * outer else RIM_ROWS
+        radius = outer - size * (1.15 * rows + 0.5)
+        if (ems * size * (1 + 0.18 * (rows > 1)) < rows * angles * radius * reaches).all():
+            break
+    for text, span, angle, reach in zip(texts, spans, angles.tolist(), reaches.tolist(), strict=True):
+        room, way = angle * radius * reach, complex(np.exp(1j * span.mean()))
+        wrapped = wrapped_lines(text, face, room / size)
+        if len(wrapped) > rows:
+            wrapped[rows - 1 :] = [shorten(" ".join(wrapped[rows - 1 :]), room, size, face)]
+        side = -1 if way.imag > 0.25 else 1
+        for number, line in enumerate(wrapped[::-side]):
+            distance = radius * (reach + 0.015) + size * (1.15 * number + (0.55 if side > 0 else 1.05))
+            anchor = complex(*box.center) + distance * way
+            canvas.text(
+                line, anchor.real, anchor.imag, size, canvas.theme.ink, face, 0.5, 1j * way * side, side / distance
+            )
+    return float(radius)
 
 
 def _odds(drops: DropArrays, stretch: slice) -> Floats:
@@ -53,7 +99,7 @@ def _petal(first: float, last: float, reach: float) -> Bend:
     def bend(x: Floats, y: Floats) -> Points:
         side = x / np.maximum(y, 0.02)
         radius = (0.015 + reach * y) * (1 - 0.24 * np.abs(side * y) ** 1.6)
-        points: Points = radius * np.exp(1j * ((first + last) / 2 + 0.62 * (last - first) * side))
+        points: Points = radius * np.exp(1j * ((first + last) / 2 + 0.62 * min(last - first, 2.4) * side))
         return points
 
     return bend
@@ -63,13 +109,19 @@ def _placed(bend: Bend, middle: complex, scale: float, centre: complex) -> Bend:
     return lambda x, y: (bend(x, y) - middle) * scale + centre
 
 
-def _expose(svg: SvgCanvas, odds: Floats, beads: int, bend: Bend, random: np.random.Generator, boards: int) -> None:
-    board, right = lattice(len(odds)), solve(odds).right
-    counts = np.zeros(2 * board.pegs, np.int64)
-    for first in range(0, beads, AT_ONCE):
-        paths = walk(right, random.random((board.rows, min(AT_ONCE, beads - first)), np.float32))
-        hops = 2 * paths[:-1] + np.diff(paths, axis=0) - np.arange(1, board.rows + 1, dtype=np.int16)[:, None]
-        counts += np.bincount(hops.ravel(), minlength=len(counts))
+def _expose(canvas: VectorCanvas, drops: DropArrays, stretch: slice, bend: Bend, seed: int, boards: int) -> None:
+    odds, random = _odds(drops, stretch), drops.generator(seed, stretch.start)
+    board, share = lattice(len(odds)), (stretch.stop - stretch.start) / len(drops)
+    if canvas.design.pens:
+        _plot(canvas, odds, round(PLOTTED_BEADS * share / (1 + 2 * (boards == 1))) + 1, bend, random)
+        return
+    beads = np.array([round(BEADS * share)])
+    rows = []
+    for right in np.split(solve(odds).right.clip(0, 1), np.cumsum(range(1, board.rows))):
+        rights = random.binomial(beads, right)  # the same as letting each bead flip the peg's coin, and far quicker
+        rows.append(np.column_stack([beads - rights, rights]).ravel())
+        beads = np.append(beads - rights, 0) + np.append(0, rights)
+    counts = np.concatenate(rows)
 
     # Beads swing out by different amounts, so each hop is a fan of strands, which share its beads at random.
     strands = int(np.clip(MOST_STRANDS / boards / len(counts), 1, 9))
@@ -79,16 +131,27 @@ def _expose(svg: SvgCanvas, odds: Floats, beads: int, bend: Bend, random: np.ran
     row, x, way = board.row[peg], across(len(odds))[peg], side - 0.5
     xs = np.stack([x, x + way * (0.5 + 0.9 * swings[strand]), x + way], 1) * 2 / board.rows
     ys = np.stack([row, row + 0.5 - 0.6 * swings[strand], row + 1], 1) / board.rows
-    exposure = caught[hop, strand] * strands / beads * (row + 1.0) ** 0.7
-    light = np.ceil(np.minimum(1, (1.55 if boards == 1 else 1.8) * exposure**0.75) * LIGHTS).astype(int)
-    pens = (expected_position(odds)[peg + row + 1 + side] * (PENS - 1) + random.random(len(hop))).astype(int)
-    lines = np.array(curves(bend(xs, ys)))
-    thickness = (35 / board.rows) ** 0.5 * (1.1 if boards == 1 else 0.68)
-    for pen, level in np.unique(np.column_stack([pens, light]), axis=0).tolist():
-        chosen, colour, glow = (pens == pen) & (light == level), svg.pen(pen / (PENS - 1)), level / LIGHTS
-        if glow > 0.2 and boards > 1:
-            halo = "".join(lines[chosen & (strand == strands // 2)])
-            svg.stroke(halo, colour, 14 * thickness, 0.2 * glow**2, level=-1)
-        svg.stroke("".join(lines[chosen]), colour, thickness * (0.45 + 0.8 * glow), 0.1 + 0.9 * glow)
-    for heat in (0.36, 0.44, 0.52):  # where the light is strongest, it burns out
-        svg.stroke("".join(lines[exposure > heat]), svg.theme.ball, 0.7 * thickness, 0.22, level=1)
+    exposure = caught[hop, strand] * strands / beads.sum() * (row + 1.0) ** 0.7
+    glow = np.ceil(np.minimum(1, (1.55 if boards == 1 else 1.8) * exposure**0.75) * LIGHTS) / LIGHTS
+    hues = expected_position(odds)[peg + row + 1 + side] + (random.random(len(hop)) - 0.5) / (SHADES - 1)
+    hops, thickness = curves(bend(xs, ys)), (35 / board.rows) ** 0.5 * (1.1 if boards == 1 else 0.68)
+    halo = (glow > 0.2) & (strand == strands // 2) & (boards > 1)
+    canvas.stroke(hops.taken(halo), hues[halo], 14 * thickness, 0.2 * glow[halo] ** 2, level=-1)
+    canvas.stroke(hops, hues, thickness * (0.45 + 0.8 * glow), 0.1 + 0.9 * glow)
+    heat = np.digitize(exposure, (0.36, 0.44, 0.52))  # where the light is strongest, it burns out
+    canvas.stroke(hops.taken(heat > 0), canvas.theme.ball, 0.7 * thickness, 1 - 0.78 ** heat[heat > 0], level=TOP)
+
+
+def _plot(canvas: VectorCanvas, odds: Floats, beads: int, bend: Bend, random: np.random.Generator) -> None:
+    """A pen can't be paler, so it follows some of the beads, which crowd where the light is strong."""
+    rows = len(odds) - 1
+    paths = walk(solve(odds).right, random.random((rows, beads)))
+    knots = np.linspace(0, rows, 10).round().astype(int)
+    # All beads start at one peg. So that the pen doesn't wear through there, they are taken up at different rows.
+    for first, group in enumerate(np.array_split(paths.T, [beads // 16, beads // 5, beads // 2])):
+        xs = (
+            across(len(odds))[group[:, knots[first:]]]
+            + random.uniform(-0.5, 0.5, (len(group), 1)) * knots[first:] / rows
+        )
+        ys = np.tile(knots[first:] / rows, (len(group), 1))
+        canvas.stroke(splines(bend((xs * 2 / rows).clip(-ys, ys), ys)), bins_of(group.T) / rows, canvas.nib)

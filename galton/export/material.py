@@ -1,0 +1,40 @@
+"""What a style is drawn from: all that takes a model to find out, so that a change of looks needs none."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from galton.export import Report
+from galton.export.drop_arrays import DropArrays
+from galton.export.survey import Survey
+from galton.writing.drop import Drop
+from galton.writing.rivals import Rival, rivals_at
+from galton.writing.writer import Writer
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    text: str
+    seed: int
+    drops: list[DropArrays] = field(default_factory=list)  # one for each mode that is shown
+    rivals: dict[int, list[Rival]] = field(default_factory=dict)  # by their place in the text
+    survey: Survey | None = None
+    with_words: bool = False  # whether a style that can do without the words should set them
+
+
+def let_fall(writer: Writer, length: int, report: Report) -> Material:
+    def counted() -> Iterator[Drop]:
+        for number, drop in enumerate(islice(writer.drops(writer.start()), length)):
+            report(number / length)
+            yield drop
+
+    drops = DropArrays.of(counted(), writer.bins, writer.options.mode)
+    return Material(drops.text, writer.options.seed, [drops])
+
+
+def with_rivals(fallen: Material, writer: Writer, places: list[int], effort: int, report: Report) -> Material:
+    rivals: dict[int, list[Rival]] = {}
+    for place, found in zip(places, rivals_at(writer, fallen.text, places, effort), strict=True):
+        report(len(rivals) / len(places))
+        rivals[place] = found
+    return Material(fallen.text, fallen.seed, fallen.drops, rivals)

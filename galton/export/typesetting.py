@@ -1,0 +1,143 @@
+"""A text as words, and those in rows, at the largest size that fits."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import unicode_segmentation_rs as segmentation
+
+from galton.board.pegs import Floats
+from galton.draw.fonts import Face
+from galton.draw.shaping import break_lines, is_rtl
+
+LONGEST_WORD = 22  # graphemes, after which it may be broken
+STANZA_GAP = 0.9  # ems
+# Japanese may break after nearly any character, but reads better in phrases: a stem, and the kana that end it.
+_PHRASE = re.compile("([\u3400-\u9fff々]{1,3}|[\u30a1-\u30fc]{1,9})?[\u3041-\u309f]{0,5}\\W*")
+
+
+class Word(NamedTuple):
+    text: str  # with its punctuation
+    start: int  # in the whole text, of its first letter
+    letters: str  # from its first letter to its last. Empty for a mark that stands alone
+    line: int
+    spaced: bool  # whether a space follows
+
+
+class Row(NamedTuple):
+    words: list[int]  # their indexes, from the left
+    lefts: list[float]  # in ems, from the row's left
+    width: float
+    top: float
+    height: float
+    rtl: bool
+
+
+def words_of(text: str) -> list[Word]:
+    words, start = [], 0
+    for number, line in enumerate(text.split("\n")):
+        units: list[str] = []
+        for unit in segmentation.line_break_units(line):
+            if units and not unit.isascii() and units[-1][-1].isalpha() and _PHRASE.fullmatch(units[-1] + unit):
+                units[-1] += unit
+            else:
+                graphemes = segmentation.graphemes(unit, True)
+                units += ["".join(graphemes[i : i + LONGEST_WORD]) for i in range(0, len(graphemes), LONGEST_WORD)]
+        for unit in units:
+            if unit.strip():
+                letters = re.search(r"[^\W_](.*[^\W_])?", unit)
+                first, core = (letters.start(), letters[0]) if letters else (0, "")
+                words.append(Word(unit.strip(), start + first, core, number, unit[-1].isspace()))
+            start += len(unit)
+        start += 1
+    return words
+
+
+def word_surprise(words: list[Word], surprise: Floats) -> Floats:
+    """In bits, from that of each character."""
+    return np.array([surprise[word.start : word.start + len(word.letters)].sum() for word in words])
+
+
+def least_expected(bits: Floats, share: float) -> np.typing.NDArray[np.bool]:
+    """Up to that share of the words, if they had less than one chance in a thousand."""
+    chosen: np.typing.NDArray[np.bool] = bits > max(10, np.quantile(bits, 1 - share)) if len(bits) else bits > 0
+    return chosen
+
+
+def fitted(
+    words: list[Word], widths: Sequence[float], gaps: Sequence[float], heights: Sequence[float],
+    room: tuple[float, float], largest: float, keep_lines: float = 1.35,
+) -> tuple[float, list[Row]]:  # fmt: skip
+    """The size of the type, and its rows. Each word has a width, a gap after it and a height, in ems.
+
+    A line is broken only if that makes the type `keep_lines` times larger.
+    """
+    lines = [[*line] for _, line in groupby(range(len(words)), lambda index: words[index].line)]
+
+    def broken(line: list[int], measure: float) -> list[list[int]]:
+        rows, x = [[line[0]]], widths[line[0]] + gaps[line[0]]
+        for index in line[1:]:
+            if x + widths[index] > measure:
+                rows.append([])
+                x = 0
+            rows[-1].append(index)
+            x += widths[index] + gaps[index]
+        return rows
+
+    def balanced(line: list[int], measure: float) -> list[list[int]]:
+        """As many rows, as narrow as they can be, so that the last isn't a stray word."""
+        rows = broken(line, measure)
+        while 1 < len(rows) <= 4 and len(narrower := broken(line, measure := 0.97 * measure)) == len(rows) < len(line):
+            rows = narrower
+        return rows
+
+    def stacked(measure: float, final: bool = False) -> list[Row]:
+        rows: list[Row] = []
+        top = 0.0
+        for line in lines:
+            top += STANZA_GAP * (bool(rows) and words[line[0]].line > words[line[0] - 1].line + 1)
+            rtl = final and is_rtl(" ".join(words[index].text for index in line))
+            for row in (balanced if final else broken)(line, measure):
+                lefts = [0.0]
+                for index in row:
+                    lefts.append(lefts[-1] + widths[index] + gaps[index])
+                width, height = lefts.pop() - gaps[row[-1]], max(heights[index] for index in row)
+                if rtl:
+                    row, lefts = row[::-1], [width - x - widths[i] for i, x in zip(row, lefts, strict=True)][::-1]
+                rows.append(Row(row, lefts, width, top, height, rtl))
+                top += height
+        return rows
+
+    def size_of(rows: list[Row]) -> float:
+        widest = max(max(row.width for row in rows), 0.1)
+        return min(largest, room[0] / widest, room[1] / (rows[-1].top + rows[-1].height))
+
+    if not words:
+        return largest, []
+    whole, low, high = stacked(np.inf, True), max(*widths, 0.1), sum(widths) + sum(gaps) + 1
+    for _ in range(10):  # for the measure at which the rows have the room's own shape
+        last = stacked(measure := (low * high) ** 0.5)[-1]
+        low, high = (measure, high) if measure / (last.top + last.height) < room[0] / room[1] else (low, measure)
+    wrapped = max(stacked(low, True), stacked(high, True), key=size_of)
+    rows = wrapped if size_of(wrapped) > keep_lines * size_of(whole) else whole
+    return size_of(rows), rows
+
+
+def wrapped_lines(text: str, face: Face, room: float) -> list[str]:
+    """`room` is in ems. The lines are about equally long."""
+    count = len(starts := break_lines(text, face, room))
+    while count > 1 and room > 2 and len(narrower := break_lines(text, face, room := 0.96 * room)) == count:
+        starts = narrower
+    return [text[start:end].strip() for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+
+
+def opening(text: str, most: int) -> str:
+    """At most so many characters: up to the end of a line or a sentence, if that doesn't lose too many."""
+    if len(text) <= most:
+        return text
+    for pattern in (r"(?=\n\n)|[.!?。][\"”’»」]?(?=\s)|。", r"(?=\n)", r"(?=\s)"):
+        if (end := max((found.end() for found in re.finditer(pattern, text[: most + 1])), default=0)) > 0.6 * most:
+            return text[: min(end, most)]
+    return text[:most]
