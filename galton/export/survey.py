@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 from galton.board.pegs import Floats
 from galton.export import Report
 from galton.writing.modes import MODES
+from galton.writing.next_words import is_wide
 from galton.writing.writer import Writer
 from galton_model.network.scoring import TOKENS_AT_ONCE, log_probs
 from galton_model.network.transformer import forward
 
-PASSAGES, EXCERPT, RUN_UP = 720, 32, 10  # of each passage, so many characters are scored, after so many are read
-CANDIDATES, KEYWORDS, LONGEST_WORD = 700, 64, 15
+PASSAGES, EXCERPT, RUN_UP = 900, 24, 8  # of each passage, so many characters are scored, after so many are read
+CANDIDATES, KEYWORDS, LONGEST_WORD = 500, 56, 15
 MOST_PARTS, USUAL_PARTS = 150, 18
 _HAN, _KANA = "\u3400-\u9fff", "\u3041-\u30ff"
 _LETTER = rf"(?:[^\W\d_{_HAN}{_KANA}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0e4e])"
 _WORD = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}+)*|[\u30a1-\u30fc]{{2,}}|[{_HAN}]{{1,2}}")
+_CLITICS = re.compile(r"^\w['’](?=\w{3})|['’]s$")
 _HEADING = re.compile(
     r"^ *(?:(?:chapter|chapitre|kapitel|cap[ií]t[uo]lo|глава|act|canto|book|stave)\s+\w.{0,80}|第.{1,6}[章回].{0,40}"
     r"|(?-i:[IVXLC]{1,8})\.?)$",
@@ -87,17 +89,22 @@ def _parts(text: str) -> list[int]:
 def _keywords(writer: Writer, text: str) -> list[Keyword]:
     """The words that are far commoner here than the model expects, when it knows only that a word begins."""
     places, spellings = defaultdict(list), Counter[str]()
-    for found in _WORD.finditer(text):
-        word = found[0].removesuffix("'s").removesuffix("’s")
-        if len(word) <= LONGEST_WORD and (len(word) > 2 or not word.isascii()):
+    total = 0
+    for found in _WORD.finditer(_HEADING.sub(lambda heading: " " * len(heading[0]), text)):
+        total += 1
+        word = found[0] if found[0].isalpha() else _CLITICS.sub("", found[0])
+        too_short = len(word) < 3 and not is_wide(word[0])
+        if len(word) <= LONGEST_WORD and not (too_short or "'" in word or "’" in word):
             places[word.casefold()].append(found.start())
             spellings[word] += 1
     usual = {word.casefold(): word for word, _ in reversed(spellings.most_common())}
     common = sorted(places, key=lambda word: -len(places[word]))[:CANDIDATES]
-    total, keywords = sum(1 for _ in _WORD.finditer(text)), []
-    for length in {len(usual[word]) for word in common}:
-        words = [word for word in common if len(usual[word]) == length]
-        bits = _bits(writer, [writer.readable(f" {usual[word]}") for word in words]).sum(1)
+    # A capital that only begins a sentence would make a common word seem rare.
+    asked = {word: usual[word].lower() if usual[word].lower() in spellings else usual[word] for word in common}
+    keywords = []
+    for length in {len(asked[word]) for word in common}:
+        words = [word for word in common if len(asked[word]) == length]
+        bits = _bits(writer, [writer.readable(f" {asked[word]}") for word in words]).sum(1)
         for word, expected in zip(words, bits.tolist(), strict=True):
             excess = expected + np.log2(len(places[word]) / total) - 3  # an eightfold excess may be the model's error
             if excess > 0:

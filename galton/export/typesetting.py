@@ -1,6 +1,7 @@
 """A text as words, and those in rows, at the largest size that fits."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -33,6 +34,7 @@ class Row(NamedTuple):
     top: float
     height: float
     rtl: bool
+    full: bool  # its line goes on in the next row
 
 
 def words_of(text: str) -> list[Word]:
@@ -40,7 +42,7 @@ def words_of(text: str) -> list[Word]:
     for number, line in enumerate(text.split("\n")):
         units: list[str] = []
         for unit in segmentation.line_break_units(line):
-            if units and not unit.isascii() and units[-1][-1].isalpha() and _PHRASE.fullmatch(units[-1] + unit):
+            if units and _belongs_to(units[-1], unit):
                 units[-1] += unit
             else:
                 graphemes = segmentation.graphemes(unit, True)
@@ -55,6 +57,13 @@ def words_of(text: str) -> list[Word]:
     return words
 
 
+def _belongs_to(word: str, unit: str) -> bool:
+    """Whether what follows a word, with no space between, is only marks or the rest of its phrase."""
+    if word[-1].isspace() or len(word) > LONGEST_WORD:
+        return False
+    return not any(map(str.isalnum, unit)) or (word[-1].isalpha() and bool(_PHRASE.fullmatch(word + unit)))
+
+
 def word_surprise(words: list[Word], surprise: Floats) -> Floats:
     """In bits, from that of each character."""
     return np.array([surprise[word.start : word.start + len(word.letters)].sum() for word in words])
@@ -66,15 +75,22 @@ def least_expected(bits: Floats, share: float) -> np.typing.NDArray[np.bool]:
     return chosen
 
 
+def is_verse(words: list[Word]) -> bool:
+    """Whether its lines are short enough to be centred, and not justified."""
+    return len(words) <= 36 or max(Counter(word.line for word in words).values()) <= 24
+
+
 def fitted(
     words: list[Word], widths: Sequence[float], gaps: Sequence[float], heights: Sequence[float],
-    room: tuple[float, float], largest: float, keep_lines: float = 1.35,
+    room: tuple[float, float], largest: float, keep_lines: float,
 ) -> tuple[float, list[Row]]:  # fmt: skip
     """The size of the type, and its rows. Each word has a width, a gap after it and a height, in ems.
 
     A line is broken only if that makes the type `keep_lines` times larger.
     """
     lines = [[*line] for _, line in groupby(range(len(words)), lambda index: words[index].line)]
+
+    verse = is_verse(words)
 
     def broken(line: list[int], measure: float) -> list[list[int]]:
         rows, x = [[line[0]]], widths[line[0]] + gaps[line[0]]
@@ -99,14 +115,15 @@ def fitted(
         for line in lines:
             top += STANZA_GAP * (bool(rows) and words[line[0]].line > words[line[0] - 1].line + 1)
             rtl = final and is_rtl(" ".join(words[index].text for index in line))
-            for row in (balanced if final else broken)(line, measure):
+            for row in (balanced if final and verse else broken)(line, measure):
+                full = row[-1] != line[-1]
                 lefts = [0.0]
                 for index in row:
                     lefts.append(lefts[-1] + widths[index] + gaps[index])
                 width, height = lefts.pop() - gaps[row[-1]], max(heights[index] for index in row)
                 if rtl:
                     row, lefts = row[::-1], [width - x - widths[i] for i, x in zip(row, lefts, strict=True)][::-1]
-                rows.append(Row(row, lefts, width, top, height, rtl))
+                rows.append(Row(row, lefts, width, top, height, rtl, full))
                 top += height
         return rows
 

@@ -112,6 +112,12 @@ class VectorCanvas:
         if text.strip():
             self.labels.append(Label(text, along(left)[0], along(left + line.width * size)[0], size))
 
+    def ray(self, text: str, start: complex, way: complex, size: float, colour: Colour) -> None:
+        """A word that stands out from `start` in the direction `way`, and is never upside down."""
+        heading = way if way.real >= 0 else -way
+        anchor = start + 0.22j * size * heading
+        self.text(text, anchor.real, anchor.imag, size, colour, self.emphasis, way.real < 0, heading)
+
     def batches(self) -> Iterator[Batch]:
         """Everything but the type."""
         for (level, verbs), batches in self._batches.items():

@@ -14,9 +14,9 @@ from pygame import FRect
 
 from galton.board.pegs import Floats
 from galton.export import Report
-from galton.export.figures import Figures, Points, circles, curves
+from galton.export.figures import Figures, Points, circles, curves, lines
 from galton.export.material import Material, let_fall, with_rivals
-from galton.export.typesetting import Word, fitted, least_expected, word_surprise, words_of
+from galton.export.typesetting import Word, fitted, is_verse, least_expected, word_surprise, words_of
 from galton.export.vector_canvas import TOP, VectorCanvas, measure
 from galton.writing.writer import Writer
 
@@ -24,10 +24,12 @@ KEY = (
     "Above each word grow the others that might have stood there; a larger seed was likelier. The ringed stem is the "
     "one that was written, with a ring more if it has come before. The less expected the word, the taller its flower."
 )
-SPREADS = 0.72, 1.2, 0.42  # radians to either side, for each variation in turn
+SPREADS = 0.76, 1.2, 0.44  # radians to either side, for each variation in turn
 EFFORT, MOST_STEMS = 7500, 190  # characters read for the whole text; stems of one flower
 ROOT, DESCENT = 0.95, 0.42  # ems from a baseline up to its flowers, and down to the next row
-NAMED_SIZE = 9.0  # the least at which other words are set beside their seeds
+ACROSS = 0.9  # a flower is this much narrower than a fan of a circle
+MOST_NAMED, NAME_SIZE = 16, 0.24  # in a text of up to so many words, the likeliest others are set, in ems
+LEAST_NAME = 8.0
 
 
 class _Flower(NamedTuple):
@@ -53,47 +55,54 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     if not words:
         return
     variation, theme, marked = canvas.design.variation, canvas.theme, least_expected(bits, 0.2)
-    spread, flush, by_place = (
-        SPREADS[variation % 3],
-        variation // 3 % 2,
-        variation // 6 % 2 != variation % 2 * (variation > 2),
-    )
+    spread, named = SPREADS[variation % 3], len(words) <= MOST_NAMED
     faces = [canvas.emphasis if mark else canvas.face for mark in marked]
-    vigour = np.clip((bits - bits.min()) / max(1, np.quantile(bits, 0.95) - bits.min()), 0, 1.1) ** 0.9
-    named = len(words) <= 24
-    tall = np.interp(len(words), (8, 60, 300), (1.5, 1, 0.72)) * (0.72 / spread) ** 0.35
-    radii = tall * (0.85 + 1.9 * vigour) * [bool(word.letters) for word in words]
-    rims = radii + named * 0.75 * (radii > 0)  # with room for the names
-    widths = np.maximum(
-        [measure(word.text, 1, face) for word, face in zip(words, faces, strict=True)], 2 * rims * np.sin(spread) * 0.94
-    )
-    gaps = [0.3 if word.spaced else 0.08 for word in words]
-    size, rows = fitted(words, widths.tolist(), gaps, (rims + ROOT + DESCENT).tolist(), box.size, 92)
+    vigour = np.clip((bits - bits.min()) / max(1, np.quantile(bits, 0.95) - bits.min()), 0, 1.1)
+    lengths = np.array([measure(word.text, 1, face) for word, face in zip(words, faces, strict=True)])
+    usual = np.interp(len(words), (8, 60, 300), (1.3, 1, 0.74)) * (SPREADS[0] / spread) ** 0.35
+    for tall in usual * np.array(
+        [1, 0.85, 0.72]
+    ):  # where long lines leave height unused, smaller flowers allow larger type
+        radii = tall * (1.05 + 2 * vigour) * [bool(word.letters) for word in words]
+        rims = radii + named * 0.6 * (radii > 0)  # with room for the names
+        widths, gaps = _spacing(words, lengths, rims * np.sin(spread) * ACROSS, tucked=not named and spread < 1)
+        size, rows = fitted(words, widths, gaps, (rims + ROOT + DESCENT).tolist(), box.size, 92, 1.7)
+        if size * (rows[-1].top + rows[-1].height) > 0.72 * box.height:
+            break
 
     # Spare height goes first to the flowers, and then between the rows.
     spare = box.height / size - rows[-1].top - rows[-1].height
     tallest = [radii[row.words].max() for row in rows]
-    stretch = min(0.55, 0.7 * spare / max(sum(tallest), 0.1))
-    leading = min(0.7, (spare - stretch * sum(tallest)) / len(rows))
+    stretch = min(1.0, 0.7 * spare / max(sum(tallest), 0.1))
+    leading = min(0.9, (spare - stretch * sum(tallest)) / len(rows))
     y = box.top + size * (spare - stretch * sum(tallest) - leading * (len(rows) - 1)) / 2
-    widest = max(row.width for row in rows)
+    widest, verse = max(row.width for row in rows), is_verse(words)
     for row, flower_height in zip(rows, tallest, strict=True):
         y += size * stretch * flower_height
-        baseline = y + size * (row.top + row.height - DESCENT)
-        indent = (widest - row.width) * (row.rtl if flush or len(rows) > 4 + 2 * (words[-1].line + 1) else 0.5)
-        for index, left in zip(row.words, row.lefts, strict=True):
-            x = box.centerx + size * (indent - widest / 2 + left + widths[index] / 2)
-            canvas.text(
-                words[index].text, x, baseline, size, theme.surprise if marked[index] else theme.ink, faces[index], 0.5
-            )
+        baseline, slack = y + size * (row.top + row.height - DESCENT), widest - row.width
+        justify = slack / max(1, len(row.words) - 1) * (row.full and not verse)
+        indent = 0 if justify else slack * (0.5 if verse and variation // 3 % 2 == 0 else row.rtl)
+        for number, (index, left) in enumerate(zip(row.words, row.lefts, strict=True)):
+            x = box.centerx + size * (indent - widest / 2 + left + number * justify + widths[index] / 2)
+            colour = theme.surprise if marked[index] else theme.ink
+            canvas.text(words[index].text, x, baseline, size, colour, faces[index], 0.5)
             if flower := flowers[index]:
-                hues = 0.8 * index / len(words) + 0.2 * flower.places if by_place else flower.places
+                by_place = 0.8 * index / len(words) + 0.2 * flower.places
                 angles = spread * (2 * flower.places - 1)
-                tips = (
-                    size * radii[index] * flower.reaches * (np.sin(angles) * 0.92 - 1j * (1 + stretch) * np.cos(angles))
-                )
-                _grow(canvas, flower, complex(x, baseline - ROOT * size), tips, hues, size, named, len(words))
+                ways = ACROSS * np.sin(angles) - 1j * (1 + stretch) * np.cos(angles)
+                root, hues = complex(x, baseline - ROOT * size), by_place if variation % 2 else flower.places
+                _grow(canvas, flower, root, size * radii[index] * flower.reaches * ways, hues, size, len(words))
         y += size * leading
+
+
+def _spacing(words: list[Word], lengths: Floats, flanks: Floats, tucked: bool) -> tuple[list[float], list[float]]:
+    """Each word's width with its flower, and the gap after it. A small flower can stand under a large one's flank."""
+    widths = np.maximum(lengths, 2 * flanks)
+    small, large = np.minimum(flanks[:-1], flanks[1:]), np.maximum(flanks[:-1], flanks[1:])
+    flowers = np.clip(2.5 * small, large, small + large) if tucked else small + large
+    spaces = np.array([0.36 if word.spaced else 0.08 for word in words[:-1]])
+    apart = np.maximum((lengths[:-1] + lengths[1:]) / 2 + spaces, flowers + 0.12)
+    return widths.tolist(), [*(apart - (widths[:-1] + widths[1:]) / 2).tolist(), 0]
 
 
 @lru_cache(maxsize=2)
@@ -132,20 +141,19 @@ def _grow(
     tips: Points,
     hues: Floats,
     size: float,
-    named: bool,
     count: int,
 ) -> None:
     scale, reach = (size / 34) ** 0.7, float(np.abs(tips).max())
-    shown = np.arange(len(tips) - 1)[: int(reach * (1 + 0.5 * named) * 2.6)]
+    shown = np.arange(len(tips) - 1)[: int(1.5 * reach / scale) + 8]
     chances = flower.chances[shown]
-    seeds = scale * np.minimum(0.55 + 11 * np.sqrt(chances), 0.1 * reach / scale)
+    seeds = np.minimum(scale * (0.5 + 8.5 * np.sqrt(chances)), 0.065 * reach)
     if canvas.design.pens:  # a pen's line is far wider, so it draws only the likeliest whole words
         shown = shown[flower.whole[shown]][: int(min(reach / canvas.nib / 2.4, 1900 / count))]
         canvas.stroke(_stems(root, tips[shown], 0.14), hues[shown], canvas.nib)
         shown = shown[seeds[shown] > canvas.nib]
     else:
         boldness = np.clip(np.log10(chances * 3000) / 2.5, 0, 1)
-        canvas.stroke(_stems(root, tips[shown]), hues[shown], scale * (0.3 + 0.55 * boldness**2), 0.42 + 0.5 * boldness)
+        canvas.stroke(_stems(root, tips[shown]), hues[shown], scale * (0.26 + 0.4 * boldness**2), 0.45 + 0.4 * boldness)
     canvas.dots(root + tips[shown], np.where(flower.whole[shown], seeds[shown], 0.5 * scale), hues[shown], 0.95)
 
     ring, rings = 2.9 * scale, 1 + min(flower.before, 2)
@@ -156,8 +164,8 @@ def _grow(
     canvas.stroke(
         circles(root + tips[-1], radii), canvas.theme.ink, scale * np.array([1.15, 0.6, 0.6])[:rings], level=TOP
     )
-    if named and 0.2 * size >= NAMED_SIZE and not canvas.design.pens:
-        _name(canvas, flower, root, tips, hues, 0.2 * size)
+    if count <= MOST_NAMED and NAME_SIZE * size >= LEAST_NAME and not canvas.design.pens:
+        _name(canvas, flower, root, tips, hues, NAME_SIZE * size)
 
 
 def _stems(root: complex, tips: Points, start: float = 0) -> Figures:
@@ -169,28 +177,10 @@ def _stems(root: complex, tips: Points, start: float = 0) -> Figures:
 def _name(canvas: VectorCanvas, flower: _Flower, root: complex, tips: Points, hues: Floats, size: float) -> None:
     """The likeliest other words stand round the rim, each beyond its own stem."""
     rim = tips / flower.reaches
-    taken: list[complex] = []
+    free = np.ones(len(rim), bool)
     for index, name in enumerate(flower.names[:-1][:60]):
-        way = complex(rim[index] / abs(rim[index]))
-        start = complex(rim[index]) + way * 0.7 * size
-        if (
-            name
-            and measure(name, 1, canvas.emphasis) < 3
-            and all(
-                abs((start - other) / way).real >= 0 and abs(((start - other) / way).imag) > 1.15 * size
-                for other in taken
-            )
-        ):
-            taken.append(start)
-            heading = way if way.real >= 0 else -way
-            anchor = root + start + 0.22j * size * heading
-            colour = canvas.shade(hues[index])
-            canvas.text(name, anchor.real, anchor.imag, size, colour, canvas.emphasis, way.real < 0, heading)
-            canvas.stroke(
-                curves(
-                    [root + tips[index], root + (tips[index] + rim[index]) / 2, root + rim[index] + way * 0.4 * size]
-                ),
-                colour,
-                0.3,
-                0.6,
-            )
+        if name and free[index] and measure(name, 1, canvas.emphasis) < 2.3:
+            way, colour = complex(rim[index] / abs(rim[index])), canvas.shade(hues[index])
+            free &= np.abs(np.angle(rim / way)) * np.minimum(np.abs(rim), abs(rim[index])) > 1.05 * size
+            canvas.ray(name, root + complex(rim[index]) + 0.45 * size * way, way, size, colour)
+            canvas.stroke(lines(root + np.array([tips[index], rim[index] + 0.2 * size * way])), colour, 0.3, 0.6)

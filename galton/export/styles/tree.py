@@ -23,7 +23,7 @@ from galton.writing.writer import Writer
 
 KEY = (
     "From the letters rise the other words that they might have become: a strand and a leaf for each, larger if it was "
-    "likelier. The likeliest are spelled out. Where the line was least expected, its limb reaches furthest."
+    "likelier. Some are spelled out. Where the line was least expected, its limb reaches furthest."
 )
 EFFORT, LEAVES, FORKS = 9000, 1500, 6
 MOST_LETTERS = 14  # a longer line has a limb for each word, not each letter
@@ -48,29 +48,31 @@ def gather(writer: Writer, length: int, report: Report) -> Material:
 
 def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     variation, leaves = canvas.design.variation, _leaves(material)
-    roots, ground = _set_line(canvas, box, material.text)
+    roots, ground, fibres = _set_line(canvas, box, material.text)
     if not (count := len(leaves.names)):
         return
     opening, names = OPENINGS[variation % 3], NAME_SIZE * NAME_ROOM + 8
     height = ground - box.top
     radius = max(20, min(box.width / 2 - names, (height - names) / 1.95))
-    tall = np.clip((height - names) / radius / 2.15, 1, 1.3)
+    tall = np.clip((height - names) / radius / 2.1, 1, 1.45)
     centre = complex(box.centerx, max(box.top + names + tall * radius, ground - 1.3 * radius))
     along = (np.arange(count) + 0.5) / count
     crossed = variation // 3 % 2 != is_rtl(material.text)
     angles = opening * (2 * along - 1) * (-1 if crossed else 1)
     rim = radius * leaves.reaches * (np.sin(angles) - 1j * np.cos(angles) * np.where(np.cos(angles) > 0, tall, 1))
+    scatter = (np.arange(count) * GOLDEN + 0.1 * np.log(leaves.chances)) % 1
     named = _named(canvas, leaves, rim)
-    depths = np.where(named, 1, np.sqrt(0.1 + 0.8 * (np.arange(count) * GOLDEN % 1)))
+    depths = np.where(named, 1, np.sqrt(0.08 + 0.76 * scatter))
     tips = centre + rim * depths
 
     fork = complex(box.centerx, centre.imag + min(0.62 * radius, 0.6 * (ground - centre.imag)))
-    girth, starts = 0.105 * radius, roots[leaves.places]
+    girth, starts = 0.15 * radius, roots[leaves.places]
     across = girth * (along - 0.5) * (-1 if is_rtl(material.text) else 1)
     rise = ground - fork.imag
     knots = np.empty((count, FORKS + 6), complex)
-    knots[:, 0] = starts + 0.04 * girth * (np.arange(count) * GOLDEN % 1)
-    knots[:, 1] = 0.9 * starts.real + 0.1 * box.centerx + 1j * (ground - 0.2 * rise)
+    first, after = np.searchsorted(leaves.places, leaves.places), np.searchsorted(leaves.places, leaves.places, "right")
+    knots[:, 0] = starts + fibres * ((np.arange(count) - first + 0.5) / (after - first) - 0.5)
+    knots[:, 1] = 0.92 * knots[:, 0].real + 0.08 * box.centerx + 1j * (ground - 0.2 * rise)
     knots[:, 2] = box.centerx + 1.5 * across + 1j * (ground - 0.3 * rise)
     knots[:, 3] = box.centerx + across * (0 if variation // 3 % 2 else 0.8) + 1j * (ground - 0.68 * rise)
     knots[:, 4] = fork + girth * angles / opening / 2
@@ -80,8 +82,8 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     hues = along if variation // 6 % 2 == 0 else 1 - depths**2
     boldness = np.clip(np.log10(leaves.chances * 3000) / 2.5, 0, 1)
     scale = (radius / 360) ** 0.5 * (LEAVES / count) ** 0.2
-    sizes = scale * (4.2 + 34 * leaves.chances**0.42) * np.where([bool(name) for name in leaves.names], 1, 0.75)
-    ways = (last := tips - knots[:, -2] + 0.15 * rim) / np.abs(last)
+    sizes = scale * (6.5 + 44 * leaves.chances**0.36) * np.where([bool(name) for name in leaves.names], 1, 0.75)
+    ways = (last := tips - knots[:, -2] + 0.15 * rim) / np.abs(last) * np.exp(0.5j * (-1) ** np.arange(count))
     shown = np.ones(count, bool)
     if canvas.design.pens:  # a pen's lines would merge in the trunk
         shown = named | (leaves.chances > np.quantile(leaves.chances, 0.9))
@@ -89,21 +91,20 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
         canvas.stroke(splines(knots[~shown, -4:]), hues[~shown], canvas.nib)
         canvas.stroke(_leaf(tips, ways * sizes).taken(~named), hues[~named], canvas.nib)
     else:
-        canvas.stroke(splines(knots), hues, scale * (0.3 + 0.6 * boldness**2), 0.4 + 0.5 * boldness)
-        canvas.fill(_leaf(tips, ways * sizes).taken(~named), hues[~named], 0.8)
+        canvas.stroke(splines(knots), hues, scale * (0.26 + 0.6 * boldness**2), 0.3 + 0.55 * boldness)
+        canvas.fill(
+            _leaf(tips, ways * sizes).taken(~named),
+            hues[~named],
+            (0.45 + 0.9 * boldness + 0.25 * scatter)[~named].clip(0, 0.92),
+        )
     canvas.dots(tips[named], 1.6, hues[named])
     for index in np.flatnonzero(named).tolist():
         way = complex(rim[index] / abs(rim[index]))
-        heading = way if way.real >= 0 else -way
-        anchor = complex(tips[index]) + 6 * way + 0.22j * NAME_SIZE * heading
-        colour = canvas.shade(hues[index])
-        canvas.text(
-            leaves.names[index], anchor.real, anchor.imag, NAME_SIZE, colour, canvas.emphasis, way.real < 0, heading
-        )
+        canvas.ray(leaves.names[index], complex(tips[index]) + 6 * way, way, NAME_SIZE, canvas.shade(hues[index]))
 
 
-def _set_line(canvas: VectorCanvas, box: FRect, text: str) -> tuple[Points, float]:
-    """Return where each character's root begins, and the height of that ground."""
+def _set_line(canvas: VectorCanvas, box: FRect, text: str) -> tuple[Points, float, float]:
+    """Return where each character's root begins, the height of that ground, and the width of a root."""
     words, face = words_of(text), canvas.face
     widths, gaps = [measure(word.text, 1, face) for word in words], [0.26 * word.spaced for word in words]
     size, rows = fitted(words, widths, gaps, [1.2] * len(words), (0.94 * box.width, 0.17 * box.height), 130, 1.7)
@@ -121,7 +122,7 @@ def _set_line(canvas: VectorCanvas, box: FRect, text: str) -> tuple[Points, floa
                 )
     if len(rows) > 1:  # roots from a lower row would cross the upper, so all are spread along the top
         xs = box.centerx + size * rows[0].width * np.linspace(-0.48, 0.48, len(text)) * (-1 if rows[0].rtl else 1)
-    return xs + 1j * top, top
+    return xs + 1j * (top - 4), top - 4, 0.42 * size * (1 if len(rows) == 1 else 0.6)
 
 
 @lru_cache(maxsize=2)
@@ -155,7 +156,9 @@ def _leaves(material: Material) -> _Leaves:
 def _named(canvas: VectorCanvas, leaves: _Leaves, rim: Points) -> NDArray[np.bool]:
     """The likeliest whole words that have room side by side on the rim, each only once."""
     named, free, seen = np.zeros(len(rim), bool), np.ones(len(rim), bool), {""}
-    for index in np.argsort(-leaves.chances, kind="stable").tolist():
+    variation = canvas.design.variation  # so that there is a way out of an unwelcome word
+    luck = np.random.default_rng(variation).lognormal(0, 1.2 * bool(variation), len(rim))
+    for index in np.argsort(-leaves.chances * luck, kind="stable").tolist():
         name = leaves.names[index]
         if free[index] and name not in seen and measure(name, 1, canvas.emphasis) < NAME_ROOM:
             named[index] = True
@@ -183,4 +186,4 @@ def _branch(knots: Points, strands: NDArray[np.intp], start: complex, column: in
 
 def _leaf(stalks: Points, blades: Points) -> Figures:
     shape = np.array([0, 0.15 + 0.36j, 0.68 + 0.27j, 1, 0.68 - 0.27j, 0.15 - 0.36j, 0])
-    return Figures("MCC", stalks[:, None] + np.outer(blades, shape - 0.4))
+    return Figures("MCC", stalks[:, None] + np.outer(blades, shape))

@@ -22,12 +22,14 @@ KEY = (
     "threaded to where it stands."
 )
 GAP = 0.05  # radians left open at the top
-INNER = 0.72  # the ring's radius, where the longest stem reaches 1
-SEED_BITS, MOST_THREADS, THREAD_STEPS = 7.5, 2200, 72
+INNER = 0.7  # the ring's radius, where the longest stem reaches 1
+SEED_BITS, MOST_THREADS, THREAD_STEPS = 7.5, 1400, 96
+FADES = 4  # steps in which a thread pales as it nears a word
 CELL = 2.0  # the side of a square in the map of where the words lie
 
 
 def gather(writer: Writer, length: int, report: Report) -> Material:
+    writer.model.require_weights()
     text = writer.options.words or let_fall(writer, length, lambda share: report(0.6 * share)).text
     done = 0 if writer.options.words else 0.6
     return Material(
@@ -72,12 +74,14 @@ def _sheaves(canvas: VectorCanvas, frame: _Frame, survey: Survey, gathering: flo
     means = survey.surprise.mean(1)
     low, high = np.quantile(means, (0.02, 0.985))
     vigour = ((means - low) / max(high - low, 1e-6)).clip(0, 1)
-    lengths = (1 - INNER) * (0.22 + 0.78 * vigour) * (1 - 0.3 * (2 * aside / spans) ** 2)
+    sheaves = (np.bincount(part, means) / np.bincount(part).clip(1))[part]
+    sheaves = (sheaves - sheaves.min()) / max(np.ptp(sheaves), 1e-6) if np.ptp(sheaves) else np.ones(len(part))
+    lengths = (1 - INNER) * (0.36 + 0.64 * vigour) * (0.62 + 0.38 * sheaves) * (1 - 0.3 * (2 * aside / spans) ** 2)
     drawn_in = np.minimum((1 - gathering) * np.abs(aside), 0.014) * np.sign(aside)
     roots = INNER * _around(along - drawn_in)
     controls = (INNER + 0.6 * lengths) * _around(along - 0.8 * drawn_in)
     tips = (INNER + lengths) * _around(along - 0.06 * drawn_in)
-    sparse = (720 / len(along)) ** 0.3
+    sparse = (900 / len(along)) ** 0.3
     width = canvas.nib if canvas.design.pens else scale * sparse * (0.5 + 0.5 * vigour)
     canvas.stroke(
         curves(frame(np.column_stack([roots, controls, tips]))), along, width, 1 if canvas.design.pens else 0.85
@@ -99,7 +103,7 @@ def _set_keywords(canvas: VectorCanvas, frame: _Frame, survey: Survey, scale: fl
     boxes: list[tuple[Keyword, FRect]] = []
     for rank, keyword in enumerate(survey.keywords):
         face = canvas.emphasis if keyword.word.islower() else canvas.face
-        size = scale * max(14.5, 84 * (keyword.weight / survey.keywords[0].weight) ** 0.55 / (1 + rank) ** 0.08)
+        size = scale * max(16, 92 * (keyword.weight / survey.keywords[0].weight) ** 0.36 / (1 + rank) ** 0.2)
         size = min(size, 1.1 * inner.real / max(0.1, measure(keyword.word, 1, face)))
         width, height = measure(keyword.word, size, face) + 0.3 * size + 9 * scale, 1.02 * size + 5 * scale
         mean = _around(keyword.places / survey.length).mean()
@@ -121,13 +125,15 @@ def _set_keywords(canvas: VectorCanvas, frame: _Frame, survey: Survey, scale: fl
 def _threads(
     canvas: VectorCanvas, frame: _Frame, survey: Survey, boxes: list[tuple[Keyword, FRect]], swirl: float
 ) -> None:
-    """They pass behind the words, so each is drawn only in the pieces that are clear of them."""
+    """They fade as they pass behind a word, so each is drawn in pieces. A pen draws only those that are clear."""
     if not boxes:
         return
     most = 330 if canvas.design.pens else MOST_THREADS
-    every = -(-sum(len(keyword.places) for keyword, _ in boxes) // most)
-    along = np.concatenate([keyword.places[::every] for keyword, _ in boxes]) / survey.length
-    starts = np.concatenate([np.full(len(keyword.places[::every]), complex(*box.center)) for keyword, box in boxes])
+    counts = np.array([len(keyword.places) for keyword, _ in boxes])
+    counts = np.minimum(counts, np.ceil(most * counts**0.7 / (counts**0.7).sum())).astype(int)
+    chosen = (k.places[np.arange(count) * len(k.places) // count] for (k, _), count in zip(boxes, counts, strict=True))
+    along = np.concatenate([*chosen]) / survey.length
+    starts = np.repeat([complex(*box.center) for _, box in boxes], counts)
     ends, controls = frame((INNER - 0.012) * _around(along)), frame(0.5 * INNER * _around(along) * np.exp(-1j * swirl))
     controls = 0.72 * controls + 0.28 * starts
 
@@ -136,27 +142,32 @@ def _threads(
         points: Points = (1 - s) * (1 - t) * starts[rows] + (s + t - 2 * s * t) * controls[rows] + s * t * ends[rows]
         return points
 
-    covered = np.zeros((int(canvas.width / CELL) + 1, int(canvas.height / CELL) + 1), bool)
-    for _, box in boxes:
-        x, y = (
-            np.arange(int(low / CELL), int(high / CELL) + 1)
-            for low, high in ((box.left, box.right), (box.top, box.bottom))
-        )
-        rounded = np.add.outer(
-            ((x * CELL - box.centerx) / box.width) ** 4, ((y * CELL - box.centery) / box.height) ** 4
-        )
-        covered[np.ix_(x, y)] |= rounded < 0.5**4
-    steps = np.linspace(0, 1, THREAD_STEPS)
-    points = at(np.arange(len(along))[:, None], steps, steps) / CELL
-    clear = ~covered[points.real.astype(int), points.imag.astype(int)]
-    changes = np.diff(np.pad(clear, ((0, 0), (1, 1))).astype(np.int8))
-    (rows, first), (_, after) = np.nonzero(changes > 0), np.nonzero(changes < 0)
-    long = after - first > (5 if canvas.design.pens else 2)
-    rows, s, t = rows[long], steps[first[long]], steps[after[long] - 1]
+    steps = np.linspace(0, 1, THREAD_STEPS + 1)
+    middles = (steps[1:] + steps[:-1]) / 2
+    points = at(np.arange(len(along))[:, None], middles, middles) / CELL
+    clearness = _clearness(canvas, [box for _, box in boxes])[points.real.astype(int), points.imag.astype(int)]
+    levels = (clearness > 0.3) * FADES if canvas.design.pens else (clearness * FADES).round().astype(int)
+    rows, first = np.nonzero(np.diff(levels, prepend=-1))
+    after = np.where(np.append(first[1:], 0) > 0, np.roll(first, -1), THREAD_STEPS)
+    drawn = (levels[rows, first] > 0) & (after - first > 8 * bool(canvas.design.pens))
+    rows, s, t, strength = rows[drawn], steps[first[drawn]], steps[after[drawn]], levels[rows, first][drawn] / FADES
     pieces = curves(np.column_stack([at(rows, s, s), at(rows, s, t), at(rows, t, t)]))
     if canvas.design.pens:
         canvas.stroke(pieces, along[rows], canvas.nib)
     else:
-        few = (MOST_THREADS / len(along)) ** 0.25
-        canvas.stroke(pieces, along[rows], min(0.8, 0.32 * few), min(0.9, 0.42 * few), level=-1)
-    canvas.dots(ends, 0.8, along, 0.3 if canvas.design.pens else 0.9)
+        few = (MOST_THREADS / len(along)) ** 0.22
+        canvas.stroke(pieces, along[rows], min(0.8, 0.36 * few), min(0.9, 0.6 * few) * strength**1.5, level=-1)
+        canvas.dots(ends, 0.8, along, 0.9)
+
+
+def _clearness(canvas: VectorCanvas, boxes: list[FRect]) -> Floats:
+    """For each cell of the page: 0 within a word, rising to 1 away from all of them."""
+    xs, ys = (np.arange(0, side + CELL, CELL) for side in (canvas.width, canvas.height))
+    clearness = np.ones((len(xs), len(ys)))
+    for box in boxes:
+        reach = 10 + 0.55 * box.height
+        x, y = np.abs(xs - box.centerx) - box.width / 2 + 0.4 * box.height, np.abs(ys - box.centery) - 0.14 * box.height
+        near = np.ix_(x < reach, y < reach)
+        away = np.hypot.outer(x[x < reach].clip(0), y[y < reach].clip(0)) / reach
+        clearness[near] = np.minimum(clearness[near], away)
+    return clearness
