@@ -5,7 +5,7 @@ from pygame import FRect
 from galton.draw.fonts import Face
 from galton.draw.theme import Colour
 from galton.export.typesetting import wrapped_lines
-from galton.export.vector_canvas import VectorCanvas, measure, shorten
+from galton.export.vector_canvas import VectorCanvas, measure
 
 SMALL_PRINT, LEADING = 11.5, 1.38
 MOST_SHARE = 0.4  # of the height inside the margins
@@ -14,15 +14,13 @@ MOST_SHARE = 0.4  # of the height inside the margins
 def set_caption(canvas: VectorCanvas, box: FRect, title: str, notes: list[str], title_size: float, at: float) -> FRect:
     """Return what is left of `box`. `at` is 0 for type on the left, and 0.5 for centred."""
     theme, author = canvas.theme, " ".join(canvas.design.author.split())
-    small_face: Face = canvas.face if at or canvas.face != "serif" else "sans"
-    small = SMALL_PRINT * (1.12 if small_face in ("serif", "italic") else 1) * (1.2 if canvas.design.pens else 1)
+    small_face: Face = "sans" if canvas.design.pens or (canvas.face == "serif" and not at) else canvas.face
+    small = SMALL_PRINT * (1.12 if small_face in ("serif", "italic") else 1) * (1.1 if canvas.design.pens else 1)
     lines: list[tuple[str, float, Face, Colour, float]] = []  # each ends in the space above it
 
     def add(text: str, size: float, face: Face, colour: Colour, space: float, most: int, room: float) -> None:
         size *= min(1, max(0.7, room / (measure(text, size, face) + 1))) if most < 4 else 1
-        rows = wrapped_lines(text[:1000], face, room / size) if text else []
-        if len(rows) > most:
-            rows[most - 1 :] = [shorten(" ".join(rows[most - 1 :]), room, size, face)]
+        rows = wrapped_lines(text[:1000], face, room / size, most) if text else []
         lines.extend((row, size, face, colour, space * (not number)) for number, row in enumerate(rows))
 
     add(" ".join(title.split()), title_size, canvas.face, theme.ink, 0, 2, box.width)

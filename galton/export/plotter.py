@@ -19,14 +19,14 @@ GOLDEN = 0.6180339887  # its multiples are spread evenly, so that the strokes th
 
 
 def plotted(canvas: VectorCanvas) -> list[Mark]:
-    """A mark's level is its pen. The first is the ink, and the others share the ramp."""
+    """A mark's level is its pen. The last is the ink, so that type lies on top, and the others share the ramp."""
     batches = _thinned(canvas, [*_strokes(canvas), *_lettering(canvas)])
     if not batches:
         return []
     pens, colours = _pens(canvas, np.concatenate([batch.colours for batch in batches]))
     each = np.split(pens, np.cumsum([len(batch.colours) for batch in batches])[:-1])
     marks = [
-        Mark(pen, colours[pen], canvas.nib, 1, batch.figures.taken(own == pen))
+        Mark(pen or len(colours), colours[pen], canvas.nib, 1, batch.figures.taken(own == pen))
         for batch, own in zip(batches, each, strict=True)
         for pen in np.unique(own).tolist()
     ]
@@ -54,7 +54,7 @@ def _strokes(canvas: VectorCanvas) -> Iterator[Batch]:
             yield _taken(batch._replace(opacities=batch.opacities * batch.widths / canvas.nib), ~filled)
         middles = points[:, :-1].mean(1, keepdims=True)
         radii = np.abs(points - middles).mean(1) / canvas.nib
-        turns = np.where(radii < 12, np.ceil(radii - 0.7).clip(0), -1).astype(int)
+        turns = np.where(radii < 12, np.ceil(radii - 0.2) * (radii > 0.7), -1).astype(int)
         for count in np.unique(turns[filled]).tolist():
             rows = filled & (turns == count)
             dots = _taken(batch._replace(opacities=batch.opacities * np.minimum(1, 2 * radii) ** 2), rows)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ import unicode_segmentation_rs as segmentation
 from galton.board.pegs import Floats
 from galton.draw.fonts import Face
 from galton.draw.shaping import break_lines, is_rtl
+from galton.export.vector_canvas import shorten
 
 LONGEST_WORD = 22  # graphemes, after which it may be broken
 STANZA_GAP = 0.9  # ems
@@ -113,7 +114,7 @@ def fitted(
         rows: list[Row] = []
         top = 0.0
         for line in lines:
-            top += STANZA_GAP * (bool(rows) and words[line[0]].line > words[line[0] - 1].line + 1)
+            top += STANZA_GAP * (bool(rows) and words[line[0]].line > words[line[0] - 1].line + verse)
             rtl = final and is_rtl(" ".join(words[index].text for index in line))
             for row in (balanced if final and verse else broken)(line, measure):
                 full = row[-1] != line[-1]
@@ -142,12 +143,15 @@ def fitted(
     return size_of(rows), rows
 
 
-def wrapped_lines(text: str, face: Face, room: float) -> list[str]:
-    """`room` is in ems. The lines are about equally long."""
-    count = len(starts := break_lines(text, face, room))
-    while count > 1 and room > 2 and len(narrower := break_lines(text, face, room := 0.96 * room)) == count:
+def wrapped_lines(text: str, face: Face, room: float, most: int | None = None) -> list[str]:
+    """`room` is in ems. The lines are about equally long, unless there are more than `most`, and the last is cut."""
+    count, measure = len(starts := break_lines(text, face, room)), room
+    if most and count > most:
+        lines = [text[start:end].strip() for start, end in pairwise(starts[:most])]
+        return [*lines, shorten(text[starts[most - 1] :], room, 1, face)]
+    while count > 1 and measure > 2 and len(narrower := break_lines(text, face, measure := 0.96 * measure)) == count:
         starts = narrower
-    return [text[start:end].strip() for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+    return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
 
 
 def opening(text: str, most: int) -> str:

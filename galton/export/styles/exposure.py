@@ -17,13 +17,13 @@ from galton.export.figures import Points, curves, splines
 from galton.export.material import Material
 from galton.export.styles.threads import label_bins
 from galton.export.typesetting import wrapped_lines
-from galton.export.vector_canvas import SHADES, TOP, VectorCanvas, measure, shorten
+from galton.export.vector_canvas import SHADES, TOP, VectorCanvas, measure
 
 Bend = Callable[[Floats, Floats], Points]  # from across (-1 to 1 at the bins) and down (0 to 1) to the canvas
 
 BEADS = 1_000_000
 PETALS, LIGHTS = 13, 16
-MOST_STRANDS, PLOTTED_BEADS = 60_000, 1300
+MOST_STRANDS, PLOTTED_BEADS = 60_000, 1100
 MOST_LINES, RIM_ROWS = 16, 3
 
 
@@ -38,15 +38,14 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
             canvas, drops, slice(0, len(drops)), lambda x, y: top + x * width / 2 + 1j * y * height, material.seed, 1
         )
         return
-    turn = 0.9 * variation - np.pi / 2
-    if material.with_words:  # the first line is at the top, and a few lines make a fan
-        whole = min(2 * np.pi, 1.15 * len(stretches)) if len(stretches) < 3 else 2 * np.pi
-        turn -= whole / 2 if len(stretches) < 3 else np.pi * stretches[0].stop / len(drops)
-    else:
-        whole = 2 * np.pi
-    spans = [whole * np.array([part.start, part.stop]) / len(drops) + turn for part in stretches]
-    reaches = 1 - (0.16 if material.with_words else 0.3) * (1 - drops.relative_surprise(stretches))
-    petals = [_petal(first, last, reach) for (first, last), reach in zip(spans, reaches, strict=True)]
+    turn = 0.9 * variation - np.pi / 2 - material.with_words * np.pi * stretches[0].stop / len(drops)
+    spans = [2 * np.pi * np.array([part.start, part.stop]) / len(drops) + turn for part in stretches]
+    reaches = 1 - (0.14 if material.with_words else 0.3) * (1 - drops.relative_surprise(stretches))
+    # A few lines would make petals as wide as a pie's slices, so theirs are slimmer and more pointed.
+    widest, taper = (1.15, 0.36) if material.with_words else (np.inf, 0.24)
+    petals = [
+        _petal(span.mean(), min(np.ptp(span), widest), reach, taper) for span, reach in zip(spans, reaches, strict=True)
+    ]
     if material.with_words:
         middle, scale = 0j, _set_lines(canvas, box, [drops.text[stretch] for stretch in stretches], spans, reaches)
     else:
@@ -69,16 +68,14 @@ def _set_lines(canvas: VectorCanvas, box: FRect, texts: list[str], spans: list[F
     texts, face, outer = [" ".join(text[:300].split()) for text in texts], canvas.face, min(box.size) / 2
     angles = np.array([min(last - first, 2.4) for first, last in spans]) * 0.9
     ems = np.array([measure(text, 1, face) for text in texts])
-    for size in (outer * share for share in np.geomspace(0.105, 0.04, 12)):
+    for size in (outer * share for share in np.geomspace(0.105, 0.042, 12)):
         rows = 1 if size > 0.075 * outer else 2 if size > 0.05 * outer else RIM_ROWS
-        radius = outer - size * (1.15 * rows + 0.5)
+        radius = (outer - size * (1.15 * rows + 0.3)) / (reaches.max() + 0.015)
         if (ems * size * (1 + 0.18 * (rows > 1)) < rows * angles * radius * reaches).all():
             break
     for text, span, angle, reach in zip(texts, spans, angles.tolist(), reaches.tolist(), strict=True):
         room, way = angle * radius * reach, complex(np.exp(1j * span.mean()))
-        wrapped = wrapped_lines(text, face, room / size)
-        if len(wrapped) > rows:
-            wrapped[rows - 1 :] = [shorten(" ".join(wrapped[rows - 1 :]), room, size, face)]
+        wrapped = wrapped_lines(text, face, room / size, rows)
         side = -1 if way.imag > 0.25 else 1
         for number, line in enumerate(wrapped[::-side]):
             distance = radius * (reach + 0.015) + size * (1.15 * number + (0.55 if side > 0 else 1.05))
@@ -95,11 +92,11 @@ def _odds(drops: DropArrays, stretch: slice) -> Floats:
     return odds
 
 
-def _petal(first: float, last: float, reach: float) -> Bend:
+def _petal(angle: float, width: float, reach: float, taper: float) -> Bend:
     def bend(x: Floats, y: Floats) -> Points:
         side = x / np.maximum(y, 0.02)
-        radius = (0.015 + reach * y) * (1 - 0.24 * np.abs(side * y) ** 1.6)
-        points: Points = radius * np.exp(1j * ((first + last) / 2 + 0.62 * min(last - first, 2.4) * side))
+        radius = (0.015 + reach * y) * (1 - taper * np.abs(side * y) ** 1.6)
+        points: Points = radius * np.exp(1j * (angle + 0.62 * width * side))
         return points
 
     return bend

@@ -59,7 +59,7 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     faces = [canvas.emphasis if mark else canvas.face for mark in marked]
     vigour = np.clip((bits - bits.min()) / max(1, np.quantile(bits, 0.95) - bits.min()), 0, 1.1)
     lengths = np.array([measure(word.text, 1, face) for word, face in zip(words, faces, strict=True)])
-    usual = np.interp(len(words), (8, 60, 300), (1.3, 1, 0.74)) * (SPREADS[0] / spread) ** 0.35
+    usual = np.interp(len(words), (8, 60, 300), (1.3, 1, 0.66)) * (SPREADS[0] / spread) ** 0.35
     for tall in usual * np.array(
         [1, 0.85, 0.72]
     ):  # where long lines leave height unused, smaller flowers allow larger type
@@ -144,12 +144,12 @@ def _grow(
     count: int,
 ) -> None:
     scale, reach = (size / 34) ** 0.7, float(np.abs(tips).max())
-    shown = np.arange(len(tips) - 1)[: int(1.5 * reach / scale) + 8]
+    shown = np.arange(len(tips) - 1)[: int(1.5 * reach / max(scale, 0.8)) + 8]
     chances = flower.chances[shown]
     seeds = np.minimum(scale * (0.5 + 8.5 * np.sqrt(chances)), 0.065 * reach)
     if canvas.design.pens:  # a pen's line is far wider, so it draws only the likeliest whole words
         shown = shown[flower.whole[shown]][: int(min(reach / canvas.nib / 2.4, 1900 / count))]
-        canvas.stroke(_stems(root, tips[shown], 0.14), hues[shown], canvas.nib)
+        canvas.stroke(_stems(root, tips[shown], 0.07), hues[shown], canvas.nib)
         shown = shown[seeds[shown] > canvas.nib]
     else:
         boldness = np.clip(np.log10(chances * 3000) / 2.5, 0, 1)

@@ -37,6 +37,7 @@ def gather_modes(writer: Writer, length: int, report: Report) -> Material:
 def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     (drops,) = material.drops
     columns = max(range(1, len(drops) + 1), key=lambda n: min(box.width / n, box.height / -(-len(drops) // n) / 1.05))
+    columns = int(np.clip(columns + (0, 1, -1, 2, 3, -2)[canvas.design.variation % 6], 1, len(drops)))
     rows = -(-len(drops) // columns)
     width = min(box.width / columns, 1.1 * box.height / rows)
     height = min(box.height / rows, 1.45 * width)
@@ -60,8 +61,9 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
 
 
 def draw_modes(canvas: VectorCanvas, box: FRect, material: Material) -> None:
-    """Each board stands as it did for the most open choice in the second half of what it wrote."""
+    """Each board stands as it did for a fairly open choice in the second half of what it wrote."""
     wide, theme = box.width > 1.2 * box.height, canvas.theme
+    openness = (70 + 13 * canvas.design.variation) % 100
     for number, drops in enumerate(material.drops):
         if wide:
             cell = FRect(box.left + number * (box.width + 30) / 5, box.top, (box.width + 30) / 5 - 30, box.height)
@@ -72,7 +74,7 @@ def draw_modes(canvas: VectorCanvas, box: FRect, material: Material) -> None:
             board = FRect(cell.topleft, (0.54 * cell.width, cell.height))
             words = FRect(board.right + 36, cell.top + 0.12 * cell.height, 0.46 * cell.width - 36, 0.88 * cell.height)
         half = len(drops) // 2
-        moment = half + int(np.abs(drops.choice[half:] - np.percentile(drops.choice[half:], 70)).argmin())
+        moment = half + int(np.abs(drops.choice[half:] - np.percentile(drops.choice[half:], openness)).argmin())
         _board(canvas, board, drops.odds[moment], drops.paths[:, moment], len(MODES))
         canvas.text(MODES[drops.mode].title, words.left, words.top + 22, 24, theme.ink, canvas.face)
         canvas.text(f"{drops.surprise.mean():.1f} bits a character", words.right, words.top + 22, 11, theme.muted, at=1)
@@ -88,9 +90,9 @@ def _board(canvas: VectorCanvas, box: FRect, odds: Floats, path: Paths, boards: 
     bins, board, pegs = len(odds), lattice(len(odds)), solve(odds)
     pitch, tall = box.width / bins, 0.8 * box.height
     nodes = box.centerx + across(bins) * pitch + 1j * (box.top + board.row / board.rows * tall)
-    feet, floor = nodes[board.pegs :], box.bottom
-    canvas.stroke(lines([feet[0], nodes[0], feet[-1]]), canvas.theme.muted, 0.5, 0.45, level=-1)
-    canvas.stroke(lines([box.left + 1j * floor, box.right + 1j * floor]), canvas.theme.muted, 0.5, 0.45, level=-1)
+    feet, floor, level = nodes[board.pegs :], box.bottom, TOP if canvas.design.pens else -1
+    canvas.stroke(lines([feet[0], nodes[0], feet[-1]]), canvas.theme.muted, 0.5, 0.45, level)
+    canvas.stroke(lines([box.left + 1j * floor, box.right + 1j * floor]), canvas.theme.muted, 0.5, 0.45, level)
 
     heights = 0.17 * box.height * odds / max(odds.max(), 0.08)
     shown = np.flatnonzero(heights > 0.3)

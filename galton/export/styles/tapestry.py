@@ -21,6 +21,7 @@ WIDEST_CHOICE, KNOTTED = 3.2, 4.5  # bits
 def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     (drops,) = material.drops
     strips = max(1, round((len(drops) * box.width / box.height / SLENDERNESS) ** 0.5))
+    strips = int(np.clip(strips + (0, 1, -1, 2, -2, 3)[canvas.design.variation % 6], 1, len(drops)))
     rows = -(-len(drops) // strips)
     width, height = box.width / strips, min(box.height / rows, 60)
     top = box.centery - rows * height / 2

@@ -13,7 +13,8 @@ from galton.board.pegs import Floats
 from galton.export.drop_arrays import DropArrays
 from galton.export.figures import Points, lines, splines
 from galton.export.material import Material
-from galton.export.vector_canvas import TOP, VectorCanvas, measure, shorten
+from galton.export.typesetting import wrapped_lines
+from galton.export.vector_canvas import TOP, VectorCanvas, measure
 from galton_model.text.cleaning import sign
 
 MOST_LINES = 16
@@ -70,16 +71,21 @@ def _nails(canvas: VectorCanvas, box: FRect, drops: DropArrays, stretches: list[
 
 
 def _set_lines(canvas: VectorCanvas, box: FRect, drops: DropArrays, stretches: list[slice]) -> Points:
-    """Return the nails. A stretch that is too long for a line shows its first words."""
-    texts = [" ".join(drops.text[stretch][:200].split()) for stretch in stretches]
-    step = complex(min(0.36 * box.width / len(texts), 70), min(0.46 * box.height / len(texts), 92))
-    nails = complex(box.left + 0.03 * box.width, box.top + 0.4 * step.imag) + step * np.arange(len(texts))
+    """Return the nails. A stretch that is too long for its step shows its first words."""
+    texts = [" ".join(drops.text[stretch][:600].split()) for stretch in stretches]
+    wide, tall = (0.36, 0.24, 0.48)[canvas.design.variation % 3], (0.46, 0.32)[canvas.design.variation % 2]
+    step = complex(min(wide * box.width / len(texts), 200 * wide), min(tall * box.height / len(texts), 200 * tall))
+    nails = complex(box.left + 0.06 * box.width, box.top + 0.4 * step.imag) + step * np.arange(len(texts))
     rooms = box.right - nails.real
     ems = np.array([measure(text, 1, canvas.face) + 0.8 for text in texts])
     size = min(max(float((rooms / ems).min()), 19), 0.62 * step.imag, box.width / 12)
     for text, nail, room in zip(texts, nails.tolist(), rooms.tolist(), strict=True):
-        line = shorten(text, room - 0.75 * size, size, canvas.face)
-        canvas.text(line, nail.real + 0.75 * size, nail.imag + 0.12 * size, size, canvas.theme.ink, canvas.face)
+        most = max(1, int(step.imag / (1.3 * size) - 0.4))
+        room -= 0.75 * size + step.real * (most > 1 and measure(text, size, canvas.face) > room - 0.75 * size)
+        for number, line in enumerate(wrapped_lines(text, canvas.face, room / size, most)):
+            down = 1.3 * size * number
+            start = nail + 0.75 * size + down * step / step.imag
+            canvas.text(line, start.real, start.imag + 0.12 * size, size, canvas.theme.ink, canvas.face)
     return nails
 
 

@@ -57,9 +57,11 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     tall = np.clip((height - names) / radius / 2.1, 1, 1.45)
     centre = complex(box.centerx, max(box.top + names + tall * radius, ground - 1.3 * radius))
     along = (np.arange(count) + 0.5) / count
-    crossed = variation // 3 % 2 != is_rtl(material.text)
-    angles = opening * (2 * along - 1) * (-1 if crossed else 1)
-    rim = radius * leaves.reaches * (np.sin(angles) - 1j * np.cos(angles) * np.where(np.cos(angles) > 0, tall, 1))
+    way, wide = -1 if is_rtl(material.text) else 1, np.clip((box.width / 2 - names) / radius, 1, 1.5)
+    angles = opening * (2 * along - 1) * way
+    rim = (
+        radius * leaves.reaches * (wide * np.sin(angles) - 1j * np.cos(angles) * np.where(np.cos(angles) > 0, tall, 1))
+    )
     scatter = (np.arange(count) * GOLDEN + 0.1 * np.log(leaves.chances)) % 1
     named = _named(canvas, leaves, rim)
     depths = np.where(named, 1, np.sqrt(0.08 + 0.76 * scatter))
@@ -67,19 +69,19 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
 
     fork = complex(box.centerx, centre.imag + min(0.62 * radius, 0.6 * (ground - centre.imag)))
     girth, starts = 0.15 * radius, roots[leaves.places]
-    across = girth * (along - 0.5) * (-1 if is_rtl(material.text) else 1)
+    across = girth * (along - 0.5) * way
     rise = ground - fork.imag
     knots = np.empty((count, FORKS + 6), complex)
     first, after = np.searchsorted(leaves.places, leaves.places), np.searchsorted(leaves.places, leaves.places, "right")
     knots[:, 0] = starts + fibres * ((np.arange(count) - first + 0.5) / (after - first) - 0.5)
     knots[:, 1] = 0.92 * knots[:, 0].real + 0.08 * box.centerx + 1j * (ground - 0.2 * rise)
     knots[:, 2] = box.centerx + 1.5 * across + 1j * (ground - 0.3 * rise)
-    knots[:, 3] = box.centerx + across * (0 if variation // 3 % 2 else 0.8) + 1j * (ground - 0.68 * rise)
+    knots[:, 3] = box.centerx + 0.8 * across + 1j * (ground - 0.68 * rise)
     knots[:, 4] = fork + girth * angles / opening / 2
     knots[:, -1] = tips
     _branch(knots, np.arange(count), fork, 5, girth / count)
 
-    hues = along if variation // 6 % 2 == 0 else 1 - depths**2
+    hues = along if variation // 3 % 2 == 0 else 1 - depths**2
     boldness = np.clip(np.log10(leaves.chances * 3000) / 2.5, 0, 1)
     scale = (radius / 360) ** 0.5 * (LEAVES / count) ** 0.2
     sizes = scale * (6.5 + 44 * leaves.chances**0.36) * np.where([bool(name) for name in leaves.names], 1, 0.75)
@@ -99,8 +101,8 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
         )
     canvas.dots(tips[named], 1.6, hues[named])
     for index in np.flatnonzero(named).tolist():
-        way = complex(rim[index] / abs(rim[index]))
-        canvas.ray(leaves.names[index], complex(tips[index]) + 6 * way, way, NAME_SIZE, canvas.shade(hues[index]))
+        out = complex(rim[index] / abs(rim[index]))
+        canvas.ray(leaves.names[index], complex(tips[index]) + 6 * out, out, NAME_SIZE, canvas.shade(hues[index]))
 
 
 def _set_line(canvas: VectorCanvas, box: FRect, text: str) -> tuple[Points, float, float]:
