@@ -24,6 +24,7 @@ USUAL_RATE, READING_RATE, FASTEST_RATE = 9, 17, 300
 MOST_WAVES = 13  # a second. Past that, a wave carries several characters
 AHEAD = 3000  # drops that are worked out in advance. Any more are made on the way, so that memory stays flat
 RESTOCK = 60
+BRISK_FLOW = replace(PACES["flow"], fall=1.0)  # so that at these rates the balls don't crowd the board
 LEEWAY = 0.4  # by how much a new text may be shorter or longer than the usual rate makes it
 FRESH_SECONDS = 0.6  # for which a new character has its bin's colour
 STEP = 1 / 30  # seconds, of the time before the first frame
@@ -58,7 +59,7 @@ class FilmScript:
             count = noise + _ending(writer.text_of(drops[noise:]), count - noise)
             del drops[count:]
         if named is None or (options.words and named.characters == 1 and count > rate * seconds):
-            named = PACES["single" if count * PACES["single"].interval <= seconds else "flow"]
+            named = PACES["single"] if count * PACES["single"].interval <= seconds else BRISK_FLOW
         named = named if beads is None else replace(named, beads=beads)
         return cls(writer.model, options, named, seconds, drops, count, noise)
 

@@ -37,17 +37,10 @@ class ClipView:
         self._room = room
         size = pygame.Rect((0, 0), parse_size(request.design.size, "film").pixels).fit(canvas.pixels(room)).size
         fresh = self.previews.update({"clip": Wanted(preview_clip, request, (size,))})
-        if fresh or (self.frames and self.frames.time > self.frames.film.seconds):
-            self.restart()
+        if fresh or (self.frames and self.frames.time > self.frames.film.seconds and not self.paused):
+            self._start(at_end=bool(self.paused and self.frames and self.frames.time >= self.frames.film.seconds))
         elif self.frames and not self.paused:
             self.frames.advance(dt)
-
-    def restart(self) -> None:
-        self.frames = None
-        if isinstance(clip := self.result, ClipPreview):
-            (size,) = self.previews.drawn["clip"].arguments
-            self.frames = FilmFrames(clip.film, size, clip.ending.surface() if clip.ending else None)
-            self.frames.advance(0)
 
     def draw(self, widgets: Widgets) -> None:
         canvas = widgets.canvas
@@ -60,10 +53,11 @@ class ClipView:
     def draw_controls(self, widgets: Widgets, row: FRect) -> None:
         if not (frames := self.frames):
             return
-        row = FRect(0, 0, min(row.width, 420), row.height).move_to(center=row.center)
+        row = FRect(0, 0, min(row.width, 460), row.height).move_to(center=row.center)
         pause = partial(setattr, self, "paused", not self.paused)
         widgets.button(take_left(row, 64), "Play" if self.paused else "Pause", pause, name="play")
-        widgets.button(take_left(row, 64, 14), "Again", self.restart)
+        widgets.button(take_left(row, 64), "Again", partial(self._start, at_end=False))
+        widgets.button(take_left(row, 64, 14), "The end", partial(self._start, at_end=True))
         seconds, canvas = frames.film.seconds, widgets.canvas
         canvas.text(f"{seconds:g} s", row.right, row.centery, canvas.theme.muted, SMALL, at=RIGHT)
         widgets.meter(take_left(row, row.width - 40).inflate(0, 4 - row.height), min(1.0, frames.time / seconds))
@@ -71,3 +65,11 @@ class ClipView:
     def close(self) -> None:
         self.previews.close()
         self.frames = None
+
+    def _start(self, *, at_end: bool) -> None:
+        """At the end it stays on the print, also through changes, so that the print can be designed."""
+        self.frames, self.paused = None, at_end
+        if isinstance(clip := self.result, ClipPreview):
+            (size,) = self.previews.drawn["clip"].arguments
+            self.frames = FilmFrames(clip.film, size, clip.ending.surface() if clip.ending else None)
+            self.frames.advance(clip.film.seconds if at_end and clip.ending else 0)
