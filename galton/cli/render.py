@@ -10,7 +10,6 @@ from galton.cli import output, shared
 from galton.cli.design_options import with_design_options
 from galton.export.design import CHOICES, Design
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.model import Model
@@ -99,7 +98,7 @@ def render(
     from galton.draw.theme import USUAL_THEME, find_theme
 
     options = Options(**shared.writing_options(given), words=words)
-    if words and kind == "poster" and not (model or view or source):
+    if words and not (model or view or source):
         from galton.export.language import model_for
 
         loaded = model_for(words)
@@ -182,7 +181,15 @@ def _view(rendering: Rendering) -> files.Content:
 
 def _film(rendering: Rendering) -> files.Content:
     from galton.export.colours import base_entries
-    from galton.export.film import LONGEST_SECONDS, USUAL_SECONDS, USUAL_SIZES, Film, style_for, writing_seconds
+    from galton.export.film import (
+        LONGEST_SECONDS,
+        USUAL_SECONDS,
+        USUAL_SIZES,
+        Film,
+        film_writer,
+        style_for,
+        writing_seconds,
+    )
     from galton.export.sizes import parse_size
     from galton.scene.film_scripts import FilmScript
 
@@ -194,13 +201,11 @@ def _film(rendering: Rendering) -> files.Content:
     require_range("--seconds", seconds := given.get("seconds", USUAL_SECONDS), 0.1, LONGEST_SECONDS)
     design = replace(Design(size=USUAL_SIZES[suffix], theme="night", small_print=False), **_design_of(given))
     parse_size(design.size, "film")
-    rendering.model.require_task("next")
-    (writer := writer_for(rendering.model, rendering.options)).require_readable_words()
+    writer = film_writer(rendering.model, rendering.options)
     colours, balls = base_entries(design), (given.get("pace"), given.get("beads"))
     script = FilmScript.write(writer, writing_seconds(seconds), *balls, opening="opening" in given)
-    design = replace(design, style=given.get("style") or style_for(script.words))
+    design = replace(design, style=given.get("style") or style_for(writer.options.prompt + script.words))
     film = Film(script, seconds, design, colours, "statistics" in given, "sound" in given)
-    output.notice(writer.notice)
     output.notice(film.notice)
     _warn_of_words(rendering, "film")
 

@@ -72,7 +72,8 @@ class Canvas:
 
     def veil(self, strength: float = 0.75) -> None:
         """Push everything drawn so far into the background."""
-        kept, added = round(255 * (1 - strength)), [round(strength * channel) for channel in self.theme.background]
+        kept = round(255 * (1 - strength))
+        added = [channel - (channel * kept + 255) // 256 for channel in self.theme.background]  # so that it stays exact
         self.surface.fill((kept, kept, kept), special_flags=pygame.BLEND_RGB_MULT)  # far quicker than an alpha blit
         self.surface.fill(added, special_flags=pygame.BLEND_RGB_ADD)
 

@@ -53,8 +53,9 @@ class Mp4(Encoder):
         index = INDEX_BYTES + round(INDEX_BYTES_A_SECOND * seconds)
         options = {"moov_size": str(index), "use_editlist": "0", "avoid_negative_ts": "disabled"}
         self.container = av.open(file, "w", format="mp4", options=options)
-        # This preset has no B-frames, whose delay only an edit list could hide.
-        self.video = self.container.add_stream("libx264", self.rate, {"preset": "ultrafast", "crf": "22", "g": "60"})
+        # This preset has no B-frames, whose delay only an edit list could hide. A fixed quantiser saves a quarter
+        # of the time that rate control would take.
+        self.video = self.container.add_stream("libx264", self.rate, {"preset": "ultrafast", "qp": "23", "g": "60"})
         codec = self.video.codec_context
         (codec.width, codec.height), codec.pix_fmt = pixels, "yuv420p"
         codec.colorspace = codec.color_primaries = BT709

@@ -1,8 +1,10 @@
 """A film: the board writes a text in large type, and then gives way to a print of it."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, BinaryIO, cast
+from functools import cache
+from typing import Any, BinaryIO
 
 import pygame
 from pygame import FRect
@@ -15,16 +17,23 @@ from galton.draw.theme import Theme, mix
 from galton.export import Report
 from galton.export.artwork import Artwork, plan
 from galton.export.colours import theme_for
-from galton.export.design import FONTS, Design
+from galton.export.design import Design
 from galton.export.film_layout import CAPTION_SIZE, SHORT_SIDE, FilmLayout
 from galton.export.film_text import FilmText
+from galton.export.language import COUNTED, NOTICE
 from galton.export.sizes import parse_size
+from galton.export.styles import style_of
 from galton.scene.chimes import SoundEvents
 from galton.scene.film_scripts import READING_RATE, FilmScript, Playback
+from galton.writing.options import Options
+from galton.writing.presenters import writer_for
+from galton.writing.writer import Writer
+from galton_model.model import Model
 from galton_model.text.cleaning import tidy
 
 USUAL_SIZES = {".mp4": "landscape", ".gif": "800x500"}
 USUAL_SECONDS, LONGEST_SECONDS = 12.0, 3600.0
+SHORT_LINE = 40  # characters
 SHORTEST_WITH_PRINT = 5.0  # seconds
 # The end, in seconds: the whole text stands, the board fades, the print settles, and it is held.
 STANDING, FADING, SETTLING, HELD = 0.6, 0.3, 0.6, 1.0
@@ -44,7 +53,16 @@ def reading_seconds(words: str) -> int:
 
 def style_for(words: str) -> str:
     """Of the print at the end, if none is chosen."""
-    return "threads"
+    if len(words) <= SHORT_LINE and "\n" not in words.strip():
+        return "tree"
+    return "meadow" if len(words) <= style_of("meadow").longest else "wreath"
+
+
+def film_writer(model: Model, options: Options) -> Writer:
+    model.require_task("next")
+    counted = model.fingerprint == COUNTED and options.mode == "gpt"  # it has no GPT
+    (writer := writer_for(model, replace(options, mode="pairs") if counted else options)).require_readable_words()
+    return writer
 
 
 @dataclass(frozen=True)
@@ -66,13 +84,14 @@ class Film:
 
     @property
     def notice(self) -> str:
-        """A sentence, if the given words don't suit the film's length."""
+        """A sentence, if the given words don't suit the film's length or its model."""
         words, count = self.script.options.words, self.script.count
         if 0 < count < len(words):
             return f"A film of {self.seconds:g} seconds holds {count:,} characters, so it shows the start of the text."
         if count > 2 * READING_RATE * self.script.seconds and words:
             return f"The words come faster than most people read. {reading_seconds(words)} seconds would suit them."
-        return ""
+        model = self.script.model
+        return NOTICE if model.fingerprint == COUNTED else writer_for(model, self.script.options).notice
 
     def ending(self) -> Artwork | None:
         """The print, which has all that is on the page at the end. A very short film has none, nor one of no words."""
@@ -82,20 +101,23 @@ class Film:
             return None
         width, height = self.pixels
         share = FilmLayout.of(FRect(0, 0, width, height)).print
-        caption = design.caption or (None if design.author or design.small_print else "")
+        caption = design.caption or (None if design.small_print else "")
         design = replace(design, size=f"{share.width:.0f}x{share.height:.0f}", caption=caption, theme="", photo="")
         options = replace(script.options, prompt="", words=words)
-        return replace(plan(script.model, options, design, with_words=True), theme=self.colours)
+        (artwork := plan(script.model, options, design, with_words=True)).check()
+        return replace(artwork, theme=self.colours)
 
     def record(self, file: BinaryIO, suffix: str, report: Report) -> None:
         from galton.export.encoders import Gif, Mp4  # av is slow to import, and the window only plays its films
         from galton.export.poster import Poster
 
-        ending, sounds = self.ending(), SoundEvents()
-        picture = Poster.make(ending, self.script.model).preview(self.pixels) if ending else None
-        frames = FilmFrames(self, self.pixels, picture)
-        gif = suffix == ".gif"
-        with Gif(file, self.pixels, self.theme) if gif else Mp4(file, self.pixels, self.seconds, self.sound) as encoder:
+        ending, sounds, gif = self.ending(), SoundEvents(), suffix == ".gif"
+        with (
+            ThreadPoolExecutor(1) as thread,  # the model reads for the print while the first frames are drawn
+            Gif(file, self.pixels, self.theme) if gif else Mp4(file, self.pixels, self.seconds, self.sound) as encoder,
+        ):
+            poster = thread.submit(Poster.make, ending, self.script.model) if ending else None
+            frames = FilmFrames(self, self.pixels, (lambda: poster.result().preview(self.pixels)) if poster else None)
             count = max(1, round(self.seconds * encoder.rate))
             for number in range(count):
                 frames.advance(1 / encoder.rate)
@@ -106,8 +128,8 @@ class Film:
 class FilmFrames:
     """Draws a film at any size of its shape, for a file or for the window's preview."""
 
-    def __init__(self, film: Film, pixels: tuple[int, int], picture: pygame.Surface | None) -> None:
-        """`picture` is that of the film's ending."""
+    def __init__(self, film: Film, pixels: tuple[int, int], ending: Callable[[], pygame.Surface] | None) -> None:
+        """`ending` gives the print's picture. It is called when that is first shown."""
         self.film, self.playback, self.time = film, Playback(film.script), 0.0
         self.surface = pygame.Surface(pixels, depth=32)
         self._canvas = canvas = Canvas(self.surface, film.theme, min(pixels) / SHORT_SIDE)
@@ -115,20 +137,20 @@ class FilmFrames:
         captioned = bool(self.playback.caption)
         self._layout = layout = FilmLayout.of(canvas.area, captioned=captioned, odds=film.statistics, wordless=wordless)
         self._renderer = SceneRenderer(canvas, layout.board, self.playback.scene, with_page=False)
-        face = cast(Face, font) if (font := film.design.font) in FONTS else Path(font)
+        face = film.design.face
         self._text = FilmText(self.playback, layout.words, film.design.caption or "", face, centred=layout.centred)
         self._face: Face = "italic" if face == "serif" else face
-        self._picture = picture and _fitted(picture, canvas.pixels(layout.print).size)
+        self._ending = cache(lambda: _fitted(ending(), canvas.pixels(layout.print).size)) if ending else None
 
     def advance(self, dt: float) -> None:
         """Move on, and draw the frame on `surface`."""
         self.time += dt
         canvas, since = self._canvas, self.time - self.film.seconds + FADING + SETTLING + HELD
         canvas.surface.fill(canvas.theme.background)
-        if self._picture and since > FADING:
+        if self._ending and since > FADING:
             settled = 1 - max(0.0, 1 - (since - FADING) / SETTLING) ** 3
             place = canvas.pixels(self._layout.print.move(0, SETTLING_DEPTH * (settled - 1))).center
-            canvas.surface.blit(self._picture, self._picture.get_rect(center=place))
+            canvas.surface.blit(self._ending(), self._ending().get_rect(center=place))
             if settled < 1:
                 canvas.veil(1 - settled)
             return
@@ -139,7 +161,7 @@ class FilmFrames:
             paint_corner(canvas, replace(self._renderer.layout, corner=self._layout.odds), scene, exact=True)
         self._text.paint(canvas)
         self._paint_caption()
-        if self._picture and since > 0:
+        if self._ending and since > 0:
             canvas.veil(since / FADING)
 
     def _paint_caption(self) -> None:

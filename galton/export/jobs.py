@@ -13,7 +13,6 @@ from galton.export.film import Film
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.export.styles import style_of
 from galton.jobs.child import Context
-from galton.writing.presenters import writer_for
 from galton_model import files
 from galton_model.activations import TrainingStep
 from galton_model.errors import Mistake
@@ -22,8 +21,7 @@ from galton_model.text.reading import Reading, read_files
 
 if TYPE_CHECKING:
     from galton.export.poster import Poster
-
-Part = tuple[float, float, float, float]  # of a page: left, top, width and height, as shares of it
+    from galton.export.raster import Part
 
 LONGEST_TEXT = 2_000_000
 KEPT_POSTERS = 10
@@ -48,6 +46,7 @@ class Pixels(NamedTuple):
 class PrintPreview(NamedTuple):
     pixels: Pixels
     colours: dict[str, Any]  # a theme's entries, before the design's single colours are put in
+    reader: str  # the model's name
     notice: str
 
 
@@ -55,33 +54,32 @@ class ClipPreview(NamedTuple):
     film: Film
     ending: Pixels | None
     colours: dict[str, Any]
+    reader: str
     notice: str
 
 
-def preview_print(request: PrintRequest, room: tuple[int, int], part: Part, context: Context) -> PrintPreview:
-    artwork = request.artwork()
-    picture = _poster(artwork, request.model, context).preview(room, part)
-    notice = writer_for(request.model, artwork.options).notice
-    if artwork.length < len(request.options.words.strip()) and artwork.length == style_of(artwork.design.style).longest:
-        notice = f"This style holds {artwork.length:,} characters, so it shows the start of the text."
-    return PrintPreview(
-        Pixels.of(_on_squares(picture) if artwork.design.transparent else picture), artwork.theme, notice
-    )
+def preview_print(request: PrintRequest, room: tuple[int, int], part: "Part", context: Context) -> PrintPreview:
+    artwork, model = request.artwork(), request.reader
+    picture = _poster(artwork, model, context).preview(room, part)
+    notice = artwork.notice(model)
+    if len(request.options.words.strip()) > (longest := style_of(artwork.design.style).longest):
+        notice = f"This style holds {longest:,} characters, so it shows the start of the text."
+    pixels = Pixels.of(_on_squares(picture) if artwork.design.transparent else picture)
+    return PrintPreview(pixels, artwork.theme, model.name, notice)
 
 
 def preview_clip(request: ClipRequest, room: tuple[int, int], context: Context) -> ClipPreview:
     film = request.film()
-    ending = film.ending()
-    picture = Pixels.of(_poster(ending, film.script.model, context).preview(room)) if ending else None
-    notice = film.notice or writer_for(film.script.model, film.script.options).notice
-    return ClipPreview(film, picture, film.colours, notice)
+    ending, model = film.ending(), film.script.model
+    picture = Pixels.of(_poster(ending, model, context).preview(room)) if ending else None
+    return ClipPreview(film, picture, film.colours, model.name, film.notice)
 
 
 def save_poster(request: PrintRequest, path: Path, keep_words: bool, context: Context) -> str:
     """With `keep_words`, any that the poster doesn't carry go in a file beside it."""
     artwork = request.artwork()
-    path = files.save(path, _poster(artwork, request.model, context).file(path.suffix))
-    if artwork.open_words or not (keep_words and artwork.options.words):
+    path = files.save(path, _poster(artwork, request.reader, context).file(path.suffix))
+    if artwork.open_words or style_of(artwork.design.style).whole or not (keep_words and artwork.options.words):
         return f"Saved {path}"
     beside = files.save(path.with_name(f"{path.name}.txt"), request.options.words.encode())
     return f"Saved {path}. It doesn't carry its words, so they are beside it, in {beside.name}."

@@ -1,14 +1,16 @@
 """A print or a clip as the window asks for it. Asking costs nothing: all the work is done in a job."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
+from galton import model_store
 from galton.export.artwork import Artwork, plan
 from galton.export.colours import base_entries
 from galton.export.design import Design
-from galton.export.film import USUAL_SECONDS, Film, reading_seconds, writing_seconds
+from galton.export.film import USUAL_SECONDS, Film, film_writer, reading_seconds, writing_seconds
+from galton.export.language import COUNTED, counted_model, model_for
 from galton.scene.film_scripts import FilmScript
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import clean
@@ -30,12 +32,21 @@ class PrintRequest:
         """Requests with different subjects share no work."""
         return self.model, self.options, self.design.style
 
+    @property
+    def reader(self) -> Model:
+        """A reopened poster keeps its model."""
+        if self.reopened and self.reopened.model == self.model.fingerprint:
+            return self.model
+        if self.reopened and self.reopened.model == COUNTED and self.reopened.options.words == self.options.words:
+            return counted_model(self.options.words)
+        return _reader(self.model, self.options.words)
+
     def artwork(self) -> Artwork:
-        if self.model.path is None and self.model.weights:
+        if (model := self.reader).path is None and model.weights:
             raise Mistake("A print needs a saved model. It will appear here when the training has ended.")
         old, design, options = self.reopened, self.design, _cleaned(self.options)
         length = self.longest if self.longest and len(options.words) > self.longest else None
-        new = plan(self.model, options, design, length, self.with_words)
+        new = plan(model, options, design, length, self.with_words)
         if old and (old.model, old.options, old.design.style) == (new.model, self.options, design.style):
             return replace(old.redesigned(design), with_words=new.with_words, model_name=new.model_name)
         return new
@@ -55,12 +66,21 @@ class ClipRequest:
         return self.model, self.options, self.design.style, self.seconds
 
     def film(self) -> Film:
-        self.model.require_task("next")
-        (writer := writer_for(self.model, _cleaned(self.options))).require_readable_words()
+        writer = film_writer(_reader(self.model, self.options.words), _cleaned(self.options))
         words = writer.options.words
         seconds = self.seconds or (min(reading_seconds(words), LONGEST_FITTED) if words else USUAL_SECONDS)
         script = FilmScript.write(writer, writing_seconds(seconds))
         return Film(script, seconds, self.design, base_entries(self.design), self.statistics, self.sound)
+
+
+def _reader(model: Model, words: str) -> Model:
+    """The user's own model, if that is on the board. A bundled one gives way to the one that suits the words."""
+    return _suited(words) if words and model_store.bundled_name(model.fingerprint) else model
+
+
+@lru_cache(maxsize=1)
+def _suited(words: str) -> Model:
+    return model_for(clean(words))
 
 
 def _cleaned(options: Options) -> Options:

@@ -25,7 +25,7 @@ MOST_WAVES = 13  # a second. Past that, a wave carries several characters
 AHEAD = 3000  # drops that are worked out in advance. Any more are made on the way, so that memory stays flat
 RESTOCK = 60
 BRISK_FLOW = replace(PACES["flow"], fall=1.0)  # so that at these rates the balls don't crowd the board
-LEEWAY = 0.4  # by how much a new text may be shorter or longer than the usual rate makes it
+LEEWAY = 0.55  # by how much a new text may be shorter or longer than the usual rate makes it
 FRESH_SECONDS = 0.6  # for which a new character has its bin's colour
 STEP = 1 / 30  # seconds, of the time before the first frame
 

@@ -11,6 +11,7 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.theme import theme_of
 from galton.export.artwork import read_artwork
+from galton.export.language import COUNTED
 from galton_model.model import Model
 from galton_model.text.reading import read_text
 
@@ -51,8 +52,9 @@ class ReopenPanel(Panel):
         if self.model:
             artwork = self.artwork.supplied(self.model.card.alphabet, self.prompt, self.words)
             if not artwork.withheld:
-                ui.state.restore(self.model, artwork.options, theme_of(artwork.theme))
-                open_studio(ui).reopen(artwork, self.model)
+                if artwork.model != COUNTED:  # which has no GPT for the board
+                    ui.state.restore(self.model, artwork.options, theme_of(artwork.theme))
+                open_studio(ui).reopen(ui, artwork)
 
     def _set_prompt(self, ui: UiState, prompt: str) -> None:
         self.prompt = prompt

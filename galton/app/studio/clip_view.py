@@ -71,5 +71,5 @@ class ClipView:
         self.frames, self.paused = None, at_end
         if isinstance(clip := self.result, ClipPreview):
             (size,) = self.previews.drawn["clip"].arguments
-            self.frames = FilmFrames(clip.film, size, clip.ending.surface() if clip.ending else None)
+            self.frames = FilmFrames(clip.film, size, clip.ending.surface if clip.ending else None)
             self.frames.advance(clip.film.seconds if at_end and clip.ending else 0)

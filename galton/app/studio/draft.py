@@ -11,7 +11,7 @@ from galton.ui.text_area import TextArea
 from galton.writing.options import Options
 from galton_model.model import Model
 
-FIRST_STYLE = "threads"
+FIRST_STYLE = "meadow"
 SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
 GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
 HINT = "Type or paste your words here: a poem, vows, a name."
@@ -63,11 +63,11 @@ class Draft:
     def change(self, **choices: Any) -> None:
         self.design = replace(self.design, **choices)
 
-    def reopen(self, artwork: Artwork, model: Model) -> None:
+    def reopen(self, artwork: Artwork) -> None:
         """An older poster has only its colours, so its theme is known by those."""
         design = artwork.design
         design = replace(design, theme=design.theme or theme_of(artwork.theme).name)
-        self.model, self.options, self.design = model, artwork.options, design
+        self.options, self.design = artwork.options, design
         self.reopened, self.is_clip = replace(artwork, design=design), False
         self.area.set_text(artwork.options.words)
         self.from_file = self.area.text

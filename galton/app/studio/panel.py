@@ -8,6 +8,7 @@ from pathlib import Path
 import pygame
 from pygame import Event, FRect
 
+from galton import model_store
 from galton.app.panels.chooser import Chooser
 from galton.app.studio.clip_view import ClipView
 from galton.app.studio.design_controls import DesignControls
@@ -19,7 +20,7 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import split, take, take_left
 from galton.draw.canvas import CENTRE, SMALL
 from galton.draw.theme import Theme
-from galton.export.artwork import SUFFIXES, Artwork, read_artwork
+from galton.export.artwork import SUFFIXES, Artwork, is_poster, read_artwork
 from galton.export.colours import theme_for
 from galton.export.design import CHOICES
 from galton.export.jobs import ClipPreview, PrintPreview, save_film, save_poster
@@ -28,7 +29,6 @@ from galton.ui.keyboard import name_of
 from galton.writing.options import Options
 from galton_model.card import SUFFIX
 from galton_model.errors import Mistake
-from galton_model.model import Model
 
 KINDS = {False: "Print", True: "Clip"}
 PADDING, BAR, MESSAGE = 18.0, 68.0, 46.0
@@ -52,7 +52,7 @@ class StudioPanel(Panel):
         self._left, self._right = FRect(), FRect()
         self._board = self.draft.options
         self._theme: Theme | None = None  # of the picture
-        self._waited = 0.0
+        self._reader, self._waited = "", 0.0
 
     @property
     def view(self) -> PrintView | ClipView:
@@ -63,8 +63,9 @@ class StudioPanel(Panel):
         """Whether the picture is behind the choices."""
         return self.view.previews.share is not None
 
-    def reopen(self, artwork: Artwork, model: Model) -> None:
-        self.draft.reopen(artwork, model)
+    def reopen(self, ui: UiState, artwork: Artwork) -> None:
+        self._follow_board(ui)
+        self.draft.reopen(artwork)
 
     def advance(self, ui: UiState, dt: float) -> None:
         """In the place of `update`, since a clip plays by the clock."""
@@ -81,9 +82,9 @@ class StudioPanel(Panel):
         self.tab = self.tab if self.tab in self._tabs else "Style"
         pictured = self.tab == "Style"
         self.thumbnails.update(canvas, self._inside(self._right, SAVING), draft, waiting=self.drawing or not pictured)
-        result = self.view.result
-        self.hint = result.notice if isinstance(result, PrintPreview | ClipPreview) else ""
-        if isinstance(result, PrintPreview | ClipPreview) and self.tab == "Colours":
+        self.hint = self._reader = ""
+        if isinstance(result := self.view.result, PrintPreview | ClipPreview):
+            self.hint, self._reader = result.notice, result.reader
             self._theme = theme_for(result.colours, draft.design)
         self._waited = (self._waited + dt) * self.drawing
         working = self.drawing or self.words.busy or self.thumbnails.previews.share is not None
@@ -100,7 +101,7 @@ class StudioPanel(Panel):
         widgets.button(take_left(row, 84), "‹  Board", partial(ui.show, None), name="close")
         kinds = FRect(row.right - 150, row.top, 150, row.height)
         widgets.choice(kinds, KINDS, self.draft.is_clip, partial(setattr, self.draft, "is_clip"))
-        self.words.draw(ui, self._inside(self._left, 0))
+        self.words.draw(ui, self._inside(self._left, 0), self._reader)
         self._draw_tabs(ui, _bar_of(self._right))
         if self.tab == "Style":
             self.thumbnails.draw(widgets, self.draft)
@@ -129,7 +130,7 @@ class StudioPanel(Panel):
     def receive(self, ui: UiState, paths: list[Path]) -> bool:
         """Say whether dropped files were taken. Posters and models are left to the window."""
         path, suffix = paths[0], paths[0].suffix.lower()
-        if suffix == SUFFIX or (suffix in SUFFIXES and _is_poster(path)):
+        if suffix == SUFFIX or model_store.is_token_model(path) or _is_poster(path):
             return False
         if self.chooser:
             self.chooser.choose(path)
@@ -255,7 +256,7 @@ def toggle_studio(ui: UiState) -> None:
 def make_card(ui: UiState, text: str) -> None:
     draft = open_studio(ui).draft
     draft.area.set_text(text)
-    draft.change(style="card", size="square")
+    draft.change(style="card", size="1080x1080")
     draft.is_clip = False
 
 
@@ -269,9 +270,8 @@ def _bar_of(column: FRect) -> FRect:
 
 
 def _is_poster(path: Path) -> bool:
-    """A PNG may be a photo instead, and a PDF a text."""
+    """A PNG without a description is a photo."""
     try:
-        read_artwork(path)
+        return is_poster(path) and (path.suffix.lower() != ".png" or bool(read_artwork(path)))
     except Mistake:
-        return path.suffix.lower() == ".svg"
-    return True
+        return False

@@ -9,7 +9,7 @@ from pygame import Event, FRect, Vector2
 from galton.app.studio.previews import Previews, Wanted
 from galton.draw.boxes import take_left
 from galton.draw.canvas import Canvas
-from galton.export.jobs import Part, PrintPreview, preview_print
+from galton.export.jobs import PrintPreview, preview_print
 from galton.export.requests import PrintRequest
 from galton.ui.controls import Control, Point
 from galton.ui.keyboard import name_of
@@ -18,7 +18,7 @@ from galton_model.errors import Mistake
 
 MOST_ZOOM, ZOOM_STEP = 12.0, 1.5
 PAN_STEP = 0.15  # of the view, for an arrow key
-WHOLE: Part = 0, 0, 1, 1
+WHOLE = 0.0, 0.0, 1.0, 1.0
 ZOOM_KEYS = {"ctrl++": 1, "ctrl+=": 1, "ctrl+-": -1, "ctrl+0": -99}
 
 
@@ -84,7 +84,7 @@ class PrintView:
         return self._page.clip(self._room)
 
     @property
-    def _part(self) -> Part:
+    def _part(self) -> tuple[float, float, float, float]:
         corner, size = Vector2(self._seen.topleft) - self._page.topleft, Vector2(self._seen.size)
         left, top, width, height = (round(share, 5) for share in (*self._in_shares(corner), *self._in_shares(size)))
         return left, top, width, height

@@ -21,7 +21,7 @@ from galton.ui.widgets import Widgets
 
 COLUMNS = 3
 NAME, HEADING, ABOUT = 22.0, 30.0, 46.0  # heights
-LONGEST = 1500  # characters that a thumbnail draws
+LONGEST = 4  # times its style's usual length, of a long text
 
 
 class Thumbnails:
@@ -34,7 +34,7 @@ class Thumbnails:
     def update(self, canvas: Canvas, box: FRect, draft: Draft, *, waiting: bool) -> None:
         """While `waiting` for the large preview, no other is begun."""
         self._lay_out(box.copy())
-        request, wanted = replace(draft.print_request(), longest=LONGEST), dict[Hashable, Wanted]()
+        request, wanted = draft.print_request(), dict[Hashable, Wanted]()
         if draft.is_clip:
             request = replace(request, design=draft.clip_request().design, with_words=True)
         for slot, cell in self._cells.items():
@@ -92,10 +92,12 @@ def _picture_room(cell: FRect, *, named: bool) -> FRect:
 
 
 def _varied(request: PrintRequest, slot: str | int) -> PrintRequest:
-    design = request.design
+    chosen = request.design
     if isinstance(slot, str):
-        return replace(request, design=replace(design, style=slot, variation=0))
-    return replace(request, design=replace(design, variation=_variation(design.variation, slot)))
+        design = replace(chosen, style=slot, variation=0)
+    else:
+        design = replace(chosen, variation=_variation(chosen.variation, slot))
+    return replace(request, design=design, longest=LONGEST * STYLES[design.style].length)
 
 
 def _variation(chosen: int, place: int) -> int:

@@ -10,7 +10,7 @@ from galton.app.studio.design_controls import Ask
 from galton.app.studio.draft import Draft
 from galton.app.ui_state import UiState
 from galton.draw.boxes import take
-from galton.draw.theme import Colour
+from galton.draw.canvas import SMALL
 from galton.export.artwork import is_public
 from galton.export.jobs import read_words
 from galton.export.styles import style_of
@@ -50,7 +50,7 @@ class WordsColumn:
                     ui.state.say(outcome.notice)
         draft.area.update(_text_box(box), dt)
 
-    def draw(self, ui: UiState, box: FRect) -> None:
+    def draw(self, ui: UiState, box: FRect, reader: str) -> None:
         widgets, draft, page = ui.widgets, self._draft, ui.state.player.page
         text_box, selected = _text_box(box), page.text[page.selection]
         sources = {
@@ -66,7 +66,7 @@ class WordsColumn:
         take(box, text_box.height, 8)
         count = "Reading…" if self._reading else f"{len(draft.area.text):,} characters"
         if draft.has_words or self._reading:
-            widgets.label(take(box, 28, 12), count)
+            widgets.label(take(box, 28, 12), count, widgets.canvas.shorten(reader and f"read by {reader}", 130, SMALL))
         else:
             row = take(box, 28, 12)
             widgets.label(row, "Until then, the model writes")
@@ -87,17 +87,19 @@ class WordsColumn:
 
     def _draw_privacy(self, ui: UiState, box: FRect) -> None:
         widgets, draft = ui.widgets, self._draft
+        style, warning = style_of(draft.design.style), widgets.canvas.theme.surprise
         if is_public(draft.model, draft.writing):
             return
-        shown: Colour = widgets.canvas.theme.surprise
         if draft.is_clip:
-            widgets.words(box, "Anyone who sees the clip can read its words.", shown)
-            return
-        widgets.switch(take(box, 26), "Let the file carry my words", draft.with_words, draft.toggle_consent)
-        if draft.with_words or style_of(draft.design.style).readable:
-            widgets.words(box, "Anyone who sees this print can read its words.", shown)
+            widgets.words(box, "Anyone who sees the clip can read its words.", warning)
+        elif style.whole and draft.has_words:
+            widgets.words(box, "This style shows your words, and its file carries them.")
         else:
-            widgets.words(box, "This style keeps your words to itself.")
+            widgets.switch(take(box, 26), "Let the file carry my words", draft.with_words, draft.toggle_consent)
+            if draft.with_words or style.readable:
+                widgets.words(box, "Anyone who sees this print can read its words.", warning)
+            else:
+                widgets.words(box, "This style keeps your words to itself.")
 
     def _take(self, text: str) -> None:
         self._listing = False
