@@ -146,10 +146,8 @@ def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Model]:
         if (found := artwork.find_model()) is None:
             raise Mistake("The model that drew this poster isn't among yours. Give its file with -m.")
         model = found
-    if "text" in given:
-        artwork = artwork.supplied_file(model.card.alphabet, options.prompt, Path(given["text"]), options.words)
-    else:
-        artwork = artwork.supplied(model.card.alphabet, options.prompt, "")
+    file = Path(given["text"]) if "text" in given else None
+    artwork = artwork.supplied(model.card.alphabet, options.prompt, options.words, file)
     if artwork.withheld:
         flags = " and ".join(map(output.flag, artwork.withheld))
         raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from galton import model_store
 from galton.draw import fonts
 from galton.draw.theme import theme_of
 from galton.export.colours import base_entries
-from galton.export.design import FONTS, Design
+from galton.export.design import Design
 from galton.export.language import COUNTED, NOTICE, counted_model
 from galton.export.privacy import round_length
 from galton.export.sizes import parse_size
@@ -42,7 +42,7 @@ class Artwork:
     with_words: bool = False  # their owner lets the file carry them
     withheld: tuple[str, ...] = ()  # which of "prompt" and "words" were left out of the file
     seal: str = ""  # shows whether a redrawing has the same text
-    format: int = FORMAT  # format 1 left out the characters that the model didn't know
+    format: int = FORMAT  # that it was first saved in. Format 1 left out the characters that the model didn't know
 
     @property
     def open_words(self) -> bool:
@@ -73,11 +73,6 @@ class Artwork:
 
     def check(self) -> None:
         parse_size(self.design.size, "poster")
-        if isinstance(face := self.design.face, Path) and not face.exists():
-            raise Mistake(
-                f"There is no font at {face}. Give ", Field("font"), f" a file, or one of: {', '.join(FONTS)}."
-            )
-        fonts.font_of(face)
         if not 1 <= self.length <= (longest := style_of(self.design.style).longest):
             raise Mistake(
                 f"For {self.design.style}, ", Field("length"), f" must be from 1 to {longest:,}, not {self.length}."
@@ -90,23 +85,26 @@ class Artwork:
 
     def redesigned(self, design: Design) -> "Artwork":
         """With other looks in the same style. The saved colours stay until another theme or photo is chosen."""
+        if design.style != self.design.style:
+            raise Mistake("Another ", Field("style"), " makes another poster.")
         same = (design.theme, design.photo) == (self.design.theme, self.design.photo)
         return replace(self, design=design, theme=self.theme if same else base_entries(design))
 
-    def supplied_file(self, alphabet: Alphabet, prompt: str, file: Path, words: str) -> "Artwork":
-        """With the `words` that were read from `file`, or else with the file as it is, as earlier releases drew it."""
-        try:
-            return self.supplied(alphabet, prompt, words)
-        except Mistake as mismatch:
-            try:
-                return self.supplied(
-                    alphabet, prompt, read_files([file], ReadOptions(raw=True)).text.removesuffix("\n")
-                )
-            except Mistake:
-                raise mismatch from None
+    def supplied(self, alphabet: Alphabet, prompt: str, words: str, file: Path | None = None) -> "Artwork":
+        """With the words that the poster didn't carry, as far as they are given.
 
-    def supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
-        """With the words that the file didn't carry, as far as they are given."""
+        If those that were read from a `file` aren't the ones, it is tried as it is, as earlier releases drew it.
+        """
+        try:
+            return self._supplied(alphabet, prompt, words)
+        except Mistake as mismatch:
+            with suppress(Mistake):
+                if file:
+                    raw = read_files([file], ReadOptions(raw=True)).text
+                    return self._supplied(alphabet, prompt, raw.removesuffix("\n"))
+            raise mismatch from None
+
+    def _supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
         words = (alphabet.known(words) if self.format == 1 else words)[: self.length]
         options = replace(self.options, prompt=prompt or self.options.prompt, words=words or self.options.words)
         withheld = tuple(name for name in self.withheld if not getattr(options, name))
@@ -125,7 +123,9 @@ class Artwork:
             withheld = tuple(name for name in private if getattr(self.options, name))
             left_out: dict[str, Any] = dict.fromkeys(private, "")
             shown = replace(self, options=replace(self.options, **left_out), withheld=withheld)
-        return json.dumps({"format": self.format, **asdict(shown), "design": self.design.saved()})
+        return json.dumps(
+            asdict(shown) | {"design": self.design.saved(), "format": FORMAT, "first_format": self.format}
+        )
 
     def sealed(self, text: str) -> "Artwork":
         """With the seal of its whole text, which must be the one that it had, if any.
@@ -218,8 +218,9 @@ def _checked(fields: dict[str, Any]) -> Artwork:
     try:
         earlier = {name: fields.pop(name) for name in ("style", "size", "caption") if "design" not in fields}
         design = Design(**fields.get("design", earlier))
-        if design.photo or design.saved()["font"] != design.font:
+        if design.saved() != asdict(design):
             raise ValueError("a poster holds no path")
+        fields["format"] = fields.pop("first_format", fields["format"])
         fields.update(design=design, options=Options(**fields["options"]), withheld=tuple(fields["withheld"]))
         artwork = Artwork(**fields)
         theme_of(artwork.theme)

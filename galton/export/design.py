@@ -105,6 +105,15 @@ class Design:
     def face(self) -> "Face":
         return cast("Face", self.font) if self.font in FONTS else Path(self.font)
 
+    def require_font(self) -> None:
+        """A reopened poster knows only the name of the user's font."""
+        from galton.draw.fonts import font_of
+
+        if isinstance(self.face, Path) and not self.face.exists():
+            choices = f" a font file, or one of: {', '.join(FONTS)}."
+            raise Mistake(f"The font {self.face} isn't at hand. Give ", Field("font"), choices)
+        font_of(self.face)
+
     def saved(self) -> dict[str, Any]:
         """Without paths: a font is known by its file's name, and a theme's or a photo's colours are saved instead."""
         theme = self.theme if self.theme in _themes() and not self.photo else ""

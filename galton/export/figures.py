@@ -83,7 +83,6 @@ def outline(font: Font, glyph: int) -> Figures:
     pen.set_line_to_func(partial(record, "L"))
     pen.set_cubic_to_func(partial(record, "C"))
     font.harfbuzz.draw_glyph(glyph, pen)
-    if verbs == [*"MLLLL"]:  # PDFium would snap a lone rectangle, such as a sans-serif l, to whole pixels
-        verbs.append("L")
-        points.insert(1, (points[0] + points[1]) / 2)
+    if verbs == [*"MLLLL"]:  # PDFium snaps a true rectangle, such as a sans-serif l, to whole pixels
+        points[2] += 0.002 / font.unit
     return Figures("".join(verbs), np.array([points], complex).conj() * font.unit)

@@ -30,19 +30,19 @@ def as_pdf(canvas: VectorCanvas, marks: list[Mark], metadata: str) -> bytes:
     return _document(canvas, marks, objects, fonts, metadata)
 
 
-def bare_pdf(canvas: VectorCanvas, marks: list[Mark]) -> bytes:
-    """For the rasteriser."""
-    return _document(canvas, marks, [_stream(_drawing(canvas, marks))], "", "")
+def bare_pdf(canvas: VectorCanvas, marks: list[Mark], pixel: float) -> bytes:
+    """For the rasteriser. Round ends are slow, so a stroke that is thinner than a `pixel` has none."""
+    return _document(canvas, marks, [_stream(_drawing(canvas, marks, pixel))], "", "")
 
 
-def _drawing(canvas: VectorCanvas, marks: list[Mark]) -> bytes:
+def _drawing(canvas: VectorCanvas, marks: list[Mark], pixel: float = 0) -> bytes:
     scale = canvas.unit * POINTS
     left, top = (canvas.bleed - _ORIGIN) * scale, (canvas.height + canvas.bleed + _ORIGIN) * scale
-    parts = [f"{scale / _STEPS:.9f} 0 0 {-scale / _STEPS:.9f} {left:.4f} {top:.4f} cm 1 J 1 j\n".encode()]
+    parts = [f"{scale / _STEPS:.9f} 0 0 {-scale / _STEPS:.9f} {left:.4f} {top:.4f} cm 1 j\n".encode()]
     if not canvas.design.transparent:
         parts.append(f"{_rgb(packed(canvas.theme.background))} rg 0 0 999999 999999 re f\n".encode())
     for mark in marks:
-        paint = f"RG {mark.width * _STEPS:.1f} w" if mark.width else "rg"
+        paint = f"RG {mark.width * _STEPS:.1f} w {mark.width >= pixel:d} J" if mark.width else "rg"
         parts.append(f"/A{_alpha(mark)} gs {_rgb(mark.colour)} {paint}".encode())
         parts += _path(mark), b"\n" if mark.builds_up else b"S\n" if mark.width else b"f\n"
     return b"".join(parts)

@@ -38,6 +38,7 @@ class Poster:
         """Let the balls fall. An artwork that was drawn before comes out the same, or not at all."""
         style, options = style_of(artwork.design.style), artwork.writing(model.card.alphabet)
         artwork.check()
+        artwork.design.require_font()
         artwork.require_model(model)
         if artwork.model == COUNTED:  # of just the words that are drawn, since a redrawing has no others
             model = counted_model(options.words)

@@ -39,7 +39,7 @@ def rasterised(canvas: VectorCanvas, marks: list[Mark], within: tuple[int, int] 
     pixels = np.zeros((height, width, 4 if clear else 3), np.uint8)
     layout = raw.FPDFBitmap_BGRA if clear else raw.FPDFBitmap_BGR
     bitmap = raw.FPDFBitmap_CreateEx(int(width), int(height), layout, pixels.ctypes.data, pixels.strides[0])
-    with closing(pypdfium2.PdfDocument(bare_pdf(canvas, marks))) as document:
+    with closing(pypdfium2.PdfDocument(bare_pdf(canvas, marks, pixel))) as document:
         place = map(int, (-left, -top, *page))
         raw.FPDF_RenderPageBitmap(bitmap, document[0], *place, 0, raw.FPDF_REVERSE_BYTE_ORDER)
     raw.FPDFBitmap_Destroy(bitmap)

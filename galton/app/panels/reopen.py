@@ -24,6 +24,7 @@ class ReopenPanel(Panel):
         self.artwork.check()
         self.model = self.artwork.find_model()
         self.prompt = self.words = ""
+        self.file: Path | None = None  # that the words were read from
 
     def draw(self, ui: UiState, box: FRect) -> None:
         widgets, choose = ui.widgets, lambda: ui.show(Chooser(ui, "Choose the file", partial(self.take, ui)))
@@ -41,7 +42,7 @@ class ReopenPanel(Panel):
     def take(self, ui: UiState, file: Path) -> None:
         """A file that was asked for."""
         if self.model:
-            self.words = read_text([file]).removesuffix("\n")
+            self.words, self.file = read_text([file]).removesuffix("\n"), file
         else:
             self.artwork.require_model(model := Model.load(file))
             self.model = model
@@ -50,7 +51,7 @@ class ReopenPanel(Panel):
     def go_on(self, ui: UiState) -> None:
         ui.show(self)
         if self.model:
-            artwork = self.artwork.supplied(self.model.card.alphabet, self.prompt, self.words)
+            artwork = self.artwork.supplied(self.model.card.alphabet, self.prompt, self.words, self.file)
             if not artwork.withheld:
                 if artwork.model != COUNTED:  # which has no GPT for the board
                     ui.state.restore(self.model, artwork.options, theme_of(artwork.theme))

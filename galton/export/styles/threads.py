@@ -47,6 +47,7 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     if material.with_words and len(heads) > 1:
         stairs = np.interp(ys, heads.imag, heads.real)
         xs = np.where(ys < heads[-1].imag + 30, np.minimum(xs, stairs), xs)
+    xs = xs.clip(box.left, box.right) if material.with_words else xs
     points = (xs + 1j * ys).astype(complex)
     boldness = np.digitize(drops.surprise, BOLDNESS)
     boldness = np.minimum(boldness, boldness.max() - np.median(boldness) + 1).astype(int)
