@@ -25,7 +25,7 @@ def test_a_model_of_format_2_knows_what_it_has_not_read():
     assert 0 < card.unseen < 0.01
 
 
-@pytest.mark.parametrize("poster", ["poster-1.svg", "poster-1.png", "poster-2.svg"])
+@pytest.mark.parametrize("poster", ["poster-1.svg", "poster-1.png", "poster-2.svg", "poster-3.pdf"])
 def test_a_poster_of_each_format_is_drawn_again(cli, poster):
     assert cli(f"render -o {poster} --from", SAVED / poster, "-m", SAVED / "model-1.safetensors").status == 0
     assert cli("info --json", poster).records == cli("info --json", SAVED / poster).records

@@ -65,10 +65,10 @@ def _bits(writer: Writer, rows: list[str], report: Report = lambda share: None) 
             logits = np.concatenate([forward(writer.predictor.transformer, piece) for piece in inputs], axis=1)
             parts.append(log_probs(logits, part[:, 1:]))
         else:
-            latest = [writer.bins.characters[token] for token in part[:, :-1].flat]
+            distinct, which = np.unique(part[:, :-1], return_inverse=True)  # the other modes look one character back
+            latest = [writer.bins.characters[token] for token in distinct.tolist()]
             probs = MODES[writer.options.mode].predict(writer.mode_inputs, latest)
-            chosen = probs[np.arange(len(latest)), part[:, 1:].ravel()]
-            parts.append(np.log(chosen.clip(1e-12)).reshape(len(part), -1))
+            parts.append(np.log(probs[which, part[:, 1:]].clip(1e-12)))
     bits: Floats = -np.concatenate(parts).astype(np.float64) / np.log(2)
     return bits
 
