@@ -8,10 +8,12 @@ from functools import cache
 from galton import model_store
 from galton.app.panels.inside import InsidePanel, switch_head
 from galton.app.panels.temperatures import TemperaturesPanel
+from galton.app.panels.tokens import TokensPanel
 from galton.app.panels.train import TrainPanel, choose_file
 from galton.app.session import ActiveModel
 from galton.app.ui_state import Panel, UiState
 from galton.writing.options import Options
+from galton.writing.recording import recorded_example
 from galton_model.errors import Mistake
 
 NAME = "Wimzo"  # that the copying steps begin with
@@ -25,7 +27,7 @@ class Step:
     action: str = ""  # one of `ACTIONS`, or "name" for a field to type another in
     button: str = ""  # its title
     short: bool = False  # it is on the ten-minute path
-    model: str = model_store.DEFAULT
+    model: str = model_store.DEFAULT  # a bundled one, or "recording"
     mode: str = "gpt"
     pace: str = "single"
     prompt: str = ""  # in which {name} is a name, and {start} all of it but its end
@@ -59,7 +61,7 @@ ACTIONS: dict[str, Callable[[UiState], object]] = {
     "train": lambda ui: ui.training.train_lesson(),
     "choose file": choose_file,
 }
-PANELS: dict[str, Callable[[], Panel]] = {"train": TrainPanel, "temperatures": TemperaturesPanel}
+PANELS: dict[str, Callable[[], Panel]] = {"train": TrainPanel, "temperatures": TemperaturesPanel, "tokens": TokensPanel}
 
 
 @cache
@@ -83,8 +85,11 @@ def go_to(ui: UiState, number: int | None) -> None:
         ui.show(ui.panel if isinstance(ui.panel, TrainPanel) else None)
         return
     step = steps()[number]
-    options = Options(mode=step.mode, prompt=_sentence(step, NAME), seed=step.seed)
-    state.show_example(ActiveModel.of(model_store.load_bundled(step.model)), options)
+    if step.model == "recording":
+        state.show_example(ActiveModel.of(recorded_example()), recorded_example().options)
+    else:
+        options = Options(mode=step.mode, prompt=_sentence(step, NAME), seed=step.seed)
+        state.show_example(ActiveModel.of(model_store.load_bundled(step.model)), options)
     state.player.seek(0)
     ui.tour, ui.short_tour, state.pace = number, ui.short_tour and step.short, step.pace
     inside = InsidePanel(step.view, arithmetic=step.arithmetic) if step.view else None
