@@ -236,7 +236,9 @@ def test_an_unsuitable_model_gets_one_line(tiny, refused, monkeypatch):
 
 
 def test_a_download_takes_only_safetensors_and_says_its_size_first(tiny, cli, refused, monkeypatch):
-    def fetch(name, file, tqdm_class):
+    def fetch(name, file, tqdm_class=None, dry_run=False):
+        if dry_run:
+            return SimpleNamespace(file_size=sizes[file], will_download=True)
         tqdm_class(total=sizes[file]).update(sizes[file])
         fetched.append(file)
         return str(tiny.folder / file)
@@ -245,7 +247,7 @@ def test_a_download_takes_only_safetensors_and_says_its_size_first(tiny, cli, re
         raise ConnectionError
 
     sizes = {"config.json": 700, "tokenizer.json": 10**6, "model.safetensors": 6 * 10**6, "a.py": 9, "a.bin": 10**9}
-    listing, fetched = SimpleNamespace(siblings=[SimpleNamespace(rfilename=f, size=n) for f, n in sizes.items()]), []
+    listing, fetched = SimpleNamespace(siblings=[SimpleNamespace(rfilename=file) for file in sizes]), []
     monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: listing)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
     assert cli("generate --length 3 -m hf:some/one").err == "Downloading 7 MB from huggingface.co.\n"

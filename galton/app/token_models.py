@@ -17,6 +17,8 @@ from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.tokens.model import TokenModel
 
+STOP_SECONDS = 1.0  # that a closing window gives a download
+
 
 class TokenProcess:
     """It starts to load the model at once. Calls wait for their answers, so they belong on other threads."""
@@ -77,11 +79,14 @@ class TokenModels:
 
     def look_for(self, address: str, *, download: bool = False) -> None:
         """Even looking is a job, since it imports huggingface_hub."""
-        self.cancel()
+        self._fetching.abort()
+        self.absent = ""
         self.fetch = Fetch(address, download, self._fetching.submit("Fetching", partial(_fetch, address, download)))
 
     def cancel(self) -> None:
-        self._fetching.abort()
+        """A download that is asked to stop deletes its partial file, which one that is killed can't."""
+        if self.fetch:
+            self.fetch.job.cancelled = True
         self.fetch, self.absent = None, ""
 
     def fetched(self) -> Model | None:
@@ -96,6 +101,7 @@ class TokenModels:
     def close(self) -> None:
         self.cancel()
         self.release()
+        self._fetching.finish(STOP_SECONDS)
 
 
 def _without_context(function: Callable[[], Any], context: Context) -> Any:
@@ -103,6 +109,9 @@ def _without_context(function: Callable[[], Any], context: Context) -> Any:
 
 
 def _fetch(address: str, download: bool, context: Context) -> Model | None:
-    if download:
-        return model_store.load(address, lambda done, total: context.progress(done / max(1, total)))
-    return model_store.find_token_model(address)
+    def report(done: int, total: int) -> None:
+        if context.cancelled():
+            raise Mistake("The download was stopped.")
+        context.progress(done / max(1, total))
+
+    return model_store.load(address, report) if download else model_store.find_token_model(address)

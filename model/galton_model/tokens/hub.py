@@ -1,10 +1,10 @@
 """Finding a token model's folder. Only `download` uses the network."""
 
+import fnmatch
 import json
 import logging
 import re
 from collections.abc import Callable
-from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -64,16 +64,20 @@ def download(address: str, report: Report) -> Path:
             done += int(n or 0)
             report(min(done, total), total)
 
+        def update_transfer(self, n: int) -> None:
+            """Without this method, a Xet download would count its bytes twice, in a second bar."""
+
+        def set_transfer_postfix_str(self, *_: object, **__: object) -> None:
+            pass
+
     try:
-        files = hub.model_info(name, files_metadata=True, timeout=30).siblings or []
-        sizes = {file.rfilename: file.size or 0 for file in files}
-        weights = (
-            [WEIGHTS] if WEIGHTS in sizes or INDEX not in sizes else [INDEX, *(f for f in sizes if fnmatch(f, SHARDS))]
-        )
-        wanted = [CONFIG, TOKENIZER, *weights]
-        if lacking := next((file for file in wanted if file not in sizes), ""):
+        files = [file.rfilename for file in hub.model_info(name, timeout=30).siblings or []]
+        sharded = WEIGHTS not in files and INDEX in files
+        wanted = [CONFIG, TOKENIZER, *([INDEX, *fnmatch.filter(files, SHARDS)] if sharded else [WEIGHTS])]
+        if lacking := next((file for file in wanted if file not in files), ""):
             raise _unsuitable(name, lacking)
-        report(0, total := sum(map(sizes.__getitem__, wanted)))
+        plans = [hub.hf_hub_download(name, file, dry_run=True) for file in wanted]  # a mirror's listing has no sizes
+        report(0, total := sum(plan.file_size or 0 for plan in plans if plan.will_download))
         paths = [hub.hf_hub_download(name, file, tqdm_class=Progress) for file in wanted]
     except errors.GatedRepoError as error:
         raise Mistake(f"{name} is gated. Accept its terms on huggingface.co, and run: hf auth login") from error
