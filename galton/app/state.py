@@ -221,11 +221,11 @@ class AppState:
         (tokens := self.token_models).release(unless_among=(self.own.active.model, self.active.model))
         if model := tokens.fetched():
             self.set_model(ActiveModel.of(model))
-        if not (process := tokens.process) or not process.loading:
+        if not (process := tokens.process) or process.loaded:
             return
         loading = f"Loading {process.model.name}…"
         if process.loading.done:
-            outcome, process.loading = process.loading.outcome(), None
+            outcome, process.loaded = process.loading.outcome(), True
             self.message = None if self.message and self.message.text == loading else self.message
             if isinstance(outcome, Mistake):
                 failed = next(each.active for each in (self.own, self.session) if each.active.model is process.model)

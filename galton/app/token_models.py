@@ -7,7 +7,7 @@ process with the frames.
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from galton import model_store
@@ -21,12 +21,17 @@ STOP_SECONDS = 1.0  # that a closing window gives a download
 
 
 class TokenProcess:
-    """It starts to load the model at once. Calls wait for their answers, so they belong on other threads."""
+    """Calls wait for their answers, so they belong on other threads."""
 
     def __init__(self, model: TokenModel) -> None:
         self.model = replace(model, runner=self._call)
         self._queue, self._lock, self._closed = JobQueue(keep_alive=True), threading.Lock(), False
-        self.loading: Job[Any] | None = self._submit(model.probabilities)
+        self.loaded = False
+
+    @cached_property
+    def loading(self) -> Job[Any]:
+        """It begins when first looked at, so that a command that fails before its first frame needn't wait for it."""
+        return self._submit(self.model.probabilities)
 
     def close(self) -> None:
         """Every call from now on fails, so that a search that is under way ends."""
@@ -60,7 +65,7 @@ class TokenModels:
 
     @property
     def busy(self) -> bool:
-        return bool(self.fetch or (self.process and self.process.loading))
+        return bool(self.fetch or (self.process and not self.process.loaded))
 
     def served(self, model: Model) -> Model:
         """A token model gets a process, in the place of any other's."""
