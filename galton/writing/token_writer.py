@@ -60,18 +60,31 @@ class TokenWriter(Writer):
 
     def _predict(self, places: Sequence[Place]) -> Floats:
         if places[0].mode == "gpt":
-            return np.array([*map(summed, self.model.branches([place.context for place in places]))])
+            return np.array([*map(summed, self._branches(places))])
         return super()._predict([place._replace(seen=self.card.alphabet.nearest(place.seen[-1])) for place in places])
 
     def _write(self, places: Sequence[Place], forced: list[int] | None = None) -> list[Drop]:
         if places[0].mode != "gpt":
             return super()._write(places, forced)
-        branches = self.model.branches([place.context for place in places])
+        branches = self._branches(places)
         return [*map(self._with_tokens, self._fall(places, np.array([*map(summed, branches)]), forced), branches)]
 
     def _refall(self, drop: Drop, place: Place, forced: list[int] | None) -> Drop:
+        if drop.branches and not forced and self._all_banned(drop.branches):
+            return self._write([place])[0]
         fresh = super()._refall(drop, place, forced)
         return self._with_tokens(fresh, drop.branches) if drop.branches else fresh
+
+    def _branches(self, places: Sequence[Place]) -> list[tuple[Branch, ...]]:
+        """A ban can leave the pending token no way to go on, as banning e does " littl". It is then read afresh."""
+        found = self.model.branches([place.context for place in places])
+        return [
+            self.model.branches([_reopened(place.context)])[0] if self._all_banned(branches) else branches
+            for place, branches in zip(places, found, strict=True)
+        ]
+
+    def _all_banned(self, branches: tuple[Branch, ...]) -> bool:
+        return self.scales is not None and not summed(branches) @ self.scales
 
     def _with_tokens(self, drop: Drop, branches: tuple[Branch, ...]) -> Drop:
         """Draw the branch by which its character came. A given character's is only for show, so it is the likeliest."""
@@ -110,6 +123,12 @@ class TokenWriter(Writer):
         """An unfinished one is empty."""
         banned = character and (is_banned(character, self.options.ban) or (character, 0) in self.options.scales)
         return not (banned or NOT_TEXT.match(character))
+
+
+def _reopened(context: TokenContext) -> TokenContext:
+    """With the whole characters of its pending token as given text, which other tokens can spell."""
+    text = context.pending.decode(errors="ignore")
+    return TokenContext(context.tokens, context.pending.removesuffix(text.encode()), text + context.given)
 
 
 @lru_cache(maxsize=16)
