@@ -33,7 +33,6 @@ def let_fall(writer: Writer, length: int, report: Report) -> Material:
 
 
 def with_rivals(fallen: Material, writer: Writer, places: list[int], effort: int, report: Report) -> Material:
-    writer.model.require_weights()
     rivals: dict[int, list[Rival]] = {}
     for place, found in zip(places, rivals_at(writer, fallen.text, places, effort), strict=True):
         report(len(rivals) / len(places))

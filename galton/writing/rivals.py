@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from galton.board.pegs import Floats
+from galton.writing.drop import Place
 from galton.writing.modes import MODES
 from galton.writing.next_words import LONGEST, is_wide, kinds
+from galton.writing.token_writer import TokenWriter
 from galton.writing.writer import Writer
 from galton_model.network.ops import softmax
 from galton_model.network.tree import NO_PARENT, Nodes, Tree
@@ -19,6 +21,7 @@ from galton_model.network.tree import NO_PARENT, Nodes, Tree
 Grow = Callable[[Nodes, Nodes], tuple[Nodes, Floats]]  # parents and tokens, to the new nodes and what may follow each
 
 NODES_AT_ONCE = 450  # more places to a pass make its matrix products quicker, and its attention slower
+TOKEN_MODEL_COST = 3  # by which its effort is divided, since each character takes it far longer
 FINISHING, FAINTEST = 1 / 4, 1 / 6  # shares of the least chance: for a prefix's best next letter; for being listed
 
 
@@ -30,6 +33,26 @@ class Rival(NamedTuple):
 
 def rivals_at(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Rival]]:
     """For each index of `text`, in order, likeliest first. `effort` is about how many characters are read for each."""
+    search = _by_places if isinstance(writer, TokenWriter) else _by_tree
+    return search(writer, text, places, effort)
+
+
+def _by_places(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Rival]]:
+    """A token model has a tree of its own, behind its places."""
+    writer = writer.with_options(temperature=1, top_k=0, top_p=1, ban="", scales=())
+    prompt, characters, nodes = writer.start().prompt, writer.bins.characters, list[Place]()
+
+    def grow(parents: Nodes, tokens: Nodes) -> tuple[Nodes, Floats]:
+        new = [writer.after(nodes[parent], characters[token]) for parent, token in zip(parents, tokens, strict=True)]
+        nodes.extend(new)
+        return np.arange(len(nodes) - len(new), len(nodes)), writer.probs_at(new)
+
+    for place in places:
+        nodes[:] = [writer.continuing(prompt + text[:place])]
+        yield from _search(characters, grow, np.arange(1), writer.probs_at(nodes), -(-effort // TOKEN_MODEL_COST))
+
+
+def _by_tree(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Rival]]:
     alphabet, context = writer.card.alphabet, writer.card.config.context
     read = "\n" + writer.start().prompt + writer.readable(text)
     tokens, ahead = np.array([alphabet.token_of[character] for character in read]), len(read) - len(text)
