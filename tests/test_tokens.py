@@ -16,7 +16,7 @@ import huggingface_hub
 import numpy as np
 import pytest
 import torch
-from scipy.stats import chisquare
+from scipy.stats import binomtest, chisquare
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import AutoModelForCausalLM, GPT2Config, LlamaConfig
 
@@ -29,9 +29,10 @@ from galton.scene.player import Player
 from galton.writing.options import Options
 from galton.writing.presenters import writer_for
 from galton.writing.recording import recorded_example
+from galton.writing.rivals import rivals_at
 from galton.writing.takes import takes
 from galton_model.tokens import hub, network
-from galton_model.tokens.context import OTHER
+from galton_model.tokens.context import OTHER, TokenContext
 
 # The model can write only these. é is whole or in two pieces, 日 is in two or three, and one token runs out of é.
 MERGES = [
@@ -43,7 +44,7 @@ MERGES = [
     (b"\xe6", b"\x97"),
     (b"\xa9", b"b"),
 ]
-LIVE = [b"a", b"b", b" ", b"\n", b"\xc3", b"\xa9", b"\xe6", b"\x97", b"\xa5", *map(b"".join, MERGES)]
+LIVE = [b"a", b"b", b" ", b"\n", b"\xc3", b"\xa9", b"\xe6", b"\x97", b"\xa5", *map(b"".join, MERGES), b"bbb"]
 SPELLINGS = [*LIVE, *(bytes([byte]) for byte in range(256) if bytes([byte]) not in LIVE)]
 END = len(SPELLINGS)
 SMOL = next(iter(model_store.TOKEN_MODELS))
@@ -165,13 +166,22 @@ def test_the_odds_are_those_of_enumerating_every_sequence_of_tokens(tiny, prompt
 
 
 def test_the_balls_write_as_if_whole_tokens_were_sampled(tiny):
-    """It takes the coins that choose the branch, end the text and spell a character in pieces."""
     writer = writer_for(tiny.model, Options(prompt=" a", temperature=1))
     places = [writer.start()._replace(seed=seed) for seed in range(1500)]
     written = [*map(writer.text_of, zip(*islice(writer.batched(places), 2), strict=True))]
     common = {text: 1500 * chance for text, chance in enumerated(tiny, " a", 2).items() if 1500 * chance > 8}
     counts = [*map(written.count, common)]
     assert chisquare([*counts, 1500 - sum(counts)], [*common.values(), 1500 - sum(common.values())]).pvalue > 0.001
+
+
+def test_where_a_token_ends_is_drawn_by_bayes_rule(tiny):
+    """After " a", a b may lengthen that token or start another."""
+    writer = writer_for(tiny.model, Options(prompt=" a", top_k=1, scales=(("b", 1000),)))
+    drops = next(writer.batched([writer.start()._replace(seed=seed) for seed in range(600)]))
+    assert {drop.character for drop in drops} == {"b"}
+    ways = {0 in branch.starts: branch.probs[drops[0].token] for branch in drops[0].branches if not branch.ends_text}
+    share = ways[True] / sum(branch.probs[drops[0].token] for branch in drops[0].branches)
+    assert binomtest(sum(0 in drop.token_starts for drop in drops), 600, share).pvalue > 0.001
 
 
 def test_any_place_can_be_returned_to_past_the_context(tiny):
@@ -196,8 +206,23 @@ def test_a_tree_of_sequences_gets_the_logits_of_each_alone(tmp_path, monkeypatch
 
 
 def test_a_ban_reaches_characters_that_come_in_pieces(tiny):
-    assert {"é", "日"} <= {*galton.write(tiny.model, 80, seed=1, temperature=1)}
-    assert not {"é", "日", OTHER} & {*galton.write(tiny.model, 80, seed=1, temperature=1, ban="e日")}
+    def written(ban):
+        writer = writer_for(tiny.model, Options(temperature=1, ban=ban))
+        return {drop.character for drop in next(writer.batched([writer.start()._replace(seed=n) for n in range(400)]))}
+
+    free = written("")
+    assert {"é", "å"} <= free  # å has no token of its own
+    assert max(free) > "\u4e00"
+    assert not {"é", "å", max(free), OTHER} & written("ea" + max(free))
+
+
+def test_a_token_that_a_ban_leaves_unfinished_is_spelt_another_way(tiny):
+    free = writer_for(tiny.model, Options(seed=1))
+    place = free.continuing("b")._replace(context=TokenContext((), b"bb"))  # which only bbb starts with
+    banning, waiting = free.with_options(ban="b"), next(free.drops(place))
+    assert waiting.probability == 1
+    for drop in (next(banning.drops(place)), banning.again(waiting, 0)):
+        assert drop.sampling_probs[[*map(free.bins.characters.index, "a \né" + OTHER)]].sum() == pytest.approx(1)
 
 
 def test_the_commands_write_with_it(tiny, cli):
@@ -206,6 +231,9 @@ def test_the_commands_write_with_it(tiny, cli):
     assert len(cli("next --json b -m", tiny.address).records[0]["words"]) == 5
     Path("words.txt").write_text("ab 日本 👍 <|endoftext|> ba", encoding="utf-8")
     assert cli("render -o a.svg --size A5 --text words.txt -m", tiny.address).status == 0
+    assert {rival.letters[0] for rival in next(rivals_at(writer_for(tiny.model, Options()), "ab b", [3], 60))} >= {
+        *"ab"
+    }
     assert cli("render -o a.gif --size 200x200 --seconds 0.3 -m", tiny.address).status == 0
     writer = writer_for(tiny.model, Options())
     assert len({writer.text_of(take) for take in takes(writer, writer.start(), 3)}) == 3
@@ -271,6 +299,7 @@ def test_the_window_writes_what_generate_does_from_another_process(tiny, open_wi
     expected = "ab a" + galton.write(tiny.model, 12, seed=7, prompt="ab a")
     monkeypatch.setattr("galton_model.tokens.model._load", None)  # only in this process
     window = open_window(tiny.address, mode="gpt", prompt="ab a")
+    window.state.token_models.process.loading.future.result()
     window.until(lambda: len(window.text) >= len(expected))
     assert window.text.startswith(expected)
 
