@@ -26,7 +26,7 @@ def is_token_model(address: str | Path) -> bool:
 
 def _require_extra() -> None:
     if not find_spec("transformers"):
-        raise Mistake('A token model needs transformers. In Galton\'s folder, run: pip install ".[llm]"')
+        raise Mistake('A token model needs transformers. In a clone of Galton, run: pip install ".[llm]"')
 
 
 def local_folder(address: str) -> Path | None:
