@@ -1,5 +1,6 @@
 """What the window can have made in the background. Each is pickled, and carried out in a job queue's process."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 2_000_000
 KEPT_POSTERS = 10
-QUICK_LENGTH = 2000  # characters. A shorter poster is finished even if it is overtaken, so that typing shows something
+PATIENCE = 0.3  # seconds. A quicker poster is finished even if it is overtaken, so that typing shows something
 SQUARE = 12  # pixels
 
 
@@ -125,9 +126,11 @@ def _poster(artwork: Artwork, model: Model, context: Context) -> "Poster":
     """Other colours or another size need no new balls, so the latest posters are kept."""
     from galton.export.poster import Poster
 
+    began = time.monotonic()
+
     def report(share: float) -> None:
         context.progress(share)
-        if artwork.length > QUICK_LENGTH and context.share == share and context.cancelled():
+        if context.share == share and time.monotonic() - began > PATIENCE and context.cancelled():
             raise Mistake("It was no longer wanted.")
 
     key = artwork.subject

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
 from galton import model_store
 from galton.export.artwork import Artwork, plan
@@ -19,10 +21,23 @@ LONGEST_FITTED = 60  # seconds, of a clip that takes its length from its text
 
 
 @dataclass(frozen=True)
-class PrintRequest:
+class Request:
     model: Model
     options: Options  # with the words as they were typed
     design: Design
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A saved model goes by its path. Its weights would take longer to send than a preview takes to draw."""
+        saved = self.model.path and self.model.file_fingerprint
+        return vars(self) | {"model": (self.model.path, self.model.fingerprint) if saved else self.model}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        model = state["model"]
+        vars(self).update(state, model=model if isinstance(model, Model) else _loaded(*model))
+
+
+@dataclass(frozen=True)
+class PrintRequest(Request):
     with_words: bool = False
     reopened: Artwork | None = None  # it is drawn exactly as it was, for as long as its words and style are kept
     longest: int | None = None  # characters, to make a thumbnail quick
@@ -53,10 +68,7 @@ class PrintRequest:
 
 
 @dataclass(frozen=True)
-class ClipRequest:
-    model: Model
-    options: Options
-    design: Design
+class ClipRequest(Request):
     seconds: int  # 0 leaves it to the text
     statistics: bool
     sound: bool
@@ -71,6 +83,13 @@ class ClipRequest:
         seconds = self.seconds or (min(reading_seconds(words), LONGEST_FITTED) if words else USUAL_SECONDS)
         script = FilmScript.write(writer, writing_seconds(seconds))
         return Film(script, seconds, self.design, base_entries(self.design), self.statistics, self.sound)
+
+
+@lru_cache(maxsize=1)
+def _loaded(path: Path, fingerprint: str) -> Model:
+    if (model := Model.load(path)).fingerprint != fingerprint:
+        raise Mistake(f"{path.name} has changed since it was opened. Open it again.")
+    return model
 
 
 def _reader(model: Model, words: str) -> Model:
