@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import pygame
 from pygame import FRect
 
-from galton.draw.canvas import CENTRE, LEFT, Canvas
+from galton.draw.canvas import Canvas
 from galton.draw.corner import paint_corner
 from galton.draw.fonts import Face
 from galton.draw.renderer import SceneRenderer
@@ -19,7 +19,7 @@ from galton.export.artwork import Artwork, plan
 from galton.export.colours import theme_for
 from galton.export.design import Design
 from galton.export.film_layout import CAPTION_SIZE, SHORT_SIDE, FilmLayout
-from galton.export.film_text import FilmText
+from galton.export.film_text import BalancedLayout, FilmText
 from galton.export.language import COUNTED, NOTICE
 from galton.export.sizes import parse_size
 from galton.export.styles import style_of
@@ -36,7 +36,7 @@ USUAL_SECONDS, LONGEST_SECONDS = 12.0, 3600.0
 SHORT_LINE = 40  # characters
 SHORTEST_WITH_PRINT = 5.0  # seconds
 # The end, in seconds: the whole text stands, the board fades, the print settles, and it is held.
-STANDING, FADING, SETTLING, HELD = 0.6, 0.3, 0.6, 1.0
+STANDING, FADING, SETTLING, HELD = 0.6, 0.3, 0.6, 1.3
 ENDING = STANDING + FADING + SETTLING + HELD
 SETTLING_DEPTH = 14.0  # points through which the print comes down
 
@@ -165,10 +165,13 @@ class FilmFrames:
             canvas.veil(since / FADING)
 
     def _paint_caption(self) -> None:
-        canvas, box, caption = self._canvas, self._layout.caption, self.playback.caption
-        x, at = (box.centerx, CENTRE) if self._layout.centred else (box.left, LEFT)
-        size = CAPTION_SIZE * min(1.0, box.width / max(1.0, canvas.measure(caption, CAPTION_SIZE, self._face)))
-        canvas.text(caption, x, box.centery, mix(canvas.theme.muted, canvas.theme.ink, 0.4), size, self._face, at)
+        canvas, box = self._canvas, self._layout.caption
+        colour = mix(canvas.theme.muted, canvas.theme.ink, 0.4)
+        rows = [*BalancedLayout(self.playback.caption, box, CAPTION_SIZE, self._face).rows()]
+        for row in rows:
+            left = box.centerx - row.box.width / 2 if self._layout.centred else box.left
+            baseline = row.baseline + box.bottom - rows[-1].box.bottom
+            canvas.line(row.line, left, baseline, (colour,) * (row.end - row.start), row.size)
 
 
 def _fitted(picture: pygame.Surface, room: tuple[int, int]) -> pygame.Surface:

@@ -6,7 +6,7 @@ from pygame import FRect
 
 SHORT_SIDE = 680.0  # points, however many pixels it has
 TITLE_SIZE, TITLE_ROOM = 34.0, 66.0
-CAPTION_SIZE, CAPTION_ROOM = 21.0, 40.0
+CAPTION_SIZE, CAPTION_ROOM = 28.0, 96.0
 ODDS_WIDTH = 170.0
 # Shares of a tall frame that a phone's apps cover with their own names and buttons. Only the board reaches into them.
 PHONE_TOP, PHONE_BOTTOM, PHONE_SIDE = 0.13, 0.18, 0.09
