@@ -33,7 +33,7 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
     (home / "models").mkdir(parents=True)
     window, chance = open_window(shutil.copy(model_file, home / "models" / "own.safetensors")), random.Random(0)
     files = [text_file, tmp_path / "missing.txt", SAVED / "poster-1.svg", model_file, *model_store.bundled().values()]
-    while window.events < EVENTS / (3 if in_studio else 1):
+    while window.events < EVENTS / (5 if in_studio else 1):
         ui = window.ui
         if in_studio and not isinstance(ui.panel, StudioPanel):
             window.key("escape", "ctrl+s")

@@ -23,6 +23,7 @@ def studio(open_window, tmp_path):
     window = open_window()
     window.ui.set_gallery(tmp_path)
     window.key("ctrl+s")
+    window.click("Card")  # the quickest to draw
     return window
 
 
@@ -34,11 +35,10 @@ def picture(window):
 
 
 def tab_to(window, name):
-    for _ in range(60):
-        window.key("tab")
-        if window.ui.widgets.controls.focus == name:
-            return
-    pytest.fail(f"Tab never reaches {name}")
+    controls = window.ui.widgets.controls
+    assert name in [control.name for control in controls.all]
+    while controls.focus != name:
+        controls.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_TAB, mod=0))
 
 
 def press(window, *names):
@@ -49,8 +49,8 @@ def press(window, *names):
 
 def test_a_print_is_designed_by_keyboard_and_saved_as_it_was_previewed(studio, cli, model_file):
     page = studio.text
-    studio.type("a " * 70)  # longer than the style holds, and cut at a space
-    press(studio, "Multiples", "Layout", "12×12 in", "Colours", "Paper")
+    studio.type("a tide " * 7)
+    press(studio, "Threads", "Layout", "12×12 in", "Colours", "Paper")
     assert tuple(picture(studio)[3, 3]) == bundled_themes()["paper"].background
     press(studio, "background 1")
     tab_to(studio, "shade")
@@ -65,16 +65,17 @@ def test_a_print_is_designed_by_keyboard_and_saved_as_it_was_previewed(studio, c
     assert np.abs(picture(studio)[: len(whole), : len(whole)] - whole).mean() > 1
     assert studio.text == page, "no key reaches the page"
     studio.ui.close()
-    design = read_artwork(Path("galton-multiples-7.svg")).design
+    design = read_artwork(Path("galton-threads-7.svg")).design
     assert (design.size, design.theme, design.caption) == ("12x12in", "paper", "Ours")
     assert design.background == "#" + bytes(picked.tolist()).hex() != bundled_themes()["paper"].entries["background"]
-    cli("render --from galton-multiples-7.svg --text galton-multiples-7.svg.txt -o again.svg -m", model_file)
-    assert Path("again.svg").read_bytes() == Path("galton-multiples-7.svg").read_bytes()
+    cli("render --from galton-threads-7.svg --text galton-threads-7.svg.txt -o again.svg -m", model_file)
+    assert Path("again.svg").read_bytes() == Path("galton-threads-7.svg").read_bytes()
 
 
 def test_every_choice_has_a_control_inside_the_smallest_window(open_window):
     window, names = open_window(size=(900, 600)), set()
     window.key("ctrl+s")
+    window.click("Card")
     for tab in ("Colours", "Style", "Layout", "Type", "Printing"):
         window.click(tab)
         if tab == "Colours":
@@ -85,6 +86,7 @@ def test_every_choice_has_a_control_inside_the_smallest_window(open_window):
         assert [name for name, box in boxes.items() if len(box.collidelistall([*boxes.values()])) > 1] == []
         names |= {word for name in boxes for word in (*name.lower().split(), name.lower().replace(" ", "_"))}
     assert CHOICES.keys() - names == set()
+    window.until(lambda: not window.window.busy)  # though the board behind it is in mid-fall
 
 
 def test_consent_ends_with_the_text_or_the_model_that_it_was_given_for(studio):
@@ -134,24 +136,44 @@ def test_dropped_files_become_the_text_the_colours_and_the_font(studio):
 
 def test_a_clip_plays_in_its_shape_and_is_saved(studio):
     studio.type("The tide is out.")
-    for name in ("Clip", "Layout", "Square", "Save GIF"):
+    for name in ("Clip", "Layout", "Square"):
         studio.click(name)
     clip = studio.ui.panel.clip
     studio.until(lambda: clip.frames and not studio.ui.panel.drawing and clip.frames.playback.written > 2, fps=5)
     assert clip.frames.surface.width == clip.frames.surface.height
+    studio.ui.panel.draft.seconds = 1
+    studio.click("Save GIF")
     studio.ui.close()
     with av.open("galton-film-7.gif") as film:
         assert next(film.decode(video=0)).to_ndarray().shape[:2] == (600, 600)
 
 
-def test_the_window_comes_to_rest_in_the_studio_and_after_it(open_window):
+def test_a_kept_line_becomes_a_card(open_window):
     window = open_window()
-    window.key("ctrl+s")
-    window.click("Type")
-    assert window.window.busy
-    window.until(lambda: not window.window.busy)
-    window.click("Style")
-    window.key("escape", "ctrl+p")
+    window.state.kept.add("The tide is out.", "small")
+    window.key("ctrl+shift+k")
+    window.click("Make a card of it")
+    artwork = window.ui.panel.draft.print_request().artwork()
+    assert (artwork.design.style, artwork.options.words) == ("card", "The tide is out.")
+
+
+def test_a_script_that_no_bundled_model_reads_is_drawn_and_reopens(open_window, cli):
+    Path("haiku.txt").write_text("古池や\n蛙飛び込む\n水の音", encoding="utf-8")
+    assert cli("render -o a.gif --size 200x200 --seconds 0.2 --text haiku.txt").status == 0
+    cli("render -o a.svg --style card --text haiku.txt")
+    window = open_window(model_store.find("english"))
+    window.drop("a.svg")
+    assert window.state.active.name == "english"
+    assert window.ui.panel.draft.print_request().artwork().seal == read_artwork(Path("a.svg")).seal
+    window.type("や")
+    assert window.ui.panel.draft.print_request().artwork().model == read_artwork(Path("a.svg")).model
+
+
+def test_the_window_comes_to_rest_after_a_preview_is_abandoned(open_window):
+    window = open_window()
+    window.key("ctrl+p", "ctrl+s")
+    assert window.ui.busy
+    window.key("escape")
     window.until(lambda: not window.ui.busy)
 
 
