@@ -25,6 +25,8 @@ from galton import model_store
 from galton.app import token_models
 from galton.app.session import ActiveModel
 from galton.app.settings import Settings
+from galton.jobs.child import Reply
+from galton.jobs.queue import JobQueue
 from galton.scene.player import Player
 from galton.writing.options import Options
 from galton.writing.presenters import writer_for
@@ -295,11 +297,18 @@ def test_the_window_asks_before_a_download_and_never_starts_one_to_remember(open
     assert window.box("Download")
 
 
-def test_the_window_writes_what_generate_does_from_another_process(tiny, open_window, monkeypatch):
+class QueueInThisProcess(JobQueue):
+    """Jobs and results are pickled as usual, but no second process spends seconds importing transformers."""
+
+    def _converse(self, job, pickled):
+        return Reply(job.id, "result", pickle.loads(pickle.dumps(pickle.loads(pickled)(None))))
+
+
+def test_the_window_writes_what_generate_does_through_a_job_queue(tiny, open_window, monkeypatch):
     expected = "ab a" + galton.write(tiny.model, 12, seed=7, prompt="ab a")
-    monkeypatch.setattr("galton_model.tokens.model._load", None)  # only in this process
+    monkeypatch.setattr(token_models, "JobQueue", QueueInThisProcess)
     window = open_window(tiny.address, mode="gpt", prompt="ab a")
-    window.state.token_models.process.loading.future.result()
+    assert window.state.player.writer.model.runner
     window.until(lambda: len(window.text) >= len(expected))
     assert window.text.startswith(expected)
 
