@@ -21,8 +21,8 @@ from galton.export.vector_canvas import TOP, VectorCanvas, measure
 from galton.writing.writer import Writer
 
 KEY = (
-    "Above each word grow the others that might have stood there; a larger seed was likelier. The ringed stem is the "
-    "one that was written, with a ring more if it has come before. The less expected the word, the taller its flower."
+    "Above each word grow the others that might have stood there; a larger seed was likelier. The ringed stem was "
+    "written, with more rings if it came before. The less expected a word, the taller its flower; the least are coloured."
 )
 SPREADS = 0.76, 1.2, 0.44  # radians to either side, for each variation in turn
 EFFORT, MOST_STEMS = 7500, 190  # characters read for the whole text; stems of one flower
@@ -76,12 +76,14 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     stretch = min(1.0, 0.7 * spare / max(sum(tallest), 0.1))
     leading = min(0.9, (spare - stretch * sum(tallest)) / len(rows))
     y = box.top + size * (spare - stretch * sum(tallest) - leading * (len(rows) - 1)) / 2
-    widest, verse = max(row.width for row in rows), is_verse(words)
+    air = min(0.4, *((box.width / size - row.width) / max(1, len(row.words) - 1) for row in rows))  # and spare width
+    widest, verse = max(row.width + air * (len(row.words) - 1) for row in rows), is_verse(words)
     for row, flower_height in zip(rows, tallest, strict=True):
         y += size * stretch * flower_height
-        baseline, slack = y + size * (row.top + row.height - DESCENT), widest - row.width
-        justify = slack / max(1, len(row.words) - 1) * (row.full and not verse)
-        indent = 0 if justify else slack * (0.5 if verse and variation // 3 % 2 == 0 else row.rtl)
+        baseline, gaps_in_row = y + size * (row.top + row.height - DESCENT), len(row.words) - 1
+        justify = (widest - row.width) / gaps_in_row if row.full and gaps_in_row and not verse else air
+        slack = widest - row.width - justify * gaps_in_row
+        indent = slack * (0.5 if verse and variation // 3 % 2 == 0 else row.rtl)
         for number, (index, left) in enumerate(zip(row.words, row.lefts, strict=True)):
             x = box.centerx + size * (indent - widest / 2 + left + number * justify + widths[index] / 2)
             colour = theme.surprise if marked[index] else theme.ink
