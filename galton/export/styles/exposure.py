@@ -13,7 +13,7 @@ from pygame import FRect
 from galton.board.flight import across
 from galton.board.pegs import Floats, bins_of, expected_position, lattice, solve, walk
 from galton.export.drop_arrays import DropArrays
-from galton.export.figures import Points, curves, splines
+from galton.export.figures import Points, curves, lines, splines
 from galton.export.material import Material
 from galton.export.styles.threads import label_bins
 from galton.export.typesetting import wrapped_lines
@@ -133,7 +133,7 @@ def _expose(canvas: VectorCanvas, drops: DropArrays, stretch: slice, bend: Bend,
     hues = expected_position(odds)[peg + row + 1 + side] + (random.random(len(hop)) - 0.5) / (SHADES - 1)
     hops, thickness = curves(bend(xs, ys)), (35 / board.rows) ** 0.5 * (1.1 if boards == 1 else 0.68)
     halo = (glow > 0.2) & (strand == strands // 2) & (boards > 1)
-    canvas.stroke(hops.taken(halo), hues[halo], 14 * thickness, 0.2 * glow[halo] ** 2, level=-1)
+    canvas.stroke(lines(hops.points[halo, ::3]), hues[halo], 14 * thickness, 0.2 * glow[halo] ** 2, level=-1)
     canvas.stroke(hops, hues, thickness * (0.45 + 0.8 * glow), 0.1 + 0.9 * glow)
     heat = np.digitize(exposure, (0.36, 0.44, 0.52))  # where the light is strongest, it burns out
     canvas.stroke(hops.taken(heat > 0), canvas.theme.ball, 0.7 * thickness, 1 - 0.78 ** heat[heat > 0], level=TOP)

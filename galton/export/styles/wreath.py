@@ -44,7 +44,7 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     oval = (1.28, 1.0)[variation % 2]
     half = complex(min(box.width / 2 - 4, oval * radius), min(box.height / 2 - 4, oval * radius))
     frame = _Frame(complex(*box.center), half)
-    _sheaves(canvas, frame, survey, (0.45, 1.0, 0.12)[variation % 3], radius / 430)
+    _sheaves(canvas, frame, survey, (0.45, 0.72, 0.12)[variation % 3], radius / 430)
     boxes = _set_keywords(canvas, frame, survey, radius / 430)
     _threads(canvas, frame, survey, boxes, (0.0, 0.5)[variation // 2 % 2])
 
