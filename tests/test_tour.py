@@ -82,7 +82,7 @@ def test_three_temperatures_write_what_each_would_alone(open_window):
     window = open_window()
     go_to(window, "Temperature")
     window.click("do it")
-    window.until(lambda: all(len(board.player.text) > 33 for board in window.ui.panel.boards))
+    window.until(lambda: all(len(board.player.text) > 32 for board in window.ui.panel.boards))
     for board, temperature in zip(window.ui.panel.boards, (0.2, 0.8, 2), strict=True):
         alone = galton.write("shakespeare", 9, prompt=window.text, seed=1, temperature=temperature)
         assert board.player.text.startswith(window.text + alone)

@@ -37,7 +37,9 @@ class Step:
 
 
 def _hand_over(ui: UiState) -> None:
-    ui.state.swap_mode()
+    """The first press only starts the gibberish."""
+    if not ui.state.player.paused:
+        ui.state.swap_mode()
     ui.state.player.go_on()
 
 
@@ -82,6 +84,7 @@ def go_to(ui: UiState, number: int | None) -> None:
     if number is None:
         state.leave_tour()
         ui.tour = None
+        state.say("Your turn: type on the page, or give it a text of your own.")
         ui.show(ui.panel if isinstance(ui.panel, TrainPanel) else None)
         return
     step = steps()[number]

@@ -137,8 +137,8 @@ def _mark_tokens(canvas: Canvas, page: Page, row: Row) -> None:
         end = start + len(page.authors[start : min(end, start + LONGEST_TOKEN + 1)].partition(BREAK)[0])
         boxes = [*map(row.box_of, range(max(start, row.start), min(end, row.end)))]
         if boxes and end - start <= LONGEST_TOKEN and (box := boxes[0].unionall(boxes)).width > 2:
-            tint = mix(theme.panel, theme.focus, 0.3) if number % 2 else mix(theme.panel, theme.ink, 0.1)
-            canvas.box(box.inflate(-1, -0.14 * row.size), tint, 3)
+            tint = mix(theme.panel, theme.focus, 0.3) if number % 2 else mix(theme.panel, theme.ink, 0.18)
+            canvas.box(box.inflate(-1.5, -0.14 * row.size), tint, 3)
 
 
 def _underline(canvas: Canvas, page: Page, row: Row) -> None:

@@ -82,7 +82,8 @@ class PilePainter:
         for bin in np.argsort(-odds)[:4].tolist():
             text = percent(float(odds[bin])) if odds[bin] > 0.1 else f"{odds[bin]:.0%}"
             box = FRect(0, 0, canvas.measure(text, 11), 13).move_to(midbottom=(piles[bin].centerx, piles[bin].top - 4))
-            if odds[bin] >= 0.05 and box.collidelist(taken + piles) < 0:
+            box.bottom = min([box.bottom, *(piles[other].top - 4 for other in box.collidelistall(piles))])
+            if odds[bin] >= 0.05 and box.collidelist(taken) < 0:
                 canvas.box(box.inflate(2, 0), canvas.theme.background, 3)
                 canvas.text(text, *box.center, canvas.theme.ink, 11, at=CENTRE)
                 taken.append(box.inflate(4, 0))

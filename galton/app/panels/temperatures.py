@@ -14,6 +14,7 @@ from galton.scene.paces import PACES
 from galton.scene.player import Player
 
 TEMPERATURES = {"Safe": 0.2, "Usual": 0.8, "Wild": 2.0}
+LENGTH, LINES = 70, 2  # after which a board stops, so that the beginning that they share stays in view
 SPEED = 3.0  # so that the texts part ways within seconds
 
 
@@ -25,7 +26,7 @@ class Board:
 
 
 class TemperaturesPanel(Panel):
-    side, hint, busy = "whole", "The same GPT and the same coins. Only the temperature differs.", True
+    side, hint = "whole", "The same GPT and the same luck. Only the temperature differs."
 
     def __init__(self) -> None:
         self.boards: list[Board] = []
@@ -38,7 +39,7 @@ class TemperaturesPanel(Panel):
         if not ui.state.endless:
             ui.show(None)
             return
-        source.hold(0.3)
+        source.hold(call_back=True)
         dt, self._time = min(max(source.scene.time - self._time, 0), 0.1), source.scene.time
         if self._text != source.page.passage or self.boards[0].player.writer.model is not source.writer.model:
             self._text, self.writing = source.page.passage, False
@@ -48,11 +49,13 @@ class TemperaturesPanel(Panel):
             self.boards = [Board(Player(writer, ui.state.inference)) for writer in writers]
         for board, area in zip(self.boards, _areas(ui.board_area), strict=True):
             player = board.player
-            player.paused, player.scene.pace = not self.writing, PACES["single"].faster(SPEED)
+            player.paused = not self.writing or player.page.written >= LENGTH or player.text.count("\n") > LINES
+            player.scene.pace = PACES["single"].faster(SPEED)
             player.advance(dt)
             if not (board.renderer and board.renderer.suits(canvas, area, player.scene, with_page=True)):
                 board.renderer = SceneRenderer(canvas, area, player.scene, with_page=True)
             board.view.update(TextLayout(player.text, board.renderer.layout.page, 19), player.page.caret, dt)
+        self.busy = any(board.player.busy for board in self.boards)
 
     def cover(self, ui: UiState, area: FRect) -> bool:
         canvas, theme = ui.widgets.canvas, ui.widgets.canvas.theme

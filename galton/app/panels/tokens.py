@@ -32,6 +32,7 @@ class TokensPanel(Panel):
             canvas.text(text, row.left + 8, row.centery - 2, theme.ink, 21, "serif")
             canvas.text(percent(chance), row.right, row.centery, theme.muted, SMALL, at=RIGHT)
         take(box, 10)
+        ui.widgets.words(box, "A rare word takes several: Wimzo is W, im and zo.")
         ui.widgets.words(
             box, f"This is one recorded run of {model.source}. For the live model, see the list of models."
         )

@@ -63,7 +63,13 @@ def _arcs(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
             if place == key:
                 canvas.curve(x + np.array([-6, 0]), y + np.array([-12, -2]), colour, 2.5)
                 canvas.curve(x + np.array([6, 0]), y + np.array([-12, -2]), colour, 2.5)
-                canvas.text(percent(weight), (x + home) / 2, y - height - 17, colour, at=CENTRE)
+                canvas.text(
+                    f"{percent(weight)} of its attention",
+                    min((x + home) / 2, box.right - 66),
+                    y - height - 17,
+                    colour,
+                    at=CENTRE,
+                )
         if marked := place in (query, key):
             canvas.box(FRect(x - advance / 2, y + 2, advance, 1.35 * size), theme.ink if place == query else ink, 4)
         character = text[place] if marked or text[place] != " " else ""
@@ -100,9 +106,9 @@ def _heads(painter: ViewPainter, box: FRect) -> None:
 
 def _predictions(painter: ViewPainter, box: FRect) -> None:
     activations = painter.activations
-    columns = {"Next, before temperature": activations.probs}
+    columns = {"What comes next, as on the board": activations.probs}
     if activations.inspection.ablated:
         columns = {"With every head": activations.intact, "Now": activations.probs}
     for column, (name, probs) in zip(split(box, len(columns), gap=24), columns.items(), strict=True):
         painter.note(column, name, strong=True)
-        painter.bars(column, probs, count=4, height=24)
+        painter.bars(column, painter.writer.sampling_probs(probs), count=4, height=24)

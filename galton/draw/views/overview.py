@@ -23,8 +23,8 @@ _EASE = (1 - np.cos(np.linspace(0, np.pi, 20))) / 2
 
 def draw(painter: ViewPainter, box: FRect) -> None:
     activations, layers = painter.activations, painter.config.layers
-    head, notes = take(box, 32, 14), FRect(box.left, box.bottom - 58, box.width, 58)
-    box.height -= 70
+    head, notes = take(box, 32, 22), FRect(box.left, box.bottom - 58, box.width, 58)
+    box.height -= 76
     shown = around(activations.slot, len(activations.text), int(np.clip(box.height / ROW, FEWEST_ROWS, MOST_ROWS)))
     ys = box.centery + (np.arange(len(shown)) - (len(shown) - 1) / 2) * min(1.4 * ROW, box.height / len(shown))
     front = box.left + box.width * painter.selection.phase / SOFTMAX_REACHED  # what lies left of it is lit
@@ -40,6 +40,8 @@ def draw(painter: ViewPainter, box: FRect) -> None:
             activations.text[place], letters.centerx, y, painter.theme.background if last else painter.theme.ink, 19
         )
     _vectors(painter, embeddings.inflate(-12, 0), ys, 0, shown, front)
+    numbers = " ".join(f"{number:+.1f}" for number in activations.residuals[0, activations.slot, :3])
+    painter.canvas.text(f"{numbers} …", embeddings.left + 6, ys[-1] + 22, painter.theme.ink, 11)
     for layer in range(layers):
         gap = FRect(blocks.left + layer * blocks.width / layers, blocks.top, blocks.width / layers, blocks.height)
         strip = FRect(gap.right - min(48, 0.45 * gap.width), gap.top, min(48, 0.45 * gap.width), gap.height)
@@ -48,19 +50,28 @@ def draw(painter: ViewPainter, box: FRect) -> None:
                 colour = _lit(painter, painter.theme.surprise, gap.left, front, 0.25 + 2 * weight)
                 _link(painter, gap.left - 5 * (not layer), y, strip.left, home, colour, 0.8 + 4 * weight)
         _vectors(painter, strip, ys, layer + 1, shown, front)
+        if gap.width > 46:
+            painter.canvas.text(
+                f"block {layer + 1}", strip.centerx, head.bottom + 14, painter.theme.muted, 11, at=CENTRE
+            )
     _softmax(painter, softmax, blocks.right, home, front)
     if front < softmax.right:
         painter.canvas.disc(min(front, blocks.right), home, 5, painter.theme.ball, halo=0.7)
     attention = FRect(blocks.left + 12, 0, blocks.width - 12, 0)
     parts = [
-        (letters.union(embeddings), "embeddings", "Embeddings", "Each character becomes a row of numbers."),
-        (attention, "attention", "Attention", "The last row gathers from the rows before it: the orange curves."),
+        (letters.union(embeddings), "embeddings", "Embeddings", "Each stripe is a number: warm above 0, cool below."),
+        (
+            attention,
+            "attention",
+            "Attention",
+            "In each block, the last character looks back along the orange curves, and its numbers change.",
+        ),
         (attention, "blocks", f"Blocks ×{layers}", ""),
         (
             softmax.inflate(30, 0).move(-15, 0),
             "output",
             "Softmax",
-            "The last row becomes chances, which tilt the pegs.",
+            "Its last numbers become chances, which tilt the pegs.",
         ),
     ]
     for column, view, title, note in parts:
