@@ -53,9 +53,9 @@ def test_editing_inside_the_text_keeps_the_rest_and_can_be_undone(open_window):
     window.key("delete", "ctrl+right", "backspace")
     window.play(4)
     assert window.text == "The old am" + text[8:]
-    window.key("ctrl+z")
+    window.key(*["ctrl+z"] * 3)
     assert window.text == text
-    window.key("ctrl+shift+z", "ctrl+end")
+    window.key(*["ctrl+shift+z"] * 3, "ctrl+end")
     window.until(lambda: len(window.text) > len(text) + 4)
     assert window.text.startswith("The old am" + text[8:])
 
@@ -249,3 +249,45 @@ def test_the_lines_cover_any_text_once_wherever_they_are_begun(text, width):
         rows = [*layout.rows()]
         assert "".join(text[row.start : row.end] for row in rows) == text
         assert all(layout.row_at(at).start == row.start for row in rows for at in range(row.start, row.end))
+
+
+def test_every_edit_can_be_undone_on_its_own_even_straight_after_moving_the_caret(open_window):
+    window = open_window()
+    window.key("ctrl+p")
+    window.type("My precious sentence here")
+    window.key(*["left"] * 5, "ctrl+backspace", "ctrl+z")
+    assert window.text == "My precious sentence here"
+    window.key(*["backspace"] * 9, "ctrl+z")
+    assert window.text == "My precious sentence here"
+    window.type("X")
+    window.key("ctrl+y")
+    assert "X" in window.text
+
+
+def test_undo_keeps_todays_bans_and_brings_back_the_mode(open_window):
+    window = open_window(model_store.find("shakespeare"), mode="gpt", prompt="To be, or not to b")
+    window.key("ctrl+p")
+    board_is_ready(window)
+    window.type("x")
+    window.state.scale_bin(window.state.scene.bins.labels.index("e"), 0)
+    window.key("ctrl+1", "ctrl+z")
+    window.until(lambda: len(window.text) > 18)
+    assert window.text[18] != "e"
+    assert window.state.player.options.mode == "gpt"
+
+
+def test_dropping_a_ball_again_spares_the_words_that_were_typed_after_it(open_window):
+    window = open_window()
+    window.play(2)
+    window.type(" These words are mine.")
+    window.key("ctrl+shift+r")
+    assert window.text.endswith(" These words are mine.")
+
+
+@pytest.mark.parametrize("key", ["ctrl+u", "ctrl+f"])
+def test_the_window_rests_while_people_think(open_window, key):
+    window = open_window()
+    window.key(key, "ctrl+e", "delete")
+    window.until(lambda: not window.window.busy)
+    assert window.ui.panel
+    assert window.state.player.writer.scales is None

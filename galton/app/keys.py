@@ -52,11 +52,6 @@ def toggle_options(ui: UiState) -> None:
     ui.show(None if isinstance(ui.panel, OptionsPanel) else OptionsPanel(draw_key_list))
 
 
-def _pause(ui: UiState) -> None:
-    player = ui.state.player
-    (player.go_on if player.stopped else player.pause)()
-
-
 def draw_key_list(ui: UiState) -> None:
     widgets, canvas, theme = ui.widgets, ui.widgets.canvas, ui.widgets.canvas.theme
     rows = -(-len(KEYS) // 2)
@@ -110,7 +105,9 @@ def _next_theme(ui: UiState) -> None:
 KEYS = (
     Key("Ctrl G", "random or GPT", {"ctrl+g": lambda ui: ui.state.swap_mode()}),
     Key("Ctrl 1 to 5", "choose a mode", {f"ctrl+{number}": _mode(mode) for number, mode in enumerate(MODES, 1)}),
-    Key("Ctrl P", "pause, or go on", dict.fromkeys(("ctrl+p", "ctrl+return"), _pause)),
+    Key(
+        "Ctrl P", "pause, or go on", dict.fromkeys(("ctrl+p", "ctrl+return"), lambda ui: ui.state.player.toggle_pause())
+    ),
     Key("Ctrl .", "drop one ball", {"ctrl+.": lambda ui: ui.state.player.step()}, repeats=True),
     Key("↓, Enter", "choose one of the next words", {}),
     Key("Ctrl R", "write that again", {"ctrl+r": lambda ui: ui.state.player.again()}),

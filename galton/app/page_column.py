@@ -9,23 +9,20 @@ import pygame
 from pygame import Event, FRect
 
 from galton import model_store
-from galton.app import page_keys
+from galton.app import page_foot, page_keys
 from galton.app.bars import EDGE, TOP
 from galton.app.latest import Latest
-from galton.app.panels.kept import KeptPanel
 from galton.app.panels.takes import TakesPanel
 from galton.app.state import AppState
 from galton.app.ui_state import UiState
 from galton.draw.boxes import take_left
 from galton.draw.branches import PITCH, branch_boxes, paint_branches
-from galton.draw.canvas import CENTRE, RIGHT, SMALL
+from galton.draw.canvas import CENTRE
 from galton.draw.layout import Layout
-from galton.draw.lettering import percent
 from galton.draw.line import line_text, paint_line
-from galton.draw.page import PageView, author_colours, speaker_colour
+from galton.draw.page import PageView
 from galton.draw.text_layout import LEADING, TextLayout
-from galton.scene.page import COPIED, TYPED
-from galton.ui.controls import Action, Control, Point
+from galton.ui.controls import Control, Point
 from galton.ui.editing import word_around
 from galton.ui.keyboard import name_of
 from galton.writing.drop import Place
@@ -34,12 +31,10 @@ from galton.writing.next_words import NextWord, next_words
 from galton.writing.takes import speakers
 from galton.writing.writer import Writer
 from galton_model.errors import Mistake
-from galton_model.text.cleaning import sign
 
 TYPE, FOLDED_TYPE = 22.0, 19.0
-CLUTTER = 200  # characters, from which on the page offers to be cleared
 WORDS = 5  # that branch from the caret
-FOOT, CHAT_ROW, STRIP_BUTTONS = 84.0, 40.0, 206.0
+STRIP_BUTTONS = 206.0  # the width of those beside the page, where a panel has most of its column
 DOUBLE_CLICK = 0.4  # seconds
 
 
@@ -55,6 +50,7 @@ class PageColumn:
         self._chosen: int | None = None  # of the words, by the arrow keys
         self._composing = ""  # what an input method has not yet settled
         self._clicked: tuple[float, int] = 0.0, 0  # when and where
+        self._pointed = 0  # the offset under the mouse, while its button is held
         self._dragging = self._bare = self.busy = False
 
     # Input
@@ -115,7 +111,7 @@ class PageColumn:
                 elif prompt := presenter.prompt_on_click(player.place, slot):
                     ui.state.set_prompt(prompt)
         elif self._dragging:
-            if offset != self._clicked[1] or player.page.anchor is not None:
+            if offset != self._pointed:  # a hand trembles, which must not spoil a double click
                 player.move_caret(offset, select=True)
         elif time.monotonic() - self._clicked[0] < DOUBLE_CLICK and offset == self._clicked[1]:
             start, end = word_around(player.page.text, offset)
@@ -125,6 +121,7 @@ class PageColumn:
             player.move_caret(offset, select=bool(pygame.key.get_mods() & pygame.KMOD_SHIFT))
             self._clicked = time.monotonic(), offset
         self._dragging = self.view.following = True
+        self._pointed = offset
 
     # Each frame
 
@@ -135,12 +132,11 @@ class PageColumn:
         own = path and path.parent != model_store.ASSETS / "models"  # no bundled model is a chat
         self.speakers = (self._speakers.get(path, partial(speakers, writer)) if own else None) or ()
         self._update_words(ui)
-        if (
-            self._composing
-            or self._chosen is not None
-            or (controls.hovered and controls.hovered.name.startswith("word"))
-        ):
-            player.wait(0.5)
+        if player.seconds_to_resume and player.page.text != self.view.layout.text:  # the user has changed it
+            self.view.following = True
+        pointing = controls.hovered and controls.hovered.name.startswith("word")
+        if self._composing or self._chosen is not None or pointing:
+            player.hold()
         box, size = (self._text_box(ui.column), TYPE) if ui.column else (board.page, FOLDED_TYPE)
         if strip := _strip(ui):
             box = FRect(box.left, box.top - 4, box.width - STRIP_BUTTONS, strip - 18)
@@ -166,7 +162,7 @@ class PageColumn:
         self._chosen = self._chosen if self.words == before else None
 
     def _text_box(self, column: FRect) -> FRect:
-        foot = FOOT + CHAT_ROW * bool(self.speakers)
+        foot = page_foot.FOOT + page_foot.CHAT_ROW * bool(self.speakers)
         return FRect(EDGE + 8, TOP + 22, column.width - 2 * EDGE - 16, column.height - TOP - 30 - foot)
 
     # Drawing
@@ -198,12 +194,13 @@ class PageColumn:
         if _strip(ui) and not self._bare:
             player, row = state.player, FRect(box.right + 18, box.top + 2, STRIP_BUTTONS - 10, 32)
             widgets.button(take_left(row, 84), "One ball", player.step)
-            title, press = ("Go on", player.go_on) if player.stopped else ("Pause", player.pause)
-            widgets.button(take_left(row, 68), title, press, name="pause")
+            widgets.button(
+                take_left(row, 68), "Go on" if player.stopped else "Pause", player.toggle_pause, name="pause"
+            )
             widgets.button(take_left(row, 32), "×", partial(ui.show, None), name="close")
         elif ui.column and not self._bare:
             self._draw_scroll_bar(ui, ui.column)
-            self._draw_foot(ui, FRect(EDGE + 4, ui.column.bottom - FOOT, ui.column.width - 2 * EDGE - 8, FOOT))
+            page_foot.draw(ui, ui.column, self.view, self.words, self.speakers)
 
     def _draw_at_caret(self, ui: UiState, caret: FRect) -> None:
         canvas, layout, page = ui.widgets.canvas, self.view.layout, ui.state.player.page
@@ -233,90 +230,6 @@ class PageColumn:
                 view.scroll_to(min(1.0, max(0.0, (at[1] - track.top - tall / 2) / (track.height - tall))))
 
             ui.widgets.controls.all.append(Control("", track, point=drag, drags=True))
-
-    def _draw_foot(self, ui: UiState, foot: FRect) -> None:
-        state, player, widgets, canvas = ui.state, ui.state.player, ui.widgets, ui.widgets.canvas
-        if self.speakers:
-            self._draw_speakers(ui, FRect(foot.left, foot.top - CHAT_ROW + 4, foot.width, 30))
-        line = FRect(foot.left + 4, foot.top + 4, foot.width - 4, 22)
-        links: dict[str, tuple[str, Action]] = {}
-        if state.kept.lines:
-            links["kept"] = f"{len(state.kept.lines)} kept", partial(ui.toggle, KeptPanel)
-        if state.endless and len(player.page.text) > CLUTTER:
-            links["clear"] = "Clear", player.clear
-        for name, (title, press) in links.items():
-            link = FRect(0, 0, canvas.measure(title, SMALL) + 14, 22).move_to(midright=line.midright)
-            widgets.add(Control(name, link, press), canvas.theme.panel)
-            canvas.text(title, link.right - 7, link.centery, canvas.theme.ink, SMALL, at=RIGHT)
-            line.width -= link.width
-        if self.words and not player.page.at_end:
-            self._draw_word_row(ui, line)
-        else:
-            self._draw_hint(ui, line)
-        actions: dict[str, Action] = {
-            "Go on" if player.stopped else "Pause": player.go_on if player.stopped else player.pause,
-            "Again": player.again,
-            **({"Five takes": partial(ui.toggle, TakesPanel)} if state.endless else {}),
-            "Keep": ui.keep,
-            "Copy": ui.copy,
-        }
-        row = FRect(foot.left, foot.top + 32, foot.width, 32)
-        widths = [canvas.measure("Pause" if number == 0 else text) for number, text in enumerate(actions)]
-        padding = min(26.0, (row.width + 6 - sum(widths)) / len(widths) - 6)
-        for number, (text, press) in enumerate(actions.items()):
-            lit = (text == "Go on") or (text == "Five takes" and isinstance(ui.panel, TakesPanel))
-            widgets.button(
-                take_left(row, widths[number] + padding), text, press, on=lit, name=text if number else "pause"
-            )
-
-    def _draw_word_row(self, ui: UiState, line: FRect) -> None:
-        """Inside the text, branches would cover it, so the words stand in a row at the foot."""
-        canvas, theme = ui.widgets.canvas, ui.widgets.canvas.theme
-        for number, word in enumerate(self.words):
-            text, chance = sign(word.word), percent(word.chance)
-            if (width := canvas.measure(text, 17, "serif") + canvas.measure(chance, 11) + 16) > line.width:
-                break
-            box = take_left(line, width, 2).move(-4, 0)
-            ui.widgets.add(Control(f"word {number}", box, partial(self._write, ui.state, word)), theme.panel)
-            left = box.left + 9 + canvas.text(text, box.left + 5, box.centery - 1, theme.ink, 17, "serif")
-            canvas.text(chance, left, box.centery + 1, theme.muted, 11)
-
-    def _draw_hint(self, ui: UiState, line: FRect) -> None:
-        state, page, canvas, controls = ui.state, ui.state.player.page, ui.widgets.canvas, ui.widgets.controls
-        at = self.view.character_at(*controls.mouse) if state.endless and not ui.popup else None
-        parts = [(state.player.writer.hint, canvas.theme.muted)]
-        if at is not None and (drop := page.drop_at(at)):
-            before = f" ({percent(drop.model_probs[drop.token])} before temperature)" * state.settings["exact"]
-            parts = [
-                (f"“{sign(drop.character)}” had a chance of {percent(drop.probability)}{before}", canvas.theme.ink)
-            ]
-        elif state.endless and COPIED in page.authors[self.view.rows[0].start : self.view.rows[-1].end]:
-            colours = author_colours(canvas.theme)
-            parts = [("● typed", colours[TYPED]), ("● copied from what it learned", colours[COPIED])]
-        elif state.endless and state.player.stopped:
-            parts = [("Paused. You can still type.", canvas.theme.muted)]
-        elif canvas.measure(parts[0][0], SMALL) > line.width:
-            parts = [(parts[0][0].partition(". ")[0] + ".", canvas.theme.muted)]
-        for text, colour in parts:
-            take_left(line, canvas.text(canvas.shorten(text, line.width, SMALL), *line.midleft, colour, SMALL), 14)
-
-    def _draw_speakers(self, ui: UiState, row: FRect) -> None:
-        canvas, theme = ui.widgets.canvas, ui.widgets.canvas.theme
-        take_left(row, 4 + canvas.text("Next to speak", row.left + 4, row.centery, theme.muted, SMALL), 10)
-        room = row.width / len(self.speakers) - 6
-        for number, name in enumerate(self.speakers):
-            box = take_left(row, min(room, canvas.measure(name) + 22))
-            ui.widgets.add(Control(f"reply {name}", box, partial(self._reply, ui.state, name)), theme.control)
-            canvas.text(canvas.shorten(name, box.width - 6), *box.center, speaker_colour(theme, number), at=CENTRE)
-
-    def _reply(self, state: AppState, name: str) -> None:
-        """Begin their line, for the user to type in or the board to finish. Another's bare name gives way."""
-        state.player.go_on()
-        text = state.player.page.text
-        last = text[text.rfind("\n") + 1 :]
-        bare = any(f"{speaker}: ".startswith(last) for speaker in self.speakers)
-        state.type("\n" * (not bare) + f"{name}: ", slice(len(text) - len(last) * bare, len(text)))
-        self.view.following = True
 
 
 def _strip(ui: UiState) -> float:

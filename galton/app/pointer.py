@@ -38,7 +38,7 @@ class BoardPointer:
         self._pressed = self._pressed if held else None
         ui.scene.pouring = self._pressed is not None and self._bin is None and ui.scene is ui.state.scene
         if self._pressed:
-            ui.state.player.wait(0.4)
+            ui.state.player.hold()
 
     def draw_tip(self, ui: UiState, renderer: SceneRenderer) -> None:
         controls, canvas, layout, scene = ui.widgets.controls, ui.widgets.canvas, renderer.layout, ui.scene
@@ -74,7 +74,7 @@ class BoardPointer:
         if self._pressed is None:
             if (bin := layout.bin_at(*at)) is not None or layout.peg_at(*at) is not None:
                 self._pressed, self._bin, self._dragged = at, bin, False
-                player.hold(0.4)
+                player.hold(call_back=True)
         elif self._bin is not None and ui.scene is player.scene and (drop := player.upcoming):
             self._dragged |= abs(at[1] - self._pressed[1]) > DRAG
             if self._dragged:
@@ -92,11 +92,12 @@ class BoardPointer:
         bins, key = len(ui.scene.bins), event.key if event.type == pygame.KEYDOWN else 0
         self._move(bins, 0, 0)
         on_bin = self.row == bins - 1
-        if on_bin and key in (pygame.K_UP, pygame.K_DOWN) and event.mod & pygame.KMOD_SHIFT:
+        own = on_bin and ui.scene is ui.state.scene  # a game's odds can't be changed
+        if own and key in (pygame.K_UP, pygame.K_DOWN) and event.mod & pygame.KMOD_SHIFT:
             ui.state.scale_bin(
                 self.column, (ui.state.scale_of(self.column) or 1 / 16) * (2 if key == pygame.K_UP else 0.5)
             )
-        elif on_bin and key in (pygame.K_DELETE, pygame.K_BACKSPACE):
+        elif own and key in (pygame.K_DELETE, pygame.K_BACKSPACE):
             ui.state.scale_bin(self.column, 0)
         elif on_bin and key in ENTER:
             _choose(ui, self.column)

@@ -45,7 +45,7 @@ def play(state: AppState, seconds: float | None) -> None:
         suppress(KeyboardInterrupt),
     ):
         last = began
-        while (seconds is None or last - began < seconds) and not {*(keys := pressed())} & {"q", "Q"}:
+        while (seconds is None or last - began < seconds) and not {*(keys := tidy(pressed()))} & {"q", "Q"}:
             for key in keys:
                 _press(state, key.lower())
             before, last = last, time.perf_counter()
@@ -58,7 +58,7 @@ def _press(state: AppState, key: str) -> None:
     if key == "g":
         state.swap_mode()
     elif key == " ":
-        (state.player.go_on if state.player.stopped else state.player.pause)()
+        state.player.toggle_pause()
     elif key in (numbers := {str(number): mode for number, mode in enumerate(MODES, 1)}):
         state.set_mode(numbers[key])
 

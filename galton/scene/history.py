@@ -32,6 +32,7 @@ class History:
         return source.pop()
 
     def without_drops(self) -> "History":
+        """A copy for a board with other bins, to which the drops don't belong."""
         history = History()
         history.past.extend((page.without_drops(), options) for page, options in self.past)
         return history

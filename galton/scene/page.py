@@ -11,7 +11,7 @@ from galton.writing.takes import SENTENCE_END
 MOST_TOKEN_STARTS = 2000
 HISTORY = 3000  # drops are kept whole, since a past board can't be worked out again once the weights have moved on
 LONGEST = 500_000  # characters. Past that, the oldest that weren't typed give way
-SHORTEST_SENTENCE = 24
+SHORTEST_SENTENCE, LONGEST_SENTENCE = 24, 600
 # Who wrote a character: the user, the board, or the board in a run that its training text has. A break between passages
 # is nobody's, and the model reads only what follows the last one.
 TYPED, WRITTEN, COPIED, BREAK = "twc|"
@@ -61,9 +61,10 @@ class Page:
         """The selection; or the sentence that the caret is in, or if that has hardly begun, the one before."""
         if self.anchor is not None:
             return self.text[self.selection]
-        start = max(0, self.caret - 600)
-        ends = [start, *(end.end() for end in SENTENCE_END.finditer(self.text + " ", start, self.caret + 600))]
-        ends += [min(len(self.text), self.caret + 600)] * (len(self.text) - ends[-1] > SHORTEST_SENTENCE)
+        start, stop = max(0, self.caret - LONGEST_SENTENCE), min(len(self.text), self.caret + LONGEST_SENTENCE)
+        ends = [start, *(end.end() for end in SENTENCE_END.finditer(self.text + " ", start, stop + 1))]
+        if stop - ends[-1] > SHORTEST_SENTENCE:
+            ends.append(stop)
         whole = [(first, last) for first, last in pairwise(ends) if self.text[first:last].strip()]
         around = next((span for span in whole if span[1] > self.caret), whole[-1] if whole else (start, None))
         return self.text[slice(*around)]
@@ -140,7 +141,7 @@ class Page:
         return replace(self, drops=self.drops.copy(), offsets=self.offsets.copy())
 
     def without_drops(self) -> "Page":
-        """For another board."""
+        """A copy of only the text, which suits a board with any bins."""
         return Page(self.place, self.text, self.authors, self.caret, frontier=self.caret)
 
     def _offset_of(self, index: int) -> int:

@@ -33,7 +33,9 @@ class Player:
         self.scene = Scene(writer.bins, Page(writer.start()), type(writer))
         self.paused = False  # by the user. The board also rests while they type, or have the caret inside the text
         self.training_text = ""  # if it is at hand, to tell what is copied
-        self._waiting = 0.0  # seconds for which the board still leaves the page to the user
+        self.seconds_to_resume = 0.0  # for which the board still leaves the page to the user
+        self._held = False
+        self._last_key: tuple[int, int] | None = None  # the caret after it, and 1 if it typed or 0 if it deleted
         self._passages = Counter([writer.options.mode])
         self._asked: Future[list[Drop]] | None = None
         self._stale = False
@@ -73,21 +75,16 @@ class Player:
     def busy(self) -> bool:
         """Whether anything will change without the user's doing."""
         late = not (self.upcoming or self.writer.over(self.page.place))
-        return self.scene.moving or late or bool(self._asked or self._waiting)
+        return self.scene.moving or late or bool(self._asked or self.seconds_to_resume)
 
     @property
     def stopped(self) -> bool:
         """Whether it waits to be told to go on."""
         return self.paused or (self.writer.endless and not self.page.at_end)
 
-    @property
-    def waiting(self) -> float:
-        """Seconds until it carries on by itself."""
-        return self._waiting
-
     def advance(self, dt: float) -> None:
-        self._waiting = max(0.0, self._waiting - dt)
-        self.scene.paused = self.stopped or self._waiting > 0
+        self.seconds_to_resume = max(0.0, self.seconds_to_resume - dt)
+        self.scene.paused, self._held = self.stopped or self.seconds_to_resume > 0 or self._held, False
         self.scene.scales = self.writer.scales
         self._restock(dt)
         before = self.page.caret
@@ -101,25 +98,29 @@ class Player:
 
     def pause(self) -> None:
         """A single ball is called back, so that the board shows the caret's odds. A stream of them stands still."""
-        self.hold(0)
+        self.hold(call_back=self.scene.pace.single)
         self.paused, self.scene.frozen = True, bool(self.scene.waves)
 
-    def wait(self, seconds: float) -> None:
-        """Launch no ball for so long."""
-        self._waiting, self.scene.paused = max(self._waiting, seconds), True
+    def toggle_pause(self) -> None:
+        (self.go_on if self.stopped else self.pause)()
 
-    def hold(self, seconds: float = WAITING_SECONDS) -> None:
-        """Call back the balls in the air, and wait."""
-        self.wait(seconds)
-        if seconds or self.scene.pace.single:
+    def hold(self, *, call_back: bool = False) -> None:
+        """Launch no ball in the next frame. Whatever needs the board to wait calls this in every frame."""
+        self._held = self.scene.paused = True
+        if call_back:
             self.scene.seek(self.page.written)
 
+    def _leave_to_user(self) -> None:
+        """Call back the balls in the air, and carry on only after a while."""
+        self.hold(call_back=True)
+        self.seconds_to_resume, self._last_key = WAITING_SECONDS, None
+
     def go_on(self) -> None:
-        """At the end of the text."""
+        """Write on, from the end of the text."""
         if self.writer.endless and not self.page.at_end:
             self.move_caret(len(self.page.text))
-        self.paused, self._waiting = False, 0.0
-        self.scene.paused = self.scene.frozen = False
+        self.paused, self.seconds_to_resume = False, 0.0
+        self.scene.paused = self.scene.frozen = self._held = False
 
     def seek(self, index: int) -> None:
         """Pause before the drop at `index`, with the board as it was."""
@@ -138,7 +139,7 @@ class Player:
         """The board shows the odds there: as they were if that drop is still kept, or else as they are now."""
         page, offset = self.page, min(max(0, offset), len(self.page.text))
         anchor = (page.caret if page.anchor is None else page.anchor) if select else None
-        self.hold()
+        self._leave_to_user()
         if (index := page.index_at(offset)) is None:
             page.edit(slice(offset, offset), "")
             self._continue()
@@ -151,12 +152,14 @@ class Player:
         page, text = self.page, tidy(text)
         if len(page.text) + len(text) > LONGEST and len(text) > 1:
             raise Mistake(f"A page holds {LONGEST:,} characters. To have the board learn a long text, drop its file.")
-        if not self._waiting or page.anchor is not None or len(text) > 1 or text.isspace():  # undo takes back a word
+        one_key = page.anchor is None and len(text) <= 1
+        if not (one_key and self._last_key == (page.caret, len(text))) or text.isspace():  # undo takes back a word
             self.remember()
         if text and not MODES[self.options.mode].recalls:  # the other modes would take no notice
             self.begin(mode="gpt")
-        self.hold()
+        self._leave_to_user()
         page.edit(span or page.selection, text)
+        self._last_key = (page.caret, len(text)) if one_key else None
         self._continue()
         if known := self.writer.card.alphabet.nearest(text[-1:]):
             self.scene.drop_typed(int(self.writer.bins.of[self.writer.card.alphabet.token_of[known]]))
@@ -164,7 +167,7 @@ class Player:
     def accept(self, text: str) -> None:
         """Put at the caret what the board wrote elsewhere."""
         self.remember()
-        self.hold()
+        self._leave_to_user()
         self.page.edit(slice(self.page.caret, self.page.caret), text, WRITTEN)
         self._continue()
 
@@ -179,7 +182,7 @@ class Player:
                 ends = SENTENCE_END.finditer(page.text, start, max(start, len(page.text) - 12))
                 start = max((end.end() for end in ends), default=start)
             self.remember()
-            self.hold()
+            self._leave_to_user()
             page.edit(slice(start, len(page.text)), "")
             self._continue()
         self.go_on()
@@ -221,7 +224,7 @@ class Player:
 
     def tune(self, **changes: Any) -> None:
         """Move a slider. Balls in the air keep their odds; the waiting one is solved again with the same coins."""
-        self.writer = self.writer.with_options(**changes)
+        self._set_options(**changes)
         if self.scene.paused:
             self.scene.seek(self.page.written)
         if waiting := self.page.waiting:
@@ -243,6 +246,8 @@ class Player:
         """Flip new coins for the character at the caret, or if no ball wrote that, for the latest that one did."""
         index = self.page.written - (self.page.written == self.page.reached)
         if index >= 0:
+            if TYPED in self.page.authors[self.page.offsets[index] :]:
+                raise Mistake("All that follows that ball would be rewritten, and some of it is your own words.")
             drop = self.page.drops[index]
             self._overwrite(index, self.writer.again(drop, drop.place.attempt + 1))
 
@@ -263,10 +268,11 @@ class Player:
     def undo(self, *, redo: bool = False) -> None:
         if then := self.history.swap(self.page.copy(), self.options, redo=redo):
             self.scene.page, options = then
-            self.writer = self.writer.with_options(seed=options.seed, prompt=options.prompt, words=options.words)
-            self._stale = True
-            self.hold()
-            if not self.page.drops:
+            self._set_options(mode=options.mode, seed=options.seed, prompt=options.prompt, words=options.words)
+            self._leave_to_user()
+            if self.page.drops:
+                self._cut(self.page.reached)  # those that were waiting had the odds of that time
+            else:
                 self._continue()
 
     def _set_options(self, **changes: Any) -> None:

@@ -60,7 +60,7 @@ def _search(writer: Writer, place: Place, count: int, width: int) -> tuple[list[
                 if chance <= bar:
                     break
                 if (in_word if prefix.begun else letters)[token]:
-                    if len(word) == (2 if is_wide(character) else LONGEST):  # Chinese has no spaces to end a word
+                    if len(word) >= (2 if is_wide(character) else LONGEST):  # Chinese has no spaces to end a word
                         found.append(NextWord(word, chance, addition))
                     else:
                         longer.append(_Prefix(chance, addition, word, prefix.place))

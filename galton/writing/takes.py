@@ -7,7 +7,7 @@ from itertools import islice
 from galton.writing.drop import Drop, Place
 from galton.writing.writer import Writer
 
-SENTENCE_END = re.compile(r"[.!?…][\"'”’»)]*\s|[。！？\n]")
+SENTENCE_END = re.compile(r"[.!?…؟।][\"'”’»)]*\s|[。！？\n]")
 LINES, LONGEST_NAME = 48, 24  # that are sampled for speakers
 
 

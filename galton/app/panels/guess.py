@@ -36,7 +36,7 @@ class GuessPanel(Panel):
         return 0
 
     def update(self, ui: UiState) -> None:
-        ui.state.player.hold(0.3)
+        ui.state.player.hold(call_back=True)
         if self.game is None:
             self._start(ui, 1)
         ui.widgets.controls.focus = ui.widgets.controls.focus or "guess"
@@ -97,7 +97,7 @@ class GuessPanel(Panel):
         canvas, theme, whole = (
             ui.widgets.canvas,
             ui.widgets.canvas.theme,
-            game.lead + game.writer.options.words + game.ending + "n",
+            game.lead + game.writer.options.words + game.ending,
         )
         fits = (size for size in range(25, 12, -2) if TextLayout(whole, box, size).holds_all)
         layout = TextLayout(game.text, box, next(fits, 12))

@@ -106,11 +106,11 @@ class InsidePanel(Panel):
         player = ui.state.player
         seconds = 0 if ui.state.settings["calm"] or ui.training.busy else PASSING_SECONDS
         self.selection.phase = min(1.0, (player.scene.time - self._arrived) / seconds) if seconds else 1.0
-        if seconds and not player.stopped and player.waiting < 0.3:
-            player.wait(0.2)
+        if seconds and not (player.stopped or player.seconds_to_resume):
+            player.hold()
             if self.selection.phase == 1 and player.scene.resting and player.upcoming and not self._inspecting:
                 player.scene.drop_one()
-        return self.selection.phase < 1 and not player.scene.frozen
+        return (self.selection.phase < 1 and not player.scene.frozen) or not player.stopped
 
     def _hold(self, ui: UiState) -> None:
         """Stop at the moment that is on show."""

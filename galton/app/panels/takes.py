@@ -37,9 +37,9 @@ class TakesPanel(Panel):
         if not ui.state.endless:
             ui.show(None)
             return
-        if self._latest is None:
-            self._latest, ui.widgets.controls.focus = Latest(ui.state.background), "takes"
-        (player := ui.state.player).hold(0.3)
+        self._latest = self._latest or Latest(ui.state.background)
+        ui.widgets.controls.focus = ui.widgets.controls.focus or "takes"
+        (player := ui.state.player).hold(call_back=True)
         writer, place, round = player.writer, player.place, self._round
         found = self._latest.get((writer, place, round), lambda: takes(writer.with_options(), place, COUNT, round))
         self.takes, self.busy = found or [], found is None
