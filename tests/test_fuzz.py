@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from galton import model_store
 from galton.app.settings import Settings
+from galton.export.artwork import read_artwork
 
 SAVED = Path(__file__).with_name("saved")
 MODEL = SAVED / "model-1.safetensors"
@@ -111,7 +112,8 @@ def test_a_model_with_any_damage(copes, data):
 @given(st.data())
 def test_a_poster_with_any_metadata(copes, data):
     start, rest = (SAVED / "poster-1.svg").read_text(encoding="utf-8").split('<metadata id="galton">')
-    fields = mangled(data, json.loads(rest.partition("</metadata>")[0]))
+    present = read_artwork(SAVED / "poster-3.pdf").to_json()
+    fields = mangled(data, json.loads(data.draw(st.sampled_from([rest.partition("</metadata>")[0], present]))))
     text = json.dumps(fields).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     Path("a.svg").write_text(f'{start}<metadata id="galton">{text}</metadata></svg>', encoding="utf-8")
     shutil.copy(MODEL, "m")
@@ -119,7 +121,7 @@ def test_a_poster_with_any_metadata(copes, data):
 
 
 @fuzzing
-@given(st.data(), st.sampled_from(["poster-1.png", "poster-1.svg"]))
+@given(st.data(), st.sampled_from(["poster-1.png", "poster-1.svg", "poster-3.pdf"]))
 def test_a_poster_with_any_damage(copes, data, name):
     Path(name).write_bytes(damaged(data, (SAVED / name).read_bytes(), within=1200))
     copes(f"info {name}")

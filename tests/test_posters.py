@@ -29,8 +29,9 @@ def pixels(path):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_each_style_gives_another_picture_for_another_seed(cli, model_file, style):
+    short = "--length 40 --mode pairs" * bool(STYLES[style].key)
     for seed in (1, 2):
-        assert cli(f"render {SMALL} --style {style} --seed {seed} -o {seed}.png -m", model_file).status == 0
+        assert cli(f"render {SMALL} --style {style} --seed {seed} -o {seed}.png {short} -m", model_file).status == 0
     assert (np.abs(pixels("1.png") - pixels("2.png")).max(-1) > 40).mean() > 0.02
 
 

@@ -258,3 +258,12 @@ def test_a_bad_choice_gets_one_line(refused, arguments, cause):
     for name in ("notes.txt", "notes.pdf"):
         Path(name).write_text("notes", encoding="utf-8")
     assert cause in refused(f"render -o a.pdf {arguments}")
+
+
+def test_the_window_too_reopens_a_poster_of_a_file_as_it_is(cli, open_window):
+    Path("vow.md").write_text("I *do*", encoding="utf-8")
+    cli("render --text vow.md --raw -m names --style multiples -o old.svg")
+    window = open_window()
+    window.drop(Path("old.svg"))
+    window.drop(Path("vow.md"))
+    assert window.ui.panel.draft.area.text == "I *do*"

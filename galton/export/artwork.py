@@ -73,7 +73,8 @@ class Artwork:
 
     def check(self) -> None:
         parse_size(self.design.size, "poster")
-        if not 1 <= self.length <= (longest := style_of(self.design.style).longest):
+        longest = style_of(self.design.style).longest
+        if not 1 <= self.length <= longest:
             raise Mistake(
                 f"For {self.design.style}, ", Field("length"), f" must be from 1 to {longest:,}, not {self.length}."
             )

@@ -33,8 +33,9 @@ def rasterised(canvas: VectorCanvas, marks: list[Mark], within: tuple[int, int] 
     if part != WHOLE:
         corner = complex(left, top) * pixel - canvas.bleed * (1 + 1j)
         marks = list(_inside(marks, corner, corner + complex(width, height) * pixel))
-    # PDFium widens a stroke to a whole pixel, so a thinner one is made as much paler.
-    marks = [m._replace(opacity=m.opacity * m.width / pixel) if 0 < m.width < pixel else m for m in marks]
+    # PDFium widens a stroke to a whole pixel, so a thinner one is made paler: not by quite as much, since
+    # widened strokes of one path overlap without adding up.
+    marks = [m._replace(opacity=m.opacity * (m.width / pixel) ** 0.8) if 0 < m.width < pixel else m for m in marks]
     clear = canvas.design.transparent
     pixels = np.zeros((height, width, 4 if clear else 3), np.uint8)
     layout = raw.FPDFBitmap_BGRA if clear else raw.FPDFBitmap_BGR

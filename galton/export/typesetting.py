@@ -1,6 +1,7 @@
 """A text as words, and those in rows, at the largest size that fits."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
@@ -50,8 +51,8 @@ def words_of(text: str) -> list[Word]:
                 units += ["".join(graphemes[i : i + LONGEST_WORD]) for i in range(0, len(graphemes), LONGEST_WORD)]
         for unit in units:
             if unit.strip():
-                letters = re.search(r"[^\W_](.*[^\W_])?", unit)
-                first, core = (letters.start(), letters[0]) if letters else (0, "")
+                inner = [index for index, character in enumerate(unit) if unicodedata.category(character)[0] in "LMN"]
+                first, core = (inner[0], unit[inner[0] : inner[-1] + 1]) if any(map(str.isalnum, unit)) else (0, "")
                 words.append(Word(unit.strip(), start + first, core, number, unit[-1].isspace()))
             start += len(unit)
         start += 1

@@ -109,7 +109,7 @@ class VectorCanvas:
             self.glyphs[glyph.font, glyph.id, colour].append(
                 (middle + way * complex(-half, glyph.y * size), way * size)
             )
-        if text.strip():
+        if text.strip() and line.width:
             self.labels.append(Label(text, along(left)[0], along(left + line.width * size)[0], size))
 
     def ray(self, text: str, start: complex, way: complex, size: float, colour: Colour) -> None:
