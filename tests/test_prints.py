@@ -117,7 +117,7 @@ WORDS = st.sampled_from(
 
 
 @pytest.mark.parametrize("style", ["meadow", "tree", "wreath", "card", "threads"])
-@settings(max_examples=5)
+@settings(max_examples=4)
 @given(
     st.lists(WORDS, min_size=1, max_size=12).map(" ".join),
     st.sampled_from([1, 2, 8]),

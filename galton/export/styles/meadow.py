@@ -26,7 +26,7 @@ KEY = (
 )
 SPREADS = 0.76, 1.2, 0.44  # radians to either side, for each variation in turn
 EFFORT, MOST_STEMS = 7500, 190  # characters read for the whole text; stems of one flower
-ROOT, DESCENT = 0.95, 0.42  # ems from a baseline up to its flowers, and down to the next row
+ROOT, DESCENT = 0.95, 0.48  # ems from a baseline up to its flowers, and down to the next row
 ACROSS = 0.9  # a flower is this much narrower than a fan of a circle
 MOST_NAMED, NAME_SIZE = 16, 0.24  # in a text of up to so many words, the likeliest others are set, in ems
 LEAST_NAME = 8.0
@@ -158,7 +158,7 @@ def _grow(
         canvas.stroke(_stems(root, tips[shown]), hues[shown], scale * (0.26 + 0.4 * boldness**2), 0.45 + 0.4 * boldness)
     canvas.dots(root + tips[shown], np.where(flower.whole[shown], seeds[shown], 0.5 * scale), hues[shown], 0.95)
 
-    ring, rings = 2.9 * scale, 1 + min(flower.before, 2)
+    ring, rings = min(2.9 * scale, 0.095 * size), 1 + min(flower.before, 2)
     radii = ring * (1 + 0.62 * np.arange(rings))
     canvas.stroke(
         _stems(root, tips[-1:] * max(0.1, 1 - radii[-1] / abs(tips[-1]))), canvas.theme.ink, 1.25 * scale, level=TOP
