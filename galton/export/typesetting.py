@@ -20,6 +20,10 @@ STANZA_GAP = 0.9  # ems
 # Japanese may break after nearly any character, but reads better in phrases: a stem, and the kana that end it.
 _PHRASE = re.compile("([\u3400-\u9fff々]{1,3}|[\u30a1-\u30fc]{1,9})?[\u3041-\u309f]{0,5}\\W*")
 
+_INNER_SPACE = re.compile(
+    r"(?<=\S\s)(?=[^\w\s]+\w)"
+)  # no line may break between a quote and a bracket, but a word ends
+
 
 class Word(NamedTuple):
     text: str  # with its punctuation
@@ -43,7 +47,7 @@ def words_of(text: str) -> list[Word]:
     words, start = [], 0
     for number, line in enumerate(text.split("\n")):
         units: list[str] = []
-        for unit in segmentation.line_break_units(line):
+        for unit in (part for whole in segmentation.line_break_units(line) for part in _INNER_SPACE.split(whole)):
             if units and _belongs_to(units[-1], unit):
                 units[-1] += unit
             else:
