@@ -9,7 +9,9 @@ import numpy as np
 import pygame
 
 from galton.draw.canvas import as_png
+from galton.draw.theme import Theme
 from galton.export.artwork import Artwork
+from galton.export.colours import theme_for
 from galton.export.film import Film
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.export.styles import style_of
@@ -65,8 +67,9 @@ def preview_print(request: PrintRequest, room: tuple[int, int], part: "Part", co
     notice = artwork.notice(model)
     if len(request.options.words.strip()) > (longest := style_of(artwork.design.style).longest):
         notice = f"This style holds {longest:,} characters, so it shows the start of the text."
-    pixels = Pixels.of(_on_squares(picture) if artwork.design.transparent else picture)
-    return PrintPreview(pixels, artwork.theme, model.name, notice)
+    if artwork.design.transparent:
+        picture = _on_squares(picture, theme_for(artwork.theme, artwork.design))
+    return PrintPreview(Pixels.of(picture), artwork.theme, model.name, notice)
 
 
 def preview_clip(request: ClipRequest, room: tuple[int, int], context: Context) -> ClipPreview:
@@ -111,10 +114,10 @@ def take_training_step(model: Model, rows: tuple[str, ...], context: Context | N
     return demonstrate(model, rows)
 
 
-def _on_squares(picture: pygame.Surface) -> pygame.Surface:
-    """Grey squares show through where it is transparent."""
-    x, y = np.indices(picture.size) // SQUARE
-    squares = pygame.surfarray.make_surface(np.dstack([138 + 18 * ((x + y) % 2)] * 3).astype(np.uint8))
+def _on_squares(picture: pygame.Surface, theme: Theme) -> pygame.Surface:
+    """Squares show through where it is transparent, in tones on which its ink can be read."""
+    tones = np.array([theme.background, theme.faded(theme.ink, 0.12)], np.uint8)
+    squares = pygame.surfarray.make_surface(tones[(np.indices(picture.size) // SQUARE).sum(0) % 2])
     squares.blit(picture)
     return squares
 

@@ -47,7 +47,7 @@ class ClipView:
         if self.frames:
             place = self.frames.surface.get_rect(center=canvas.pixels(self._room).center)
             with canvas.clipped(self._room.inflate(4, 4)):
-                canvas.surface.fill(canvas.theme.line, place.inflate(2, 2))
+                canvas.surface.fill(canvas.theme.faded(canvas.theme.muted, 0.45), place.inflate(2, 2))
                 canvas.surface.blit(self.frames.surface, place)
 
     def draw_controls(self, widgets: Widgets, row: FRect) -> None:
@@ -57,7 +57,7 @@ class ClipView:
         pause = partial(setattr, self, "paused", not self.paused)
         widgets.button(take_left(row, 64), "Play" if self.paused else "Pause", pause, name="play")
         widgets.button(take_left(row, 64), "Again", partial(self._start, at_end=False))
-        widgets.button(take_left(row, 64, 14), "The end", partial(self._start, at_end=True))
+        widgets.button(take_left(row, 76, 14), "The end", partial(self._start, at_end=True))
         seconds, canvas = frames.film.seconds, widgets.canvas
         canvas.text(f"{seconds:g} s", row.right, row.centery, canvas.theme.muted, SMALL, at=RIGHT)
         widgets.meter(take_left(row, row.width - 40).inflate(0, 4 - row.height), min(1.0, frames.time / seconds))

@@ -39,7 +39,7 @@ WINDOW_KEYS = ("escape", "f1", "f11", "ctrl+/", "ctrl+q", "ctrl+s", "ctrl+d", "c
 
 
 class StudioPanel(Panel):
-    side = "whole"
+    side, hint = "whole", ""
 
     def __init__(self, ui: UiState) -> None:
         self.draft = Draft(ui.state.active.model, _board_options(ui), sound=bool(ui.state.speaker))
@@ -52,7 +52,7 @@ class StudioPanel(Panel):
         self._left, self._right = FRect(), FRect()
         self._board = self.draft.options
         self._theme: Theme | None = None  # of the picture
-        self._reader, self._waited = "", 0.0
+        self._notice, self._reader, self._waited = "", "", 0.0
 
     @property
     def view(self) -> PrintView | ClipView:
@@ -82,9 +82,9 @@ class StudioPanel(Panel):
         self.tab = self.tab if self.tab in self._tabs else "Style"
         pictured = self.tab == "Style"
         self.thumbnails.update(canvas, self._inside(self._right, SAVING), draft, waiting=self.drawing or not pictured)
-        self.hint = self._reader = ""
+        self._notice = self._reader = ""
         if isinstance(result := self.view.result, PrintPreview | ClipPreview):
-            self.hint, self._reader = result.notice, result.reader
+            self._notice, self._reader = result.notice, result.reader
             self._theme = theme_for(result.colours, draft.design)
         self._waited = (self._waited + dt) * self.drawing
         working = self.drawing or self.words.busy or self.thumbnails.previews.share is not None
@@ -199,6 +199,10 @@ class StudioPanel(Panel):
         else:
             self.view.draw_controls(widgets, _bar_of(stage))
             self.view.draw(widgets)
+        lines = [] if ui.state.message else canvas.wrap(self._notice, stage.width - 2 * PADDING, 11.5)[:3]
+        for number, line in enumerate(lines):
+            y = stage.bottom + MESSAGE / 2 + 14 * (number - (len(lines) - 1) / 2)
+            canvas.text(line, stage.centerx, y, canvas.theme.muted, 11.5, at=CENTRE)
         if self._waited > SLOW_SECONDS:
             canvas.card(card := FRect(0, 0, 130, 32).move_to(midbottom=(stage.centerx, stage.bottom - 16)))
             share = self.view.previews.share

@@ -57,7 +57,7 @@ class PrintView:
         zoom = partial(self._wheel, widgets)
         release = partial(setattr, self, "_grip", None)
         widgets.add(Control("preview", self._seen, None, self._drag, True, release, self._key, zoom))
-        canvas.surface.fill(canvas.theme.line, canvas.pixels(self._seen).inflate(2, 2))
+        canvas.surface.fill(canvas.theme.faded(canvas.theme.muted, 0.45), canvas.pixels(self._seen).inflate(2, 2))
         canvas.surface.blit(self.picture, canvas.pixels(self._seen))
 
     def draw_controls(self, widgets: Widgets, row: FRect) -> None:

@@ -14,6 +14,7 @@ from galton.draw.boxes import split, take
 from galton.draw.canvas import CENTRE, SMALL, Canvas
 from galton.export.design import CHOICES
 from galton.export.jobs import PrintPreview, preview_print
+from galton.export.material import let_fall
 from galton.export.requests import PrintRequest
 from galton.export.styles import STYLES
 from galton.ui.controls import Control
@@ -37,7 +38,7 @@ class Thumbnails:
         request, wanted = draft.print_request(), dict[Hashable, Wanted]()
         if draft.is_clip:
             request = replace(request, design=draft.clip_request().design, with_words=True)
-        for slot, cell in self._cells.items():
+        for slot, cell in sorted(self._cells.items(), key=lambda item: _is_slow(item[0])):
             room = canvas.pixels(_picture_room(cell, named=isinstance(slot, str))).size
             wanted[slot] = Wanted(preview_print, _varied(request, slot), (room, WHOLE))
         if (fresh := self.previews.update({} if waiting else wanted)) is not None:
@@ -89,6 +90,11 @@ class Thumbnails:
 
 def _picture_room(cell: FRect, *, named: bool) -> FRect:
     return FRect(cell.topleft, (cell.width, cell.height - NAME * named)).inflate(-12, -12)
+
+
+def _is_slow(slot: str | int) -> bool:
+    """Styles that need more of the model than one ball for each character are drawn last, with the variations."""
+    return not isinstance(slot, str) or STYLES[slot].gather is not let_fall
 
 
 def _varied(request: PrintRequest, slot: str | int) -> PrintRequest:

@@ -69,7 +69,7 @@ class WordsColumn:
             widgets.label(take(box, 28, 12), count, widgets.canvas.shorten(reader and f"read by {reader}", 130, SMALL))
         else:
             row = take(box, 28, 12)
-            widgets.label(row, "Until then, the model writes")
+            widgets.label(row, "The model’s own words")
             widgets.button(FRect(row.right - 92, row.top, 92, 28), "Other text", self._reseed)
         self._draw_privacy(ui, box)
 
