@@ -88,13 +88,13 @@ class DesignControls:
         take(box, 0, SECTION - 6)
 
     def _size(self, box: FRect, name: str) -> None:
-        widgets, size = self.widgets, self.draft.design.size
+        widgets, size = self.widgets, self.draft.design.size.lower()
         upright, turned = _turned(size) if (wide := _is_wide(size)) else size, _turned(size)
         for preset, cell in self._cells(box, name, 3).items():
             title = preset.title() if preset[0].isalpha() else f"{preset[:-2].replace('x', '×')} {preset[-2:]}"
             pick = partial(self._set, name, _turned(preset) if wide else preset)
-            widgets.button(cell, title, pick, on=preset == upright)
-        listed = upright in CHOICES[name].presets()
+            widgets.button(cell, title, pick, on=preset.lower() == upright)
+        listed = upright in map(str.lower, CHOICES[name].presets())
         widgets.field(
             take(box, ROW, 10), "own size", "" if listed else size, self._set_size, "Another: 40x50cm, 1080x1350"
         )
@@ -192,4 +192,4 @@ def _turned(size: str) -> str:
     if size.endswith("-landscape"):
         return size.removesuffix("-landscape")
     screens = {"landscape": "portrait", "portrait": "landscape", "square": "square", "4k": "2160x3840"}
-    return screens.get(size.lower(), f"{size}-landscape")
+    return screens.get(size, f"{size}-landscape")

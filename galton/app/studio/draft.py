@@ -31,7 +31,7 @@ class Draft:
     seconds: int = 0  # 0 leaves it to the text
     statistics: bool = False
     sound: bool = False
-    _consent: object = None  # the model and the words that the file may carry
+    _consent: object = None  # the model, and the options with the words, that the file may carry
 
     @property
     def has_words(self) -> bool:
@@ -51,7 +51,7 @@ class Draft:
 
     @property
     def _private(self) -> object:
-        return self.model, self.writing.prompt, self.writing.words
+        return self.model, self.writing
 
     def update(self) -> None:
         """Consent ends with what it was given for, and doesn't come back with it."""
