@@ -52,7 +52,10 @@ def render(
     ] = False,
     source: Annotated[Path | None, Option("--from", help="Draw this poster again.", rich_help_panel=_POSTER)] = None,
     seconds: Annotated[float | None, Option(help="How long.", show_default="12", rich_help_panel=_FILM)] = None,
-    pace: shared.Pace = None,
+    pace: Annotated[
+        str | None,
+        Option(help="single, step, flow, torrent or pour.", show_default="to suit the text", rich_help_panel=_FILM),
+    ] = None,
     beads: shared.Beads = None,
     opening: Annotated[bool, Option("--opening", help="Go from gibberish to language.", rich_help_panel=_FILM)] = False,
     sound: Annotated[bool, Option("--sound", help="Add the board's sound to an MP4.", rich_help_panel=_FILM)] = False,
