@@ -1,6 +1,7 @@
 """Frames into MP4 or GIF, one at a time, so that memory stays flat however long the film is."""
 
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import BinaryIO, Self
@@ -20,11 +21,43 @@ SLIGHT = 29  # of 255
 LOOP_FRAMES = 12  # a GIF dissolves into its first frame over so many, so that it goes round without a jump
 
 
+class GuardedFile:
+    """Keeps a full disk's error for `check` to raise, since PyAV prints a traceback if it meets a second."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._error: OSError | None = None
+
+    def write(self, data: bytes) -> int:
+        self._attempt(self._file.write, data)
+        return len(data)
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._attempt(self._file.seek, offset, whence)
+
+    def tell(self) -> int:
+        return self._attempt(self._file.tell)
+
+    def check(self) -> None:
+        if self._error:
+            raise self._error
+
+    def _attempt(self, action: Callable[..., int], *arguments: object) -> int:
+        try:
+            return 0 if self._error else action(*arguments)
+        except OSError as error:
+            self._error = error
+            return 0
+
+
 class Encoder:
     rate: int  # frames a second
-    container: av.container.OutputContainer
     video: av.VideoStream
     audio: av.AudioStream | None = None
+
+    def __init__(self, file: BinaryIO, format: str, options: dict[str, str]) -> None:
+        self.file = GuardedFile(file)
+        self.container = av.open(self.file, "w", format=format, options=options)
 
     def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
         raise NotImplementedError
@@ -34,13 +67,14 @@ class Encoder:
 
     def __exit__(self, trouble: object, *details: object) -> None:
         if trouble:  # the file will be thrown away, and a second error would hide the first
-            with suppress(OSError, av.FFmpegError):
+            with suppress(av.FFmpegError):
                 self.container.close()
             return
         with self.container:
             self.container.mux(self.video.encode(None))
             if self.audio:
                 self.container.mux(self.audio.encode(None))
+        self.file.check()
 
 
 class Mp4(Encoder):
@@ -51,8 +85,7 @@ class Mp4(Encoder):
     def __init__(self, file: BinaryIO, pixels: tuple[int, int], seconds: float, sound: bool) -> None:
         # Room is left for the index, since moving it to the front afterwards would need the file opened again by name.
         index = INDEX_BYTES + round(INDEX_BYTES_A_SECOND * seconds)
-        options = {"moov_size": str(index), "use_editlist": "0", "avoid_negative_ts": "disabled"}
-        self.container = av.open(file, "w", format="mp4", options=options)
+        super().__init__(file, "mp4", {"moov_size": str(index), "use_editlist": "0", "avoid_negative_ts": "disabled"})
         # This preset has no B-frames, whose delay only an edit list could hide. A fixed quantiser saves a quarter
         # of the time that rate control would take.
         self.video = self.container.add_stream("libx264", self.rate, {"preset": "ultrafast", "qp": "23", "g": "60"})
@@ -96,7 +129,7 @@ class Gif(Encoder):
     rate = 25
 
     def __init__(self, file: BinaryIO, pixels: tuple[int, int], theme: Theme) -> None:
-        self.container = av.open(file, "w", format="gif", options={"loop": "0"})
+        super().__init__(file, "gif", {"loop": "0"})
         self.video = self.container.add_stream("gif", self.rate)
         codec = self.video.codec_context
         (codec.width, codec.height), codec.pix_fmt = pixels, "pal8"

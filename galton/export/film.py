@@ -122,6 +122,7 @@ class Film:
             for number in range(count):
                 frames.advance(1 / encoder.rate)
                 encoder.add(frames.surface, sounds.since_last_frame(frames.playback.scene), count - 1 - number)
+                encoder.file.check()
                 report((number + 1) / count)
 
 
