@@ -48,6 +48,7 @@ def press(window, *names):
 
 
 def test_a_print_is_designed_by_keyboard_and_saved_as_it_was_previewed(studio, cli, model_file):
+    studio.state.type("Mine")
     page = studio.text
     studio.type("a tide " * 7)
     press(studio, "Threads", "Layout", "12×12 in", "Colours", "Paper")
