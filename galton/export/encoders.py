@@ -98,9 +98,11 @@ class Mp4(Encoder):
         self._convert = av.video.reformatter.VideoReformatter()
         self._thread = ThreadPoolExecutor(1)  # converts and encodes one frame while the next is drawn
         self._queued: deque[Future[None]] = deque()
+        self._buffers = np.empty((QUEUED_FRAMES + 1, *pixels[::-1]), np.uint32)  # new memory would cost page faults
 
     def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
-        self._queued.append(self._thread.submit(self._encode, pixels_of(surface).copy(), chimes))
+        (pixels := self._buffers[frames_left % len(self._buffers)])[:] = pixels_of(surface)
+        self._queued.append(self._thread.submit(self._encode, pixels, chimes))
         while len(self._queued) > min(QUEUED_FRAMES, frames_left):
             self._queued.popleft().result()
 
