@@ -126,6 +126,8 @@ class Poster:
         count = "One moment" if self._length == 1 else f"{self._length:,} characters"
         share = threads.every(self._length) if artwork.design.style == "threads" else 1
         legend = style.legend if share == 1 else f"a thread for every {share}"
+        if artwork.design.style == "exposure" and artwork.with_words and options.words:
+            legend = "a petal for each line, clockwise from the top; the brighter a path, the more beads took it"
         if artwork.hidden:
             count, legend = f"Up to {count}" if self._length > 1 else count, "kept private: every ball is a fresh draw"
         if style.key:  # with given words, these styles owe nothing to the seed

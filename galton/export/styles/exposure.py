@@ -2,7 +2,7 @@
 
 One moment is one board. A longer text is a flower, clockwise from the top, with a board for each stretch of it as a
 petal: the longer the stretch the wider, and the more surprising the farther it reaches. With its words, each line is a
-petal, and is set along its rim.
+petal, and is set along its rim; or if there are only a few, under the flower.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ Bend = Callable[[Floats, Floats], Points]  # from across (-1 to 1 at the bins) a
 BEADS = 1_000_000
 PETALS, LIGHTS = 13, 16
 MOST_STRANDS, PLOTTED_BEADS = 60_000, 1100
-MOST_LINES, RIM_ROWS = 16, 3
+MOST_LINES, RIM_ROWS, FEWEST_ON_RIM = 16, 3, 6
 
 
 def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
@@ -42,13 +42,15 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     spans = [2 * np.pi * np.array([part.start, part.stop]) / len(drops) + turn for part in stretches]
     reaches = 1 - (0.14 if material.with_words else 0.3) * (1 - drops.relative_surprise(stretches))
     # A few lines would make petals as wide as a pie's slices, so theirs are slimmer and more pointed.
-    widest, taper = (1.15, 0.36) if material.with_words else (np.inf, 0.24)
+    widest, taper = (1.45, 0.42) if material.with_words else (np.inf, 0.24)
     petals = [
         _petal(span.mean(), min(np.ptp(span), widest), reach, taper) for span, reach in zip(spans, reaches, strict=True)
     ]
-    if material.with_words:
-        middle, scale = 0j, _set_lines(canvas, box, [drops.text[stretch] for stretch in stretches], spans, reaches)
+    texts = [" ".join(drops.text[stretch][:300].split()) for stretch in stretches if material.with_words]
+    if len(texts) >= FEWEST_ON_RIM:
+        middle, scale = 0j, _set_on_rim(canvas, box, texts, spans, reaches)
     else:
+        box = _set_below(canvas, box, texts) if texts else box
         rim = np.concatenate([petal(np.linspace(-1, 1, 15), np.ones(15)) for petal in petals])
         middle = complex(rim.real.min() + rim.real.max(), rim.imag.min() + rim.imag.max()) / 2
         scale = float(min(box.width / np.ptp(rim.real), box.height / np.ptp(rim.imag)))
@@ -63,9 +65,20 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
         )
 
 
-def _set_lines(canvas: VectorCanvas, box: FRect, texts: list[str], spans: list[Floats], reaches: Floats) -> float:
+def _set_below(canvas: VectorCanvas, box: FRect, texts: list[str]) -> FRect:
+    """In reading order, centred. Return the room that is left for the flower."""
+    size = float(np.clip(box.width / max(1, *(measure(text, 1, canvas.face) for text in texts)), 26, 52))
+    rows = [row for text in texts for row in wrapped_lines(text, canvas.face, box.width / size + 0.1, RIM_ROWS)]
+    size = min(size, 0.4 * box.height / (1.3 * len(rows) + 1.5))
+    top = box.bottom - size * (1.3 * len(rows) + 1.5)
+    for number, row in enumerate(rows):
+        canvas.text(row, box.centerx, top + size * (1.3 * number + 1.8), size, canvas.theme.ink, canvas.face, 0.5)
+    return FRect(box.topleft, (box.width, top - box.top))
+
+
+def _set_on_rim(canvas: VectorCanvas, box: FRect, texts: list[str], spans: list[Floats], reaches: Floats) -> float:
     """Each on an arc beyond its petal, upright in either half. Return the radius that is left for the petals."""
-    texts, face, outer = [" ".join(text[:300].split()) for text in texts], canvas.face, min(box.size) / 2
+    face, outer = canvas.face, min(box.size) / 2
     angles = np.array([min(last - first, 2.4) for first, last in spans]) * 0.9
     ems = np.array([measure(text, 1, face) for text in texts])
     for size in (outer * share for share in np.geomspace(0.105, 0.042, 12)):
@@ -132,7 +145,9 @@ def _expose(canvas: VectorCanvas, drops: DropArrays, stretch: slice, bend: Bend,
     glow = np.ceil(np.minimum(1, (1.55 if boards == 1 else 1.8) * exposure**0.75) * LIGHTS) / LIGHTS
     hues = expected_position(odds)[peg + row + 1 + side] + (random.random(len(hop)) - 0.5) / (SHADES - 1)
     hops, thickness = curves(bend(xs, ys)), (35 / board.rows) ** 0.5 * (1.1 if boards == 1 else 0.68)
-    halo = (glow > 0.2) & (strand == strands // 2) & (boards > 1)
+    halo = (
+        (glow > 0.2) & (strand == strands // 2) & (boards > FEWEST_ON_RIM)
+    )  # on a few large petals it would only blur
     canvas.stroke(lines(hops.points[halo, ::3]), hues[halo], 14 * thickness, 0.2 * glow[halo] ** 2, level=-1)
     canvas.stroke(hops, hues, thickness * (0.45 + 0.8 * glow), 0.1 + 0.9 * glow)
     heat = np.digitize(exposure, (0.36, 0.44, 0.52))  # where the light is strongest, it burns out

@@ -21,8 +21,8 @@ from galton.export.vector_canvas import TOP, VectorCanvas, measure
 from galton.writing.writer import Writer
 
 KEY = (
-    "Above each word grow the others that might have stood there; a larger seed was likelier. The ringed stem was "
-    "written, with more rings if it came before. A less expected word has a taller flower, and the rarest stand out."
+    "Above each word grow the others that might have stood there, coloured by their first letter; a larger seed was "
+    "likelier. The ringed stem is the word itself, and more rings mark a repeat. The taller, the more surprising."
 )
 SPREADS = 0.76, 1.2, 0.44  # radians to either side, for each variation in turn
 EFFORT, MOST_STEMS = 7500, 190  # characters read for the whole text; stems of one flower

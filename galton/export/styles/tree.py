@@ -23,7 +23,7 @@ from galton.writing.writer import Writer
 
 KEY = (
     "From the letters rise the other words that they might have become: a strand and a leaf for each, larger if it was "
-    "likelier. Some are spelled out. Where the line was least expected, its limb reaches furthest."
+    "likelier. Some are spelled out. The more surprising a letter, the further its branch reaches."
 )
 EFFORT, LEAVES, FORKS = 9000, 1500, 6
 MOST_LETTERS = 14  # a longer line has a limb for each word, not each letter
