@@ -24,6 +24,7 @@ from galton.export.artwork import SUFFIXES, Artwork, is_poster, read_artwork
 from galton.export.colours import theme_for
 from galton.export.design import CHOICES
 from galton.export.jobs import ClipPreview, PrintPreview, save_film, save_poster
+from galton.scene.page import TYPED
 from galton.ui.controls import Control
 from galton.ui.keyboard import name_of
 from galton.writing.options import Options
@@ -248,13 +249,14 @@ def open_studio(ui: UiState) -> StudioPanel:
 
 
 def toggle_studio(ui: UiState) -> None:
-    """What is selected on the page goes with it."""
+    """What is selected on the page goes with it, or else a passage that the user has typed in."""
     if isinstance(ui.panel, StudioPanel):
         ui.show(None)
         return
     page, area = ui.state.player.page, open_studio(ui).draft.area
-    if page.text[page.selection].strip() and not area.text:
-        area.set_text(page.text[page.selection].strip())
+    typed_in = ui.state.endless and TYPED in page.authors[page.caret - len(page.passage) : page.caret]
+    if (text := (page.text[page.selection] or page.passage * typed_in).strip()) and not area.text:
+        area.set_text(text)
 
 
 def make_card(ui: UiState, text: str) -> None:
