@@ -18,8 +18,8 @@ from galton_model.tokens import hub
 from galton_model.tokens.model import TokenModel, card_like, refusal
 
 DEFAULT = "shakespeare"
-BASES = ("english",)  # what a small text can start from
-BASELINE = "english"  # the GPT that a filler is compared with
+BASES = ("prose", "europe")  # what a small text can start from
+BASELINE = "english"  # the GPT that a filler is compared with, since they read the same books
 FILLER, TRANSLATOR = "blanks", "numbers"
 TOKEN_MODELS = {"hf:HuggingFaceTB/SmolLM2-135M": 271, "hf:openai-community/gpt2": 549}  # on offer, and their megabytes
 SCRATCH = "scratch"

@@ -38,12 +38,11 @@ def begin(text: str, options: TrainOptions, start: str | Path | Model | None = N
     """`start` is a model, its name, or "scratch". By default it is a base, where one is the better start."""
     if start == model_store.SCRATCH:
         return Training(text, options)
-    bases, model = (
-        [*map(model_store.load_bundled, model_store.BASES)],
-        model_store.load_own_kind(start) if start else None,
-    )
-    same_base = next((base for base in bases if model and base.fingerprint == model.file_fingerprint), None)
-    return Training(text, options, same_base or model, bases)
+    if not start:
+        return Training(text, options, bases=[*map(model_store.load_bundled, model_store.BASES)])
+    model = model_store.load_own_kind(start)
+    is_base = model_store.bundled_name(model.file_fingerprint) in (*model_store.BASES, model_store.BASELINE)
+    return Training(text, options, model, [model] if is_base else [])
 
 
 def about_ending(training: Training) -> str:

@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import galton
 from driving import Driver
 from galton import model_store
+from galton.app import training_controller
 from galton.app.settings import Settings
 from galton.app.state import AppState
 from galton.app.window import Window
@@ -62,6 +64,12 @@ def text_file(prose, tmp_path):
     path = tmp_path / "diary.txt"
     path.write_text(prose[:3000], encoding="utf-8")
     return path
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    """The window trains for only a few steps."""
+    monkeypatch.setattr(training_controller, "TrainOptions", partial(training_controller.TrainOptions, steps=8))
 
 
 @pytest.fixture

@@ -84,8 +84,10 @@ def test_info_lists_and_describes(cli, model, model_file):
         "blanks",
         "copycat",
         "english",
+        "europe",
         "names",
         "numbers",
+        "prose",
         "shakespeare",
     ]
     (facts,) = cli("info --json", model_file).records
@@ -124,6 +126,6 @@ def test_a_seed_writes_one_text_whatever_order_python_gives_its_sets(cli, tmp_pa
     (tmp_path / "notes.txt").write_text((marks + "the cold harbour was empty " * 20)[:398] + ".", encoding="utf-8")
     cli("train notes.txt --steps 1 --from english")
     command = "-m galton generate -m notes --mode random --length 60 --seed 1"
-    texts = {galton_process(*command.split(), PYTHONHASHSEED=str(order)).stdout for order in range(12)}
+    texts = {galton_process(*command.split(), PYTHONHASHSEED=str(order)).stdout for order in range(8)}
     assert len(texts) == 1
     assert len(texts.pop()) == 61

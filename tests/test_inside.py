@@ -8,8 +8,8 @@ from PIL import Image
 
 import galton
 from galton import model_store
-from galton.app import tour
 from galton.draw.views import VIEWS
+from galton.draw.views.painter import Selection
 from galton_model.activations import Inspection, inspect
 from galton_model.training.step import demonstrate
 
@@ -136,11 +136,14 @@ def test_the_board_writes_with_a_head_switched_off(open_window, model):
 
 def test_every_view_draws_with_each_kind_of_model(open_window):
     window = open_window(mode="gpt", size=(900, 600))
+    window.key("ctrl+i")
     for path, view in product(map(model_store.find, ("names", "blanks", "numbers")), VIEWS):
         if window.state.active.path != path:
             window.state.open(path)
+            window.state.player.go_on()
             window.until(lambda: window.state.player.page.written > 1, fps=4)
-        window.ui.show(tour.InsidePanel(view, arithmetic=path.stem == "names"))
+        window.ui.panel.selection = Selection(view, arithmetic=path.stem == "names")
+        window.play(0.1)
         window.until(lambda: showing(window))
         window.play(0.1)
         panel = pygame.surfarray.array3d(window.window.native.get_surface())[20:540, 210:570].max(-1).astype(int)

@@ -48,6 +48,7 @@ def page():
 
 
 def test_open_switch_mode_train_type_edit_keep_and_quit(display, text_file):
+    text_file.write_text(text_file.read_text(encoding="utf-8")[:120], encoding="utf-8")  # which is learned quickly
     command = [sys.executable, "-m", "galton", "--json", "--mode", "random", "--seconds", "200"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ) as window:
         try:

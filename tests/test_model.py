@@ -94,7 +94,7 @@ def test_a_model_file_holds_no_path_and_no_copy_of_the_text(cli, text_file, tmp_
 
 
 def test_the_bundled_models_fit_their_allowance():
-    assert sum(path.stat().st_size for path in model_store.bundled().values()) <= 22_000_000
+    assert sum(path.stat().st_size for path in model_store.bundled().values()) <= 36_000_000
 
 
 @given(st.integers(2, 300), st.integers(2, 40), st.integers(2, 40), st.data())

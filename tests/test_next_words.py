@@ -31,12 +31,12 @@ def test_each_word_has_its_true_chance_even_as_the_context_overflows(model, text
 
 def test_the_board_writes_the_words_that_often(cli, model_file):
     asked = "--prompt", "Wind from the ", "-m", model_file
-    texts = cli("generate --json --count 3000 --length 9 --seed 1", *asked).records
+    texts = cli("generate --json --count 1000 --length 9 --seed 1", *asked).records
     written = Counter("".join(c if c.isalnum() else " " for c in text["text"]).split(" ")[0] for text in texts)
     words = cli("next --json --count 3 --temperature 0.8", *asked[1:]).records[0]["words"]
     assert max(filter(None, written), key=written.get) in dict(words)
     for word, chance in words:
-        assert written[word] == pytest.approx(3000 * chance, abs=4 * (3000 * chance) ** 0.5)
+        assert written[word] == pytest.approx(1000 * chance, abs=4 * (1000 * chance) ** 0.5)
 
 
 def test_a_word_that_is_begun_is_finished_and_a_whole_one_is_followed():

@@ -1,6 +1,7 @@
 """The tour, as a class would go through it."""
 
 import numpy as np
+import pytest
 
 import galton
 from driving import Driver
@@ -95,6 +96,7 @@ def test_a_tour_begun_during_the_opening_leaves_the_gpt_writing(model):
     assert window.state.player.mode == "gpt"
 
 
+@pytest.mark.usefixtures("brief_training")
 def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_another_model(open_window, text_file):
     window = open_window()
     tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.model == "numbers"))

@@ -71,8 +71,21 @@ def test_with_nothing_held_out_no_figure_is_shown(cli, text_file):
 
 def test_a_small_text_starts_warm_and_ends_better_than_from_scratch(cli, text_file):
     (warm,), (cold,) = (cli(f"train --json --steps 12 {start}", text_file).records for start in ("", "--from scratch"))
-    assert (warm["from"], cold["from"]) == ("english", "scratch")
+    assert (warm["from"], cold["from"]) == ("prose", "scratch")
     assert warm["loss"] < cold["loss"] - 0.5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Il pleuvait depuis le matin, et personne ne voulait sortir de la maison. Ma sœur lisait près de la fenêtre. ",
+        "Es regnete seit dem Morgen, und niemand wollte aus dem Haus gehen. Meine Schwester saß am Fenster und las. ",
+        "С утра шёл дождь, и никто не хотел выходить из дома. Моя сестра сидела у окна и читала старую книгу. ",
+    ],
+    ids=["French", "German", "Russian"],
+)
+def test_another_language_starts_from_the_base_that_knows_it(text):
+    assert begin(text, TrainOptions(steps=1)).plan.start.name == "europe"
 
 
 def test_the_alphabet_grows_and_old_characters_keep_their_meaning(model):
@@ -233,7 +246,7 @@ def test_a_models_name_keeps_its_letters_and_is_allowed_everywhere(title, name):
 
 @pytest.mark.parametrize("start", [None, "scratch"])
 def test_a_very_short_text_gives_a_model_with_its_voice(prose, start):
-    text = prose[:500]
+    text = prose[:250]
     words = galton.write(galton.train(text, start), 400, seed=1).split()
     assert sum(word in text.split() for word in words) > 0.7 * len(words)
 

@@ -93,6 +93,7 @@ def test_setting_the_seed_writes_that_seeds_text(open_window, model):
     assert pygame.scrap.get_text() == galton.write(model, len(window.text), mode="pairs", seed=42) != ""
 
 
+@pytest.mark.usefixtures("brief_training")
 def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(open_window, text_file, tmp_path):
     window = open_window()
     window.drop(text_file)
@@ -235,6 +236,7 @@ def test_a_busy_clipboard_is_a_message(open_window, monkeypatch):
     assert "using the clipboard" in window.state.message.text
 
 
+@pytest.mark.usefixtures("brief_training")
 def test_a_model_picked_during_training_stays_on_the_board(open_window, text_file):
     window = open_window()
     window.drop(text_file)
@@ -273,7 +275,7 @@ def test_what_is_sent_to_another_process_is_sent_as_it_was():
 
 def test_playing_and_looking_inside_need_no_other_process(open_window):
     window = open_window(mode="gpt")
-    window.key("ctrl+i")
+    window.key("ctrl+i", "ctrl+p")
     window.until(lambda: window.text and window.ui.panel.activations)
     assert not multiprocessing.active_children()
 

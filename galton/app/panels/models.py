@@ -15,7 +15,17 @@ from galton_model.card import SUFFIX
 from galton_model.model import Model
 from galton_model.tokens.hub import PREFIX
 
-BUNDLED, OWN, TOKENS = "bundled", "yours", "token model"
+OWN, TOKENS = "yours", "token model"
+ABOUT = {  # the bundled ones
+    "blanks": "fills in blanks",
+    "copycat": "repeats a name",
+    "english": "novels and speeches",
+    "europe": "six languages",
+    "names": "invents first names",
+    "numbers": "counts in Spanish",
+    "prose": "English, with no names",
+    "shakespeare": "the plays",
+}
 
 
 class ModelsPanel(Panel):
@@ -33,7 +43,9 @@ class ModelsPanel(Panel):
             own = [
                 file for name, file in model_store.own().items() if not (ui.training.busy and model_store.DRAFT in name)
             ]
-            self.models = dict.fromkeys(model_store.bundled().values(), BUNDLED) | dict.fromkeys(own, OWN)
+            self.models = {file: ABOUT.get(name, "") for name, file in model_store.bundled().items()} | dict.fromkeys(
+                own, OWN
+            )
 
     def draw(self, ui: UiState, box: FRect) -> None:
         state, widgets, path = ui.state, ui.widgets, ui.state.active.path

@@ -30,7 +30,7 @@ INVITATION = (
 )
 STARTS = {False: "Warm start", True: "Fresh start"}
 ABOUT_STARTS = {
-    False: "Builds on a model that knows English, where that helps. The best result.",
+    False: "Builds on a model that knows the language, where that helps. The best result.",
     True: "Starts from nothing, so you can watch noise turn into words.",
 }
 SAMPLES = 5

@@ -48,11 +48,10 @@ def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str
     # A known character gives up probability to its own accented forms, but not to a copy from another script.
     respelled = {plain_form(character) for character in alphabet.characters[known:]}
     shares[:known][[character not in respelled for character in alphabet.characters[:known]]] = 1
-    # Such a copy starts out unlikely if its source is in the text too, or an emoji would open words in a T's place.
-    unrelated = np.array(
-        [plain_form(c) != alphabet.characters[s] for c, s in zip(alphabet.characters, sources, strict=True)]
-    )
-    shares[known:][(unrelated & (letters[sources] > 0))[known:]] *= 0.02
+    # A new sign starts out unlikely if its source is in the text too, or an emoji would open words in a T's place.
+    for token, character in enumerate(alphabet.characters[known:], known):
+        if not character.isalpha() and plain_form(character) == character and letters[sources[token]]:
+            shares[token] *= 0.02
     weights["bias"] += np.log(shares)
     return weights
 

@@ -1,11 +1,12 @@
 """Every choice of a training run, made from the text, the time allowed and the speed of the machine."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from galton_model.card import Card
 from galton_model.network.config import Config
 from galton_model.tasks import TASKS, Task
 from galton_model.training.options import TrainOptions
@@ -15,7 +16,9 @@ LESSON_BATCH, LESSON_PASSES = 4, 8
 SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # tokens
 USUAL_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes a run that has no time limit
 FULL_RATE_WIDTH = 134  # wider models take a lower learning rate, in proportion
-SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `for_its_voice`
+SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `_for_its_voice`
+VOICE_PASSES = 43
+VOICE_TOKENS = 20_000, 120_000  # that a base reads of a short text. The most fit in 25 s without bfloat16
 MOST_RELATIVE_LOSS = 0.8  # of a base that is worth fine-tuning; see `finetune.relative_loss`
 
 
@@ -26,6 +29,7 @@ class Hyperparameters:
     batch: int  # tokens in a step
     passes: float  # over the text, at most
     learning_rate: float = 1.0  # as a multiple of the optimiser's own
+    group_rates: dict[str, float] = field(default_factory=dict)  # further multiples, for some groups of weights
     weight_decay: float = 0.0  # the share of the way that each step pulls the matrices to zero, or to where they began
     ngram_decay: float = 0.0
     dropout: float = 0.0
@@ -97,12 +101,14 @@ class Budget:
         return [size for least, size in self.task.sizes.items() if self.reads(size, self.passes) >= least][-1]
 
 
-def choose(budget: Budget, start: Config | None, relative_loss: float) -> Hyperparameters:
-    """`start` is the config of the model to fine-tune, if any."""
+def choose(budget: Budget, card: Card | None, relative_loss: float) -> Hyperparameters:
+    """`card` is that of the model to fine-tune, if any."""
+    start = card.config if card else None
     if budget.options.preset or (start and start.plain):
         hyper = _lesson(budget, start)
     else:
-        hyper = _for_its_voice(_finetune(budget, start, relative_loss) if start else _from_scratch(budget), budget)
+        hyper = _finetune(budget, start, relative_loss) if start else _from_scratch(budget)
+        hyper = _for_its_voice(hyper, budget, (card and card.loss) or 0)
     return replace(hyper, seconds=budget.seconds, batch=budget.options.batch or hyper.batch)
 
 
@@ -167,22 +173,37 @@ def _finetune(budget: Budget, config: Config, relative_loss: float) -> Hyperpara
     )
 
 
-def _for_its_voice(hyper: Hyperparameters, budget: Budget) -> Hyperparameters:
+def _for_its_voice(hyper: Hyperparameters, budget: Budget, base_loss: float) -> Hyperparameters:
     """The model that best predicts the rest of a short text has hardly learned it, and writes little like it.
 
-    So it gets more and larger steps, and keeps its last weights, at the price of memorising some of the text.
+    So it reads a remix of the text, for long enough to take on its words, and keeps its last weights. The shorter the
+    text, the more often each word is met, and the more splicing it takes to keep the model from reciting.
     """
     options, characters = budget.options, budget.characters
     short = characters < (SHORT_TEXT if hyper.finetune else SHORT_FROM_SCRATCH)
     if not (short and budget.task.writes_freely) or options.lines or options.steps or options.holdout:
         return hyper
-    passes_a_step = min(1, hyper.batch / characters)
-    if hyper.finetune:
-        rate = max(hyper.learning_rate, 0.16 * min(1, 12_000 / characters) ** 0.5)
-        passes, decay = max(hyper.passes, 58 * passes_a_step), 0.0
-    else:
-        rate, passes, decay = hyper.learning_rate, max(16, 250 * passes_a_step), hyper.weight_decay / 4
-    return replace(hyper, passes=passes, learning_rate=rate, weight_decay=decay, ngram_decay=decay, splicing=1)
+
+    def by_length(for_a_letter: float, for_a_story: float) -> float:
+        return float(np.interp(math.log(characters), np.log([3_500, 28_000]), [for_a_letter, for_a_story]))
+
+    # A base that predicts even its own books less well has less to lose, and needs more of the text to spell right.
+    weakness = float(np.interp(base_loss, [1.1, 1.25], [0, 1])) * by_length(0.3, 1)
+    hyper = replace(hyper, splicing=by_length(1, 0.04 + 0.3 * weakness))
+    if not hyper.finetune:
+        passes, decay = max(16, 250 * min(1, hyper.batch / characters)), hyper.weight_decay / 4
+        return replace(hyper, passes=passes, weight_decay=decay, ngram_decay=decay)
+    # The n-gram table learns the text's words. The blocks hold the base's grammar, and would learn whole sentences.
+    return replace(
+        hyper,
+        batch=int(np.clip(characters // 4, 256, 512)),
+        passes=float(np.clip(VOICE_PASSES * characters, *VOICE_TOKENS)) / characters,
+        learning_rate=by_length(0.08, 0.12) * (1 + weakness),
+        group_rates={"ngram": 4, "matrix": by_length(0.4, 0.85)},
+        dropout=by_length(0.24, 0.2) * (1 - weakness),
+        weight_decay=0,
+        ngram_decay=0,
+    )
 
 
 def _full_rate(config: Config) -> float:

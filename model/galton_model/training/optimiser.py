@@ -90,10 +90,11 @@ class Optimiser:
     @torch.no_grad()
     def step(self, schedule: float) -> None:
         """Follow the gradients that the last backward pass left, and clear them."""
-        hyper, rate = self.hyper, schedule * self.hyper.learning_rate
+        hyper = self.hyper
         decays = {"matrix": hyper.weight_decay, "ngram": hyper.ngram_decay}
         for params in self.groups:
             gradient = params.take_gradient()
+            rate = schedule * hyper.learning_rate * hyper.group_rates.get(params.group, 1)
             if hyper.optimiser == "sgd":
                 params.master.sub_(gradient, alpha=rate * SGD_RATE)
             elif hyper.optimiser == "adamw":

@@ -48,7 +48,7 @@ def make_plan(text: str, options: TrainOptions, speed: float, start: Model | Non
     notice = _about_dropped(text, dataset, options)
     if unseen < 1 and options.holdout != 0 and not len(dataset.held_out):
         notice += " The earlier model may have read this text, so no loss is shown."
-    return Plan(options, start, dataset, choose(budget, start.card.config if start else None, loss), notice.strip())
+    return Plan(options, start, dataset, choose(budget, start.card if start else None, loss), notice.strip())
 
 
 def _require_fit(start: Model, options: TrainOptions) -> None:
