@@ -13,13 +13,15 @@ from pathlib import Path
 from galton import number_words
 from running import measured, report
 
-VIEWS = ("embeddings", "positions", "attention", "blocks", "output", "training")
+VIEWS = ("overview", "embeddings", "positions", "attention", "blocks", "output", "training")
 COMMANDS = [  # {n:5} is 5 for the usual input, and 50 for the large one
     "--help",
     "info",
     "train prose.txt --seconds 5 -o model --force",
     "train pairs.tsv --task translate --seconds 2 -o model --force",
     "generate --length {n:500}",
+    "next wherefore --count {n:5}",
+    "read prose.txt",
     "eval prose.txt",
     "eval prose.txt -m blanks",
     "eval pairs.tsv -m numbers",
@@ -32,6 +34,7 @@ COMMANDS = [  # {n:5} is 5 for the usual input, and 50 for the large one
     "render --force -o a.png --style tapestry --length {n:300}",
     "render --force -o a.png --style multiples --length {n:12}",
     "render --force -o a.png --style modes --length {n:40}",
+    "render --force -o a.pdf --text prose.txt --style wreath",
     "render --force -o a.mp4 --sound --seconds {n:3}",
     "render --force -o a.gif --seconds {n:3}",
     *(f"render --force -o a.png --view {view} --length {{n:25}}" for view in VIEWS),

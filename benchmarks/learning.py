@@ -74,9 +74,9 @@ def main(corpora: Path, parts: tuple[str, ...], folder: Path) -> None:
         recipe = baseline.learn(training)
         report("Baseline, pieces of 64", f"{baseline.loss(test):.3f} in {recipe:.1f} s, which is one recipe")
     if "shakespeare" in parts:
-        trial(folder, "1/30 recipe, pieces of 64", f"--from scratch --seconds {recipe / 30}", "--window 64")
-        trial(folder, "1/2 recipe, pieces of 256", f"--from scratch --seconds {recipe / 2}", "--window 256")
-        trial(folder, "1 recipe, pieces of 256", f"--from scratch --seconds {recipe}", "--window 256")
+        for share, window in ((0.01, 64), (0.6, 256), (1, 256)):
+            options = f"--from scratch --seconds {share * recipe}"
+            trial(folder, f"{share} recipes, pieces of {window}", options, f"--window {window}")
     if "long" in parts:
         trial(folder, "10 recipes, pieces of 256", f"--from scratch --seconds {10 * recipe}", "--window 256")
     if "writing" in parts:
