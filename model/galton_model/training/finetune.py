@@ -1,5 +1,6 @@
 """Carrying a trained model over to a new text."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -22,6 +23,7 @@ def relative_loss(model: Model, text: str) -> float:
         return USUAL_RELATIVE_LOSS
     stride = max(EXCERPT, len(text) // EXCERPTS)
     excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
+    excerpts = re.sub(r"(?<=\s)[^\S\n]+", "", excerpts)  # indentation surprises a base, but is learned in a few steps
     tokens = model.card.alphabet.encode(model.card.alphabet.nearest(excerpts))
     known = len(tokens) - 1
     nats = model.card.task.score(model.transformer, Pieces.consecutive(tokens, EXCERPT)).loss * known if known else 0

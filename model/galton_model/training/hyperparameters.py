@@ -18,7 +18,7 @@ USUAL_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes
 FULL_RATE_WIDTH = 134  # wider models take a lower learning rate, in proportion
 SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `_for_its_voice`
 VOICE_PASSES = 43
-VOICE_TOKENS = 20_000, 120_000  # that a base reads of a short text. The most fit in 25 s without bfloat16
+VOICE_TOKENS = 20_000, 108_000  # that a base reads of a short text. The most fit in 25 s without bfloat16
 MOST_RELATIVE_LOSS = 0.8  # of a base that is worth fine-tuning; see `finetune.relative_loss`
 
 
@@ -188,8 +188,8 @@ def _for_its_voice(hyper: Hyperparameters, budget: Budget, base_loss: float) -> 
         return float(np.interp(math.log(characters), np.log([3_500, 28_000]), [for_a_letter, for_a_story]))
 
     # A base that predicts even its own books less well has less to lose, and needs more of the text to spell right.
-    weakness = float(np.interp(base_loss, [1.1, 1.25], [0, 1])) * by_length(0.3, 1)
-    hyper = replace(hyper, splicing=by_length(1, 0.04 + 0.3 * weakness))
+    weakness = float(np.interp(base_loss, [1.1, 1.25], [0, 1])) * min(1, characters / 10_000)
+    hyper = replace(hyper, splicing=by_length(1, 0.04 + 0.4 * weakness))
     if not hyper.finetune:
         passes, decay = max(16, 250 * min(1, hyper.batch / characters)), hyper.weight_decay / 4
         return replace(hyper, passes=passes, weight_decay=decay, ngram_decay=decay)
@@ -198,7 +198,7 @@ def _for_its_voice(hyper: Hyperparameters, budget: Budget, base_loss: float) -> 
         hyper,
         batch=int(np.clip(characters // 4, 256, 512)),
         passes=float(np.clip(VOICE_PASSES * characters, *VOICE_TOKENS)) / characters,
-        learning_rate=by_length(0.08, 0.12) * (1 + weakness),
+        learning_rate=by_length(0.08, 0.12) * (1 + 1.3 * weakness),
         group_rates={"ngram": 4, "matrix": by_length(0.4, 0.85)},
         dropout=by_length(0.24, 0.2) * (1 - weakness),
         weight_decay=0,
