@@ -7,9 +7,11 @@ import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, Self
+
+import numpy as np
 
 from galton import model_store
 from galton.board.bins import KINDS, Bins
@@ -29,7 +31,13 @@ BATCH_ROWS, LONGEST_ROW = 4, 24  # of the batch that the training view shows
 
 
 def bins_for(card: Card, kind: str) -> Bins:
-    return KINDS[kind](card.alphabet.characters, card.counts.letters + card.held_out.letters)
+    return _bins(kind, card.alphabet.characters, (card.counts.letters + card.held_out.letters).tobytes())
+
+
+@lru_cache(maxsize=4)
+def _bins(kind: str, characters: str, counts: bytes) -> Bins:
+    """Training sends a new card with each set of weights, and sorting a large alphabet takes longer than a frame."""
+    return KINDS[kind](characters, np.frombuffer(counts))
 
 
 def can_read(alphabet: Alphabet, text: str) -> bool:

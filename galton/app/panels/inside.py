@@ -49,8 +49,8 @@ class InsidePanel(Panel):
             ui.show(None)
             raise
         state.slow = not ui.training.busy
-        if self._board is not scene.bins:
-            self._reset(scene.bins)
+        if self._board != (board := (state.active.id, state.active.card.config, scene.bins)):
+            self._reset(board)
         waiting = scene.page.waiting if scene.resting else None
         if state.player.mode == "gpt" and (drop := waiting or scene.focus):
             self._update_activations(ui, drop.place)
