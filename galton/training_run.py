@@ -67,13 +67,15 @@ def closing_sample(training: Training) -> tuple[str, float | None]:
     def searchable(tokens: Tokens) -> str:
         return str(tokens.data, "utf-16-le")  # a character for each token, far quicker than decoding them
 
-    count = 1 if len(tokens) > LONG_TEXT else 8
-    writer, text, encode = Writer(model, Options(seed=1)), searchable(tokens), model.card.alphabet.encode
-    written = [*map(str, texts(writer, CLOSING_LENGTH, 6 * count if model.card.lines else count))]
-    if model.card.lines:
-        return ", ".join(written[:10]), sum(searchable(encode(f"{item}\n")) in text for item in written) / len(written)
-    share = np.mean([copied(searchable(encode(each)[1:]), text) for each in written])
-    return "\n".join(written[0].strip().split("\n")[:CLOSING_LINES]) + "…", float(share)
+    count, lines, encode = 1 if len(tokens) > LONG_TEXT else 8, model.card.lines, model.card.alphabet.encode
+    written = [*map(str, texts(Writer(model, Options(seed=1)), CLOSING_LENGTH, 6 * count if lines else count))]
+    sought = [searchable(encode(f"{each}\n") if lines else encode(each)[1:]) for each in written]
+    found = np.zeros((len(sought), 1 if lines else CLOSING_LENGTH), bool)
+    for start in range(0, len(tokens), LONG_TEXT):  # a part at a time, to bound the memory
+        text = searchable(tokens[start : start + LONG_TEXT + CLOSING_LENGTH])
+        found |= np.array([[each in text] if lines else copied(each, text) for each in sought])
+    shown = ", ".join(written[:10]) if lines else "\n".join(written[0].strip().split("\n")[:CLOSING_LINES]) + "…"
+    return shown, float(found.mean())
 
 
 class Checkpointer:
