@@ -17,6 +17,7 @@ SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # tokens
 USUAL_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes a run that has no time limit
 FULL_RATE_WIDTH = 134  # wider models take a lower learning rate, in proportion
 SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `_for_its_voice`
+HURRIED_READS = 300_000  # characters: about a second's worth
 VOICE_PASSES = 43
 VOICE_TOKENS = 20_000, 108_000  # that a base reads of a short text. The most fit in 25 s without bfloat16
 MOST_RELATIVE_LOSS = 0.8  # of a base that is worth fine-tuning; see `finetune.relative_loss`
@@ -80,8 +81,7 @@ class Budget:
 
     @property
     def batch(self) -> int:
-        usual = np.clip(2.5 * math.sqrt(self.characters), SMALLEST_BATCH, LARGEST_BATCH)
-        return self.options.batch or int(2 ** round(math.log2(usual)))
+        return self.options.batch or _batch_for(self.characters)
 
     @property
     def passes(self) -> float:
@@ -129,13 +129,16 @@ def _from_scratch(budget: Budget) -> Hyperparameters:
     The n-gram table memorises most easily, so it decays faster, above all on a short or much-read text.
     """
     options, task = budget.options, budget.task
-    config = task.fitted(_with_shape(budget.size, options), budget.longest)
+    size, batch = budget.size, budget.batch
+    if not options.steps and (reads := budget.reads(size, budget.passes)) < min(HURRIED_READS, budget.characters):
+        size, batch = replace(size, width=48), min(batch, _batch_for(reads))  # more steps matter more than anything
+    config = task.fitted(_with_shape(size, options), budget.longest)
     passes = budget.reads(config, budget.passes) / budget.characters * task.target_share
     decay = min(budget.batch / budget.characters, 0.05) * task.weight_decay
     return Hyperparameters(
         config,
         finetune=False,
-        batch=budget.batch,
+        batch=batch,
         passes=budget.passes,
         learning_rate=_full_rate(config) * task.learning_rate,
         weight_decay=decay,
@@ -204,6 +207,10 @@ def _for_its_voice(hyper: Hyperparameters, budget: Budget, base_loss: float) -> 
         weight_decay=0,
         ngram_decay=0,
     )
+
+
+def _batch_for(characters: float) -> int:
+    return int(2 ** round(math.log2(np.clip(2.5 * math.sqrt(characters), SMALLEST_BATCH, LARGEST_BATCH))))
 
 
 def _full_rate(config: Config) -> float:
