@@ -153,3 +153,15 @@ def test_any_settings_give_usable_values(home, data):
     assert all(isinstance(found[name], type(value) | int) for name, value in usual.items() if name != "format")
     assert 0 <= found["temperature"] <= 2
     assert found.last_model().path.is_file()
+
+
+@pytest.mark.parametrize("switch", ["plain", "tied"])
+def test_a_model_with_a_list_for_a_switch_is_refused(cli, switch):
+    with safetensors.safe_open(MODEL, "pt") as file:
+        header = json.loads(file.metadata()["galton"])
+    header["config"][switch] = []
+    weights = safetensors.torch.load(MODEL.read_bytes())
+    Path("m").write_bytes(safetensors.torch.save(weights, {"galton": json.dumps(header)}))
+    result = cli("generate -m m --length 3")
+    assert result.status == 1
+    assert len(result.err.splitlines()) == 1

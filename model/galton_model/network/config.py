@@ -28,6 +28,8 @@ class Config:
             if type(getattr(self, name)) is not int:
                 raise TypeError(f"{name} is not a whole number")
             require_range(Field(name), getattr(self, name), *limits)
+        if self.plain not in (False, True) or self.tied not in (False, True):
+            raise TypeError("plain and tied are true or false")
         require_choice(Field("positions"), self.positions, POSITIONS)
         if self.width % (2 * self.heads):
             multiple = " must be a multiple of twice ", Field("heads"), f" ({2 * self.heads}), not {self.width}."
