@@ -243,5 +243,5 @@ def test_a_field_moves_and_deletes_by_grapheme(text, keys, left):
     pygame.display.init()
     entry = Entry(text)
     for key in keys:
-        entry.edit(pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(key), mod=0))
+        entry.key(pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(key), mod=0))
     assert entry.text == left

@@ -93,6 +93,17 @@ def test_setting_the_seed_writes_that_seeds_text(open_window, model):
     assert pygame.scrap.get_text() == galton.write(model, len(window.text), mode="pairs", seed=42) != ""
 
 
+def test_a_field_selects_cuts_and_undoes_as_the_page_does(open_window):
+    window = open_window()
+    window.key("ctrl+,")
+    window.click("Odds")
+    window.click("seed")
+    window.key("ctrl+a")
+    window.type("12 345")
+    window.key("ctrl+shift+left", "ctrl+x", "backspace", "home", "ctrl+v", "ctrl+delete", "ctrl+z", "return")
+    assert window.state.player.options.seed == 34512
+
+
 @pytest.mark.usefixtures("brief_training")
 def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(open_window, text_file, tmp_path):
     window = open_window()

@@ -9,9 +9,10 @@ import pygame
 from pygame import Event, FRect
 
 from galton import model_store
-from galton.app import page_foot, page_keys
+from galton.app import page_foot
 from galton.app.bars import EDGE, TOP
 from galton.app.latest import Latest
+from galton.app.page_editor import PageEditor
 from galton.app.panels.takes import TakesPanel
 from galton.app.state import AppState
 from galton.app.ui_state import UiState
@@ -23,7 +24,7 @@ from galton.draw.line import line_text, paint_line
 from galton.draw.page import PageView
 from galton.draw.text_layout import LEADING, TextLayout
 from galton.ui.controls import Control, Point
-from galton.ui.editing import word_around
+from galton.ui.editing import press, word_around
 from galton.ui.keyboard import name_of
 from galton.writing.drop import Place
 from galton.writing.line_writer import LineWriter
@@ -72,10 +73,13 @@ class PageColumn:
             self._composing, controls.focus = event.text * (event.type == pygame.TEXTEDITING), ""
             if event.type == pygame.TEXTINPUT:
                 state.type(event.text)
-        elif not (self._composing or self._choose_word(state, name_of(event)) or page_keys.edit(ui, self.view, event)):
+        elif not (self._composing or self._press(ui, event)):
             return False
         self.view.following = True
         return True
+
+    def _press(self, ui: UiState, event: Event) -> bool:
+        return self._choose_word(ui.state, name_of(event)) or press(PageEditor(ui), event, self.view.layout)
 
     def _rewind_line(self, state: AppState, event: Event) -> bool:
         name = name_of(event) if event.type == pygame.KEYDOWN else ""

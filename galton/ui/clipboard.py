@@ -9,7 +9,7 @@ from galton_model.errors import Mistake
 
 def read() -> str:
     with suppress(pygame.error, UnicodeError):
-        return pygame.scrap.get_text()
+        return pygame.scrap.get_text().replace("\r\n", "\n").replace("\r", "\n")
     return ""
 
 

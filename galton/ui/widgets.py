@@ -17,6 +17,7 @@ from galton.ui.entry import Entry
 from galton.ui.keyboard import name_of
 
 RADIUS = 8.0
+LONGEST_FIELD = 500  # characters
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 ARROWS = {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
 
@@ -111,40 +112,39 @@ class Widgets:
         """
         canvas, theme, room = self.canvas, self.canvas.theme, box.inflate(-20, 0)
         if name not in self._entries or self._entries[name][0] != value:
-            self._entries[name] = value, Entry(value)
+            self._entries[name] = value, Entry(value, LONGEST_FIELD)
         entry, focused = self._entries[name][1], self.controls.focus == name
-        shown = entry.before + entry.composing + entry.after
+        shown = entry.shown
         if not (focused or os.sep in value):  # of a path, the end says most
             shown = canvas.shorten(shown, room.width)
         shown = shown.replace("\n", "↵")  # or a closing one would take no room
         line = shape(shown, "sans")
-        width, caret = line.width * BODY, line.caret(min(len(entry.before + entry.composing), len(shown))) * BODY
+        caret = line.caret(min(entry.shown_caret, len(shown))) * BODY
         left = room.left - max(0.0, caret - room.width)
 
         def point(at: Point) -> None:
-            entry.move_to(line.index_at((at[0] - left) / BODY))
+            entry.point(line.index_at((at[0] - left) / BODY))
 
         def key(event: Event) -> bool:
             pressed = name_of(event) if event.type == pygame.KEYDOWN and not entry.composing else ""
-            if pressed == "return" and event.mod & pygame.KMOD_SHIFT:
-                entry.insert("\n")
-            elif pressed in ("return", "escape"):
+            if pressed == "escape" or (pressed == "return" and not event.mod & pygame.KMOD_SHIFT):
                 if pressed == "return":
                     enter(entry.text)
                 self._entries.pop(name, None)
                 self.controls.focus = ""
             else:
-                entry.edit(event)
+                entry.key(event)
                 if live:
                     self._entries[name] = entry.text, entry
                     enter(entry.text)
             return pressed not in ("up", "down", "page up", "page down", "ctrl+q")
 
-        self.add(Control(name, box, point=point, key=key, types=True), theme.line)
+        self.add(Control(name, box, point=point, drags=True, release=entry.release, key=key, types=True), theme.line)
         canvas.box(canvas.inset(box), theme.background, RADIUS - 1)
         with canvas.clipped(room.inflate(6, 0)):
-            if focused and entry.selected:
-                canvas.box(FRect(left, box.top + 6, width, box.height - 12), theme.faded(theme.focus, 0.5))
+            for first, last in map(line.span, range(len(shown))[entry.selection] if focused else ()):
+                mark = FRect(left + first * BODY, box.top + 6, (last - first) * BODY + 0.5, box.height - 12)
+                canvas.box(mark, mix(theme.background, theme.focus, 0.35))
             canvas.text(
                 shown or canvas.shorten(hint, room.width),
                 left,
