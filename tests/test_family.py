@@ -221,6 +221,15 @@ def test_in_the_window_a_translation_ends_and_heeds_the_source(open_window):
     assert page.drops[1].source_attention[:4].sum() > page.drops[-3].source_attention[:4].sum()
 
 
-@pytest.mark.parametrize("table", ["label,text\nsea,A wave\n", "Text,Label\nA wave,sea\n", "target;source\nsea;A wave"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "label,text\nsea,A wave,\n",
+        "Text,Label\nA wave,sea\n",
+        "target;source\nsea;A wave",
+        "id,date,label,note,text\n7,May,sea,,A wave",
+        "My sentences,\n,\nlabel,text\nsea,A wave",
+    ],
+)
 def test_the_headings_decide_which_column_is_which(table):
     assert columns(table) == [("A wave", "sea")]

@@ -45,31 +45,41 @@ def as_lines(pairs: list[tuple[str, str]]) -> str:
 
 
 def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> list[tuple[str, str]]:
-    """The rows, without blank ones or a heading, which may say that the columns stand the other way round.
+    """The rows that aren't blank. If there are headings, they say which two columns to take, and in which order.
 
     The dialect is whichever best gives two columns.
     """
     text = re.sub(r"\Asep=.\n", "\n", text)
     dialects = [("\t", True), ("\t", False)] if _tabbed(_filled_lines(text)) else [(";", True), (",", True)]
     best = max(dialects, key=lambda dialect: sum(_fit(cells) for _, cells in _rows(text, *dialect)))
-    pairs = []
-    for line, cells in _rows(text, *best):
+    rows, pairs = list(_rows(text, *best)), []
+    top = next((at for at, (_, cells) in enumerate(rows) if _fit(cells)), 0)  # below any title
+    places = _headed_places(rows[top][1]) if rows else None
+    for line, row in rows[top + 1 :] if places else rows:
+        cells = [cell for cell in row if cell]
+        if places and not any(row[len(rows[top][1]) :]):
+            cells = [cell for at in places for cell in row[at : at + 1] if cell]
+        elif places and len(cells) == 2:
+            raise Mistake(f"Line {line} of {name} has a cell with no heading above it.")
         if len(cells) != 2:
-            found = {0: "a stray quotation mark, or no end", 1: "1 column"}.get(len(cells), f"{len(cells)} columns")
+            found = f"{len(cells)} column{'s' * (len(cells) != 1)}" if row else "a stray quotation mark, or no end"
             raise Mistake(f"Line {line} of {name} has {found}. Each row needs two, split by a tab, comma or semicolon.")
         if len(cells[0]) + len(cells[1]) > longest:
             raise Mistake(f"Line {line} of {name} is longer than the limit of {longest} characters.")
         pairs.append((cells[0], cells[1]))
-    if not (pairs and all(_is_heading(cell, _FIRST, _SECOND, _EITHER) for cell in pairs[0])):
-        return pairs
-    left, right = pairs[0]
-    backwards = not _is_heading(left, _FIRST) and not _is_heading(right, _SECOND)
-    backwards &= _is_heading(left, _SECOND) or _is_heading(right, _FIRST)
-    return [(second, first) for first, second in pairs[1:]] if backwards else pairs[1:]
+    return pairs
 
 
-def _is_heading(cell: str, *kinds: str) -> bool:
-    return bool(re.fullmatch(f"(?i)({'|'.join(kinds)})s?", cell))
+def _headed_places(row: list[str]) -> tuple[int, int] | None:
+    """If the row is one of headings, where the source and the target stand."""
+    firsts, seconds, eithers = (
+        [at for at, cell in enumerate(row) if re.fullmatch(f"(?i)({kind})s?", cell)]
+        for kind in (_FIRST, _SECOND, _EITHER)
+    )
+    if len(firsts) == len(seconds) == 1:
+        return firsts[0], seconds[0]
+    places = [*firsts, *eithers, *seconds]
+    return (places[0], places[1]) if len(places) == sum(map(bool, row)) == 2 else None
 
 
 def _filled_lines(text: str) -> list[str]:
@@ -83,17 +93,18 @@ def _tabbed(lines: list[str]) -> bool:
 
 def _fit(cells: list[str]) -> int:
     """Too many columns are a better sign of the right delimiter than one."""
-    return 2 if len(cells) == 2 else int(len(cells) > 2)
+    filled = sum(map(bool, cells))
+    return 2 if filled == 2 else int(filled > 2)
 
 
 def _rows(text: str, delimiter: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line number and filled cells. A row that can't be read has no cells, and is the last."""
+    """Each row's line number and cells. A row that can't be read has no cells, and is the last."""
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
     line = 1
     with suppress(csv.Error):
         for row in reader:
-            if cells := [" ".join(cell.split()) for cell in row if cell.strip()]:
+            if any(cells := [" ".join(cell.split()) for cell in row]):
                 yield line, cells
             line = reader.line_num + 1
         return
