@@ -1,9 +1,12 @@
 """Whatever is in a file, it is read or gets one line, in little memory. GALTON_CASES asks for more cases."""
 
+import io
 import json
 import os
 import shutil
 import sys
+import unicodedata
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -12,9 +15,11 @@ import safetensors.torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from documents import zipped
 from galton import model_store
 from galton.app.settings import Settings
 from galton.export.artwork import read_artwork
+from test_readers import KINDS, encoded
 
 SAVED = Path(__file__).with_name("saved")
 MODEL = SAVED / "model-1.safetensors"
@@ -61,7 +66,7 @@ def copes(cli):
             statuses.add(result.status)
             assert result.status == 0 or len(result.err.splitlines()) == 1
             assert "enough memory" not in result.err
-            assert "\x1b" not in result.out + result.err
+            assert not {c for c in result.out + result.err if unicodedata.category(c) in ("Cc", "Cs")} - {*"\n\t"}
 
     yield check
     assert statuses == {0, 1}
@@ -87,7 +92,7 @@ def mangled(data, fields):
 def damaged(data, whole, within=None):
     """The same bytes with a stretch replaced, repeated or cut off."""
     start = data.draw(st.integers(0, min(within or len(whole), len(whole))))
-    patch = data.draw(st.binary(max_size=8) | st.text('"\t,;\n[]{}9.-e\\', max_size=8).map(str.encode))
+    patch = data.draw(st.binary(max_size=8) | st.text('"\t,;\n[]{}<>/9.-e\\', max_size=8).map(str.encode))
     times, skipped = data.draw(st.sampled_from([(1, len(patch)), (1, 0), (1, len(whole)), (2000, 0)]))
     return whole[:start] + patch * times + whole[start + skipped :]
 
@@ -140,6 +145,22 @@ def test_pairs_with_any_damage(copes, data):
     whole = data.draw(st.sampled_from([b"two\tdos\nten\tdiez\n", b'"two",dos\r\nten,"diez"\r\n'])) * 3
     Path("pairs.csv").write_bytes(damaged(data, whole))
     copes(*PAIRS_COMMANDS)
+
+
+@settings(fuzzing, max_examples=5 * fuzzing.max_examples)
+@given(st.data(), st.sampled_from(list(KINDS)))
+def test_a_document_with_any_damage(copes, data, name):
+    """Most damage to an archive only fails its checksum, so the files inside are damaged too."""
+    whole = encoded(KINDS[name][0])
+    if whole.startswith(b"PK") and data.draw(st.integers(0, 3)):
+        with zipfile.ZipFile(io.BytesIO(whole)) as archive:
+            inside = {member: archive.read(member) for member in archive.namelist()}
+        member = data.draw(st.sampled_from(list(inside)))
+        whole = zipped(inside | {member: damaged(data, inside[member])})
+    else:
+        whole = damaged(data, whole)
+    (file := Path("document" + Path(name).suffix)).write_bytes(whole)
+    copes(f"read {file}")
 
 
 @fuzzing

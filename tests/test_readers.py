@@ -2,8 +2,6 @@ import json
 import subprocess
 import sys
 import textwrap
-import unicodedata
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -317,28 +315,6 @@ def test_the_window_previews_a_chat_and_starts_over_with_one_speaker(open_window
     assert window.training.run.preview.text == "Tom Reed: Yes: at six. Wait for me\n" * 2
     assert "at least 100" in window.state.message.text
     assert (model_store.own(), window.state.active.name) == ({}, "small")
-
-
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.sampled_from(list(KINDS)),
-    st.lists(
-        st.tuples(
-            st.integers(0, 2000),
-            st.integers(0, 9),
-            st.binary(max_size=3) | st.sampled_from([b"null", b'"', b"\n", b"<", b"{"]),
-        ),
-        max_size=3,
-    ),
-)
-def test_a_damaged_file_gives_clean_text_or_a_mistake(name, edits):
-    data = bytearray(encoded(KINDS[name][0]))
-    for place, length, new in edits:
-        data[place % len(data) : place % len(data) + length] = new
-    with suppress(galton.Mistake):
-        text = galton.read(write(name, bytes(data))).text
-        assert text.endswith("\n")
-        assert all(unicodedata.category(character) not in ("Cc", "Cs") or character in "\n\t" for character in text)
 
 
 @given(
