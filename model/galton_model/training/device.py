@@ -1,6 +1,8 @@
 """What there is to train on: which device, at which precision, and how fast it is."""
 
+import ctypes
 import math
+import platform
 import time
 import warnings
 from contextlib import suppress
@@ -20,6 +22,8 @@ from galton_model.training.torch_ops import TorchOps
 
 TRIAL, TRIAL_VOCABULARY = Config(layers=2, heads=2, width=96, context=64, grams=16), 64
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+
 
 @dataclass(frozen=True)
 class Device:
@@ -29,6 +33,7 @@ class Device:
 
 def find_device(name: str, *, repeatable: bool) -> Device:
     """`auto` is the fastest device on which a trial step works, or the CPU if the run must be `repeatable`."""
+    _keep_freed_memory()
     with warnings.catch_warnings(action="ignore"):  # torch warns at length about a card that it can't use
         gpus = [gpu for gpu, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)) if backend.is_available()]
         if name not in (choices := ("auto", *gpus, "cpu")):
@@ -40,6 +45,14 @@ def find_device(name: str, *, repeatable: bool) -> Device:
             with suppress(Mistake):
                 devices.append(_gpu_trial(gpu))
     return max(devices, key=lambda device: device.speed)
+
+
+def _keep_freed_memory() -> None:
+    """Or glibc hands each step's arrays back to the kernel, and a sixth of the next step goes on page faults."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_TRIM_THRESHOLD, 2**29)
+        mallopt(M_MMAP_THRESHOLD, 2**25)
 
 
 def _gpu_trial(name: str) -> Device:
