@@ -18,7 +18,7 @@ class NextToken(Task):
     sizes: ClassVar = {
         0: Config(layers=1, heads=2, width=64, context=64, grams=8192),
         700_000: Config(layers=2, heads=2, width=64, context=128, grams=32768),
-        2_000_000: Config(layers=3, heads=2, width=96, context=256, grams=12288),
+        1_600_000: Config(layers=3, heads=2, width=64, context=256, grams=32768),
         2_300_000: Config(layers=4, heads=2, width=128, context=256, grams=12288),
         25_000_000: Config(layers=5, heads=3, width=192, context=256, grams=12288),
         150_000_000: Config(layers=6, heads=4, width=256, context=256, grams=16384),

@@ -15,6 +15,7 @@ LESSON = Config(layers=2, heads=4, width=32, context=8, grams=0, positions="lear
 LESSON_BATCH, LESSON_PASSES = 4, 8
 SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # tokens
 USUAL_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes a run that has no time limit
+USUAL_GRAMS = 12_288  # rows in the n-gram table
 FULL_RATE_WIDTH = 134  # wider models take a lower learning rate, in proportion
 SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `_for_its_voice`
 HURRIED_READS = 300_000  # characters: about a second's worth
@@ -126,7 +127,7 @@ def one_step(config: Config) -> Hyperparameters:
 def _from_scratch(budget: Budget) -> Hyperparameters:
     """Weight decay undoes an update in about one pass, so the weights keep only what the text repeats.
 
-    The n-gram table memorises most easily, so it decays faster, above all on a short or much-read text.
+    The n-gram table memorises most easily, so it decays faster, above all if it is large, or the text short or much read.
     """
     options, task = budget.options, budget.task
     size, batch = budget.size, budget.batch
@@ -135,6 +136,7 @@ def _from_scratch(budget: Budget) -> Hyperparameters:
     config = task.fitted(_with_shape(size, options), budget.longest)
     passes = budget.reads(config, budget.passes) / budget.characters * task.target_share
     decay = min(budget.batch / budget.characters, 0.05) * task.weight_decay
+    memorising = max(1, passes / 4, 200_000 / budget.characters) * config.grams / USUAL_GRAMS
     return Hyperparameters(
         config,
         finetune=False,
@@ -142,7 +144,7 @@ def _from_scratch(budget: Budget) -> Hyperparameters:
         passes=budget.passes,
         learning_rate=_full_rate(config) * task.learning_rate,
         weight_decay=decay,
-        ngram_decay=min(0.3, decay * 2.5 * max(1, passes / 4, 200_000 / budget.characters) ** 0.5),
+        ngram_decay=min(0.3, decay * 2.5 * memorising**0.5),
         dropout=_dropout(passes),
         optimiser=options.optimiser or "muon",
         growing_context=task.writes_freely,
