@@ -128,10 +128,12 @@ def test_one_of_five_different_takes_is_picked(open_window):
 
 
 def test_kept_lines_and_a_typed_page_are_there_after_a_restart(open_window, tmp_path):
-    window = open_window(prompt="The first one. The second, which is a good deal longer. And th")
+    window = open_window()
+    window.type("The first one. The second, which is a good deal longer. And th")
     window.key("ctrl+p", "ctrl+k")
-    page = window.text
+    page = window.text.strip()
     window.window.close()
+    open_window(prompt="A prompt, however long it is, was never typed on the page.").window.close()
     window = open_window()
     window.ui.set_gallery(tmp_path)
     window.click("kept")
@@ -140,6 +142,16 @@ def test_kept_lines_and_a_typed_page_are_there_after_a_restart(open_window, tmp_
     assert saved == f"{page}\n\nThe second, which is a good deal longer.\n"
     window.click("Remove")
     assert len(Kept().lines) == 1
+
+
+def test_a_typed_page_is_kept_when_a_poster_takes_its_place(open_window):
+    galton.poster("shakespeare", length=5).save("art.svg")
+    window = open_window()
+    window.type(words := "These words are mine, and there are more than forty letters.")
+    window.drop("art.svg")
+    window.until(lambda: words not in window.text)
+    window.window.close()
+    assert [line.text for line in Kept().lines] == [words]
 
 
 @pytest.mark.parametrize(

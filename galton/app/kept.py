@@ -12,7 +12,7 @@ from galton_model.errors import PARSE_ERRORS, Mistake
 from galton_model.text.cleaning import tidy
 
 FORMAT = 1
-FEWEST_TYPED = 40  # characters that make a page worth keeping when the window closes
+FEWEST_TYPED = 40  # characters that make a page worth keeping
 LAST_PAGE = "your last page"
 
 
@@ -37,8 +37,8 @@ class Kept:
         self._write([line for line in _read() if line != unwanted])
 
     def keep_page(self, page: Page | None) -> None:
-        """So that closing the window doesn't lose what was typed. It takes the place of the page kept before."""
-        if page and page.authors.count(TYPED) >= FEWEST_TYPED:
+        """So that what was typed isn't lost when its page goes. It takes the place of the page kept before."""
+        if page and page.typed >= FEWEST_TYPED:
             text = page.text[page.authors.index(TYPED) :].strip()
             with suppress(Mistake):  # not worth holding up a closing window
                 self._write([KeptLine(text, LAST_PAGE), *(line for line in _read() if line.source != LAST_PAGE)])

@@ -202,6 +202,7 @@ class AppState:
 
     def restore(self, model: Model, options: Options, theme: Theme) -> None:
         """Go back to the scene that a poster was drawn from."""
+        self.kept.keep_page(self.own.prose)
         self.set_model(ActiveModel.of(model), **vars(options))
         self.theme = bundled_themes().get(theme.name, theme)
 

@@ -32,6 +32,12 @@ class Page:
     written: int = 0  # so many drops lie before the caret
     launched: int = 0  # and so many are there or in the air
     token_starts: tuple[int, ...] = ()  # the offsets at which a token model's latest tokens start, in order
+    prompt: str = ""  # that it opened with, which is shown as typed
+
+    @property
+    def typed(self) -> int:
+        """How many of its characters the user typed here."""
+        return self.authors.count(TYPED, len(self.prompt) * self.text.startswith(self.prompt))
 
     @property
     def reached(self) -> int:
@@ -85,7 +91,7 @@ class Page:
     # The drops
 
     def extend(self, drops: list[Drop], following: Place) -> None:
-        if len(self.drops) == self.reached:  # the first shows at once how the text before it was read
+        if len(self.drops) == self.reached:  # note where the earlier text's tokens start, before any drop lands
             self._note_tokens([start for start in drops[0].token_starts if start < 0])
         self.drops += drops
         self.place = following
@@ -142,7 +148,7 @@ class Page:
 
     def without_drops(self) -> "Page":
         """A copy of only the text, which suits a board with any bins."""
-        return Page(self.place, self.text, self.authors, self.caret, frontier=self.caret)
+        return Page(self.place, self.text, self.authors, self.caret, frontier=self.caret, prompt=self.prompt)
 
     def _offset_of(self, index: int) -> int:
         return self.offsets[index] if index < self.reached else self.frontier

@@ -30,7 +30,7 @@ class Player:
     def __init__(self, writer: Writer, inference: Executor | None = None) -> None:
         """The GPT runs on `inference` if there is one, so that no frame waits. The prompt is put on the page."""
         self.writer, self.inference, self.history = writer, inference, History()
-        self.scene = Scene(writer.bins, Page(writer.start()), type(writer))
+        self.scene = Scene(writer.bins, Page(writer.start(), prompt=tidy(writer.options.prompt)), type(writer))
         self.paused = False  # by the user. The board also rests while they type, or have the caret inside the text
         self.training_text = ""  # if it is at hand, to tell what is copied
         self.seconds_to_resume = 0.0  # for which the board still leaves the page to the user
@@ -40,7 +40,7 @@ class Player:
         self._asked: Future[list[Drop]] | None = None
         self._stale = False
         if writer.endless:
-            self.page.edit(slice(0, 0), tidy(writer.options.prompt))
+            self.page.edit(slice(0, 0), self.page.prompt)
             self.page.begin(writer.start())
 
     @property
