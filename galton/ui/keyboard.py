@@ -15,7 +15,7 @@ _KEYPAD = {"enter": "return", "[+]": "+", "[-]": "-", **{f"[{digit}]": digit for
 def name_of(event: Event) -> str:
     """pygame's name for the key, after "ctrl+" if Ctrl or ⌘ is held. With a letter, "ctrl+shift+" is told apart."""
     name, place = pygame.key.name(event.key), event.dict.get("scancode", 0)
-    if not name.isalpha() and pygame.KSCAN_A <= place <= pygame.KSCAN_Z:  # another script: the Latin letter there
+    if event.key > 127 and pygame.KSCAN_A <= place <= pygame.KSCAN_Z:  # another script: the Latin letter there
         name = chr(ord("a") + place - pygame.KSCAN_A)
     # AltGr, which types characters, arrives on Windows as Ctrl with Alt.
     commanded = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT
