@@ -43,6 +43,8 @@ NOTE = (
     f"![[photo.png]] %%check this%%\n\n"
     f"```js\ngo()\n```\n\n- [x] buy ==oil==\n- see [[Tuesday]]\n\n{VERSE}\n\n#log #sea\n"
 )
+SIGNS_IN_PROSE = "I use the <script> tag, and so x<y or a>b.\n\nIt is 100%% true.\n\nDear <name>, it is 5%% false.\n"
+UNQUOTED = "I woke early, and it rained.\nWe had tea, but no milk.\nIt cleared up, so we walked, slowly.\n"
 LONG_VERSE = (
     "This is the light on the headland, that burns through the winter,\n"
     "Over the boats in the bay and the nets that are drying,\n"
@@ -91,6 +93,7 @@ KINDS = {
     "letter.rtf": (RTF, "Мир 😀\nthe link\n", "an RTF document"),
     "page.html": (PAGE, f"{BOTH}\n{VERSE}\n", "a web page"),
     "note.md": (NOTE, f"Monday\n\nI met Tom at the pier.\n\nbuy oil\nsee Tuesday\n\n{VERSE}\n", "Markdown"),
+    "signs.md": (SIGNS_IN_PROSE.replace("so", "<b>so</b>"), SIGNS_IN_PROSE, "Markdown"),
     "book.txt": (BOOK, f"{BOTH}\n{VERSE}\n\n{LONG_VERSE}\n", "a Gutenberg book"),
     "film.srt": (SRT, "Is the lamp lit?\nSince 6.\nGood.\n", "the spoken words"),
     "talk.vtt": (VTT, "fish & chips\nfor two\n", "the spoken words"),
@@ -99,6 +102,8 @@ KINDS = {
     "groups.csv": (f"Details,,Values,\n{POSTS}", LINES, 'the column "text"'),
     "bare.tsv": (f'1\t"Oh" she said\n2\t{MORE}\n', f'"Oh" she said\n{MORE}\n', 'the column "2"'),
     "names.csv": ("Anna\nBob\nSmith, Jo\nCy\n", "Anna\nBob\nSmith, Jo\nCy\n", "a table"),
+    "unquoted.csv": (UNQUOTED, UNQUOTED, "a table"),
+    "notes.zip": (make.zipped({"a.txt": MORE, "b.txt": MORE.encode() * 9 + b"It\x92s"}), f"{MORE}\n", "(b.txt)"),
     "android.txt": (make.android(), CHAT, "a WhatsApp chat: 3 messages from Zoé and Tom Reed"),
     "iphone.zip": (make.zipped({"_chat.txt": make.iphone(), "menu.pdf": make.pdf(PAGES)}), CHAT, "(menu.pdf)"),
     "result.json": (json.dumps(make.telegram()), CHAT, "a Telegram chat"),

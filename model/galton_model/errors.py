@@ -22,6 +22,14 @@ class Mistake(Exception):
         return "".join(spell_field(part) if isinstance(part, Field) else str(part) for part in self.args)
 
 
+class Unreadable(Mistake):
+    """A document that gives no text. In a folder it is passed over, and `why` says so in a word or two."""
+
+    def __init__(self, message: str, why: str = "not text") -> None:
+        super().__init__(message)
+        self.why = why
+
+
 def require_range(name: str, value: float, least: float, most: float) -> None:
     """Refuse a value outside `least..most`, or one that is not a number."""
     if not isinstance(value, SupportsFloat):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from galton_model.errors import Unreadable
 from galton_model.text.cleaning import clean
 from galton_model.text.folders import attachments, files_in, is_hidden
 from galton_model.text.readers import ARCHIVE, PLAIN, Reader, reader_for
 from galton_model.text.readers.content import Content, Table
-from galton_model.text.source import Source, Unreadable, reporting_damage, require_size
+from galton_model.text.source import Source, reporting_damage, require_size
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from galton_model.errors import Mistake
+from galton_model.errors import Unreadable
 from galton_model.text.cleaning import OVERSTRUCK, TERMINAL_SEQUENCES
 
 SAMPLE_BYTES = 2**16  # from the start of a file, which tell whether it is text
@@ -16,12 +16,13 @@ SAMPLE_BYTES = 2**16  # from the start of a file, which tell whether it is text
 @contextmanager
 def decoded(data: bytes, file: Path) -> Iterator[io.TextIOBase]:
     if (encoding := encoding_of(data)) is None:
-        raise Mistake(f"{file} isn't plain text. Save it as .txt and try again.")
+        raise Unreadable(f"{file} isn't plain text. Save it as .txt and try again.")
     try:
         yield io.TextIOWrapper(io.BytesIO(data), encoding)
     except UnicodeError as error:
         line = data.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
-        raise Mistake(f"Line {line:,} of {file} has a byte that isn't {encoding.upper()}. Mend it there.") from error
+        message = f"Line {line:,} of {file} has a byte that isn't {encoding.upper()}. Mend it there."
+        raise Unreadable(message, "damaged") from error
 
 
 def encoding_of(data: bytes) -> str | None:

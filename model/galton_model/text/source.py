@@ -10,19 +10,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import IO
 
-from galton_model.errors import PARSE_ERRORS, Mistake
+from galton_model.errors import PARSE_ERRORS, Mistake, Unreadable
 from galton_model.text.cleaning import clean_stream, tidy
 from galton_model.text.decoding import SAMPLE_BYTES, decoded, encoding_of
 
 MOST_BYTES = 200 * 2**20
-
-
-class Unreadable(Mistake):
-    """A document that gives no text. In a folder it is passed over, and `why` says so in a word or two."""
-
-    def __init__(self, message: str, why: str = "not text") -> None:
-        super().__init__(message)
-        self.why = why
 
 
 def locked(file: Path) -> Unreadable:

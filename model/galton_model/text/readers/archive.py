@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from galton_model.text.source import Source, Unreadable
+from galton_model.errors import Unreadable
+from galton_model.text.source import Source
 
 _OF_DOCUMENTS = {"[Content_Types].xml", "mimetype", "Index/Document.iwa"}  # Office, OpenDocument and Pages
 

@@ -9,9 +9,10 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
+from galton_model.errors import Unreadable
 from galton_model.text.readers.gutenberg import without_licence
 from galton_model.text.readers.paragraphs import first_word, is_verse, unwrapped
-from galton_model.text.source import Source, Unreadable, damaged, locked, require_size
+from galton_model.text.source import Source, damaged, locked, require_size
 
 HYPHEN = "\ufffe"  # pdfium's sign for a hyphen at the end of a line
 NEIGHBOURS = 12  # lines on each side, which show where a column's margin is

@@ -8,13 +8,16 @@ from contextlib import suppress
 from itertools import islice
 from statistics import median
 
+from galton_model.errors import Unreadable
 from galton_model.text.readers.content import SAMPLE_ROWS, Table, one_line
-from galton_model.text.source import MOST_BYTES, Source, Unreadable
+from galton_model.text.source import MOST_BYTES, Source
 
 _HEADING = re.compile(
     r"(?i)(?:\w+[ _])?(?:id|date|time|name|title|text|body|content|message|comment|review|tweet|post|note|entry|line"
     r"|sentence|quote|description|label|author|source|target|question|answer|word)s?"
 )
+
+_CLAUSES = re.compile(r"(?m)^[^,\n]*\w [^,\n]+(?:, [^,\n]+)+[.!?…]$")
 
 
 def recognises(source: Source) -> bool:
@@ -26,7 +29,7 @@ def read(source: Source) -> Table:
     usual_limit = csv.field_size_limit(MOST_BYTES)
     try:
         delimiter = max("\t;,|", key=lambda delimiter: _shape(text, delimiter))
-        agreement, width = _shape(text, delimiter)
+        agreement, width = (0.0, 1) if delimiter == "," and _is_prose(text) else _shape(text, delimiter)
         rows = _rows(source, text, delimiter if agreement else "\0")
     finally:
         csv.field_size_limit(usual_limit)
@@ -44,6 +47,12 @@ def read(source: Source) -> Table:
             cells = [f"{delimiter} ".join(filter(None, row[at:])) for row in rows]
         columns[f"{name} {at + 1}".strip() if not name or name in columns else name] = cells
     return Table(source.path, columns)
+
+
+def _is_prose(text: str) -> bool:
+    """Whether its commas are those of sentences, one to a line, which nobody has quoted."""
+    lines = [line for line in text[: 2**16].split("\n")[:SAMPLE_ROWS] if "," in line]
+    return sum(bool(_CLAUSES.match(line[:2000])) for line in lines) > 0.8 * len(lines) > 0
 
 
 def _shape(text: str, delimiter: str) -> tuple[float, int]:

@@ -3,9 +3,10 @@
 import re
 from xml.etree.ElementTree import XMLParser
 
+from galton_model.errors import Unreadable
 from galton_model.text.readers.archive import is_zip, names_in
 from galton_model.text.readers.paragraphs import spaced
-from galton_model.text.source import Source, Unreadable, damaged, locked
+from galton_model.text.source import Source, damaged, locked
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of an old .doc, and of an encrypted .docx
