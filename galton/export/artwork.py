@@ -13,7 +13,7 @@ from galton.draw import fonts
 from galton.draw.theme import theme_of
 from galton.export.colours import base_entries
 from galton.export.design import Design
-from galton.export.language import COUNTED, NOTICE, counted_model
+from galton.export.language import COUNTED, NOTICE, counted_model, options_for
 from galton.export.privacy import round_length
 from galton.export.sizes import parse_size
 from galton.export.styles import style_of
@@ -158,14 +158,14 @@ def plan(
     length = min(length or kind.longest, stated) if words else length or kind.length
     if kind.key and words:  # so that it doesn't end within a word
         length = len(opening(words, length))
-    if model.fingerprint == COUNTED:
-        if kind.every_mode:
-            raise Mistake("The modes need a GPT that knows this script. Train one on it first: galton train FILE")
-        options = replace(options, mode="pairs" if options.mode == "gpt" else options.mode)
+    if model.fingerprint == COUNTED and kind.every_mode:
+        raise Mistake("The modes need a GPT that knows this script. Train one on it first: galton train FILE")
+    if not (kind.readable or with_words or is_public(model, options)):  # a bin's characters tell which the text has
+        options = replace(options, scales=())
     return Artwork(
         design,
         length,
-        replace(options, words=words[:length]),
+        replace(options_for(model, options), words=words[:length]),
         base_entries(design),
         model=model.fingerprint,
         model_name=model_store.bundled_name(model.fingerprint) or tidy(model.name) * with_words,
@@ -229,8 +229,8 @@ def _checked(fields: dict[str, Any]) -> Artwork:
         raise ValueError(error) from error
     options = artwork.options
     texts = design.size, design.font, design.theme, artwork.model, artwork.model_name, artwork.seal
-    whole = all(type(number) is int for number in (artwork.format, artwork.length, options.seed, options.top_k))
+    whole = all(type(number) is int for number in (artwork.format, artwork.length))
     tidied = all(tidy(text) == text for text in (*texts, options.words))
-    if not (whole and tidied and isinstance(options.prompt, str) and {*artwork.withheld} <= {"prompt", "words"}):
+    if not (whole and tidied and {*artwork.withheld} <= {"prompt", "words"}):
         raise ValueError("not an artwork")
     return artwork

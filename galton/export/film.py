@@ -20,7 +20,7 @@ from galton.export.colours import theme_for
 from galton.export.design import Design
 from galton.export.film_layout import CAPTION_SIZE, SHORT_SIDE, FilmLayout
 from galton.export.film_text import BalancedLayout, FilmText
-from galton.export.language import COUNTED, NOTICE
+from galton.export.language import COUNTED, NOTICE, options_for
 from galton.export.sizes import parse_size
 from galton.export.styles import style_of
 from galton.scene.chimes import SoundEvents
@@ -60,8 +60,7 @@ def style_for(words: str) -> str:
 
 def film_writer(model: Model, options: Options) -> Writer:
     model.require_task("next")
-    counted = model.fingerprint == COUNTED and options.mode == "gpt"  # it has no GPT
-    (writer := writer_for(model, replace(options, mode="pairs") if counted else options)).require_readable_words()
+    (writer := writer_for(model, options_for(model, options))).require_readable_words()
     return writer
 
 

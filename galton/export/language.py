@@ -1,8 +1,11 @@
 """Which model reads a text, when the user names none."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from galton import model_store
+from galton.writing.options import Options
 from galton.writing.writer import can_read
 from galton_model.card import Card
 from galton_model.model import Model
@@ -29,6 +32,11 @@ def model_for(text: str) -> Model:
     return (
         able[0] if len(able) == 1 or not middle.strip() else min(able, key=lambda model: relative_loss(model, middle))
     )
+
+
+def options_for(model: Model, options: Options) -> Options:
+    """A counted model has no GPT, so its pairs stand in."""
+    return replace(options, mode="pairs") if model.fingerprint == COUNTED and options.mode == "gpt" else options
 
 
 def counted_model(text: str) -> Model:

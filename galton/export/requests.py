@@ -62,7 +62,8 @@ class PrintRequest(Request):
         old, design, options = self.reopened, self.design, _cleaned(self.options)
         length = self.longest if self.longest and len(options.words) > self.longest else None
         new = plan(model, options, design, length, self.with_words)
-        if old and (old.model, old.options, old.design.style) == (new.model, self.options, design.style):
+        same = old and (old.model, old.options, old.design.style) == (new.model, self.options, design.style)
+        if old and same and old.options.scales == new.options.scales:
             return replace(old.redesigned(design), with_words=new.with_words, model_name=new.model_name)
         return new
 
