@@ -87,7 +87,7 @@ def test_markup_and_control_characters_leave_the_svg_valid(cli):
     )
 
 
-@pytest.mark.parametrize("suffix", ["png", "svg"])
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
 def test_a_poster_is_drawn_again_exactly(cli, suffix):
     Path("mine.toml").write_text('background = "#203040"', encoding="utf-8")
     cli(f"render {SMALL} --length 70 --temperature 1.1 --theme mine.toml -o first.{suffix}")
@@ -131,6 +131,12 @@ def test_the_picture_of_a_short_private_text_follows_from_its_seal_alone(model, 
     resealed = replace(other, artwork=replace(other.artwork, seal=note.artwork.seal, model_name=""))
     assert marks(note) == marks(resealed) != marks(other)
     assert note.artwork.length == other.artwork.length == 200
+
+
+@pytest.mark.parametrize("text", ["", SECRET])
+def test_a_private_poster_doesnt_list_the_characters_of_a_dragged_bin(model, text):
+    poster = galton.poster(model, text=text or None, length=50, scales=(("q", 2.0),))
+    assert json.loads(poster.artwork.to_json())["options"]["scales"] == []
 
 
 def test_the_picture_of_a_long_private_text_shows_only_where_it_is_surprising(model, prose):

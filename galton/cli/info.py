@@ -23,7 +23,8 @@ def info(
     if model is None:
         _list(json)
         return
-    facts = _poster_facts(Path(model)) if model.lower().endswith((".png", ".svg")) else _facts(model_store.find(model))
+    is_poster = model.lower().endswith((".png", ".svg", ".pdf"))
+    facts = _poster_facts(Path(model)) if is_poster else _facts(model_store.find(model))
     if json:
         output.record(**facts)
         return
