@@ -72,6 +72,15 @@ def test_in_a_terminal_the_board_runs_until_q_and_leaves_it_as_it_was():
     assert (process.returncode, termios.tcgetattr(theirs)) == (0, before)
 
 
+def test_without_a_console_a_crash_is_logged_and_shown(home):
+    script = (
+        "import sys, pygame; from galton.cli import main, info; sys.stderr = info._list = None;"
+        "pygame.display.message_box = print; sys.argv[1:] = ['info']; main()"
+    )
+    assert "faults.log" in galton_process("-c", script).stdout
+    assert "TypeError" in (home / "faults.log").read_text(encoding="utf-8")
+
+
 def test_play_reports_its_frames_and_saves_a_screenshot(cli, refused):
     (record,) = cli("--json --seconds 0.3 --size 900x600 --screenshot shot.png").records
     assert {"text", "frames", "first_frame_seconds", "frame_ms_median", "frame_ms_p99", "beads"} <= record.keys()

@@ -55,11 +55,12 @@ def run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         output.trouble(f"{error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")
         return 2
-    except (MemoryError, RuntimeError) as error:
-        if not is_out_of_memory(error):
-            raise
-        output.trouble(OUT_OF_MEMORY)
-        return 1
     except OSError as error:
         output.trouble(f"{error}")
+        return 1
+    except Exception as error:
+        if not is_out_of_memory(error):
+            output.fault(error)
+            raise
+        output.trouble(OUT_OF_MEMORY)
         return 1

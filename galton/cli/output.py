@@ -33,6 +33,13 @@ def log_faults() -> None:
         )
 
 
+def fault(error: Exception) -> None:
+    """Without a console, Python's own report of a crash would go nowhere."""
+    if sys.stderr is None:
+        logging.getLogger(__name__).critical("Galton stopped", exc_info=error)
+        trouble(f"Galton stopped through a fault of its own. The details are in {model_store.home() / 'faults.log'}")
+
+
 def result(text: str) -> None:
     print(tidy(text), flush=True)
 
