@@ -107,6 +107,13 @@ def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_anothe
     assert window.state.active.name == "diary"
 
 
+def test_the_studio_takes_the_users_model_in_the_place_of_a_recording(open_window):
+    window = open_window()
+    go_to(window, "Tokens")
+    window.key("ctrl+s")
+    assert window.ui.panel.draft.model is window.state.own.active.model
+
+
 def test_a_clicker_turns_the_tour(open_window):
     window = open_window()
     window.key("ctrl+t", "page down", "page down", "page up")

@@ -10,6 +10,7 @@ from pygame import Event, FRect
 
 from galton import model_store
 from galton.app.panels.chooser import Chooser
+from galton.app.session import Session
 from galton.app.studio.clip_view import ClipView
 from galton.app.studio.design_controls import DesignControls
 from galton.app.studio.draft import Draft
@@ -28,6 +29,7 @@ from galton.scene.page import TYPED
 from galton.ui.controls import Control
 from galton.ui.keyboard import name_of
 from galton.writing.options import Options
+from galton.writing.recording import Recording
 from galton_model.card import SUFFIX
 from galton_model.errors import Mistake
 
@@ -43,7 +45,7 @@ class StudioPanel(Panel):
     side, hint = "whole", ""
 
     def __init__(self, ui: UiState) -> None:
-        self.draft = Draft(ui.state.active.model, _board_options(ui), sound=bool(ui.state.speaker))
+        self.draft = Draft(_session(ui).active.model, _board_options(ui), sound=bool(ui.state.speaker))
         self.print, self.clip, self.thumbnails = PrintView(), ClipView(), Thumbnails()
         self.words = WordsColumn(self.draft, partial(self._ask, ui))
         self.controls = DesignControls(ui.widgets, self.draft, partial(self._ask, ui))
@@ -164,7 +166,7 @@ class StudioPanel(Panel):
     def _follow_board(self, ui: UiState) -> None:
         if (options := _board_options(ui)) != self._board:
             self.draft.options = self._board = options
-        self.draft.model = ui.state.active.model
+        self.draft.model = _session(ui).active.model
 
     def _draw_tabs(self, ui: UiState, row: FRect) -> None:
         canvas, theme, tabs = ui.widgets.canvas, ui.widgets.canvas.theme, self._tabs
@@ -266,9 +268,15 @@ def make_card(ui: UiState, text: str) -> None:
     draft.is_clip = False
 
 
+def _session(ui: UiState) -> Session:
+    """The one on show, unless that replays a recording, which can write nothing else."""
+    return ui.state.own if isinstance(ui.state.active.model, Recording) else ui.state.session
+
+
 def _board_options(ui: UiState) -> Options:
-    """The gibberish of the opening is nobody's choice."""
-    return replace(ui.state.player.options, mode="gpt" if ui.state.opening else ui.state.player.mode)
+    """The opening starts in `random`, but the user didn't choose that."""
+    player = _session(ui).player
+    return replace(player.options, mode="gpt" if ui.state.opening else player.mode)
 
 
 def _bar_of(column: FRect) -> FRect:
