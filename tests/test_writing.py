@@ -106,6 +106,8 @@ def test_the_bundled_models_write_real_words_and_whole_names(cli, prose):
         ({"length": "ROMEO:"}, "prompt="),
         ({"temperature": "0.5"}, "^temperature must be a number"),
         ({"top_k": -1}, "^top_k must be from"),
+        ({"top_k": 2.5}, "^top_k must be a whole number"),
+        ({"prompt": None}, "^prompt must be a string"),
         ({"temp": 1}, "temperature, top_k.*'temp'"),
     ],
 )
@@ -121,6 +123,10 @@ def test_each_text_stops_before_the_stop(cli, model_file):
     for long, short in zip(whole.records, cut.records, strict=True):
         assert short["text"] == long["text"].partition("he")[0] != long["text"]
         assert len(short["probabilities"]) == len(short["text"])
+
+
+def test_an_item_that_has_stopped_still_ends_at_the_length(cli):
+    assert cli("generate -m names --stop a --prompt M --temperature 0 --length 9 --count 1 --ban", "\n").out == "M\n"
 
 
 def test_unlike_passes_over_the_items_of_a_list(cli, refused, tmp_path):

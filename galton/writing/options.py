@@ -40,8 +40,13 @@ class Options:
         require_choice(Field("bins"), self.bins, KINDS)
         for name, limits in _LIMITS.items():
             require_range(Field(name), getattr(self, name), *limits)
-        if not isinstance(self.ban, str):
-            raise Mistake(Field("ban"), f' must be a string of characters, such as "e", not {self.ban!r:.40}.')
+        for name in ("seed", "top_k"):
+            if (number := getattr(self, name)) != int(number):
+                raise Mistake(Field(name), f" must be a whole number, not {number}.")
+            object.__setattr__(self, name, int(number))
+        for name in ("prompt", "ban"):
+            if not isinstance(text := getattr(self, name), str):
+                raise Mistake(Field(name), f" must be a string, not {text!r:.40}.")
         object.__setattr__(self, "scales", tuple(dict(self.scales).items()))  # JSON gives lists, which can't be hashed
         object.__setattr__(self, "heads_off", tuple((int(layer), int(head)) for layer, head in self.heads_off))
         for _, scale in self.scales:

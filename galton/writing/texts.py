@@ -80,8 +80,8 @@ def _items(writer: Writer, longest: int, stop: str) -> Iterator[Text]:
     place = writer.start()
     while True:
         item = Text(place.seed)
-        for drop in writer.drops(place):
-            if drop.character == "\n" or len(item.characters) == longest:
+        for written, drop in enumerate(writer.drops(place)):
+            if drop.character == "\n" or written == longest:
                 place = writer.after(drop.place, "\n")
                 break
             item.add(drop, stop)
