@@ -134,7 +134,7 @@ class PageColumn:
         self._dragging &= controls.held is not None
         writer, path = player.writer, state.active.path
         own = path and path.parent != model_store.ASSETS / "models"  # no bundled model is a chat
-        self.speakers = (self._speakers.get(path, partial(speakers, writer)) if own else None) or ()
+        self.speakers = (self._speakers.get((state.active.id, path), partial(speakers, writer)) if own else None) or ()
         self._update_words(ui)
         if player.seconds_to_resume and player.page.text != self.view.layout.text:  # the user has changed it
             self.view.following = True
