@@ -64,7 +64,7 @@ def load(model: str | Path | Model = DEFAULT, report: hub.Report = lambda done, 
     return Model.load(find(model))
 
 
-def load_own_kind(model: str | Path | Model) -> Model:
+def load_checkpoint(model: str | Path | Model) -> Model:
     """As `load`, for work on the weights. A token model is refused before it is downloaded."""
     (loaded := model if isinstance(model, Model) else Model.load(find(model))).require_weights()
     return loaded

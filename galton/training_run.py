@@ -40,7 +40,7 @@ def begin(text: str, options: TrainOptions, start: str | Path | Model | None = N
         return Training(text, options)
     if not start:
         return Training(text, options, bases=[*map(model_store.load_bundled, model_store.BASES)])
-    model = model_store.load_own_kind(start)
+    model = model_store.load_checkpoint(start)
     is_base = model_store.bundled_name(model.file_fingerprint) in (*model_store.BASES, model_store.BASELINE)
     return Training(text, options, model, [model] if is_base else [])
 
@@ -53,7 +53,7 @@ def sample(training: Training, model: Model, length: int = 80) -> str:
     """A line of the model's work. The coins and the prompt are always the same, so that only learning changes it."""
     dataset, presenter = training.plan.dataset, presenter_of(model)
     first = (dataset.held_out if len(dataset.held_out) else dataset.training)[:1]
-    prompt = presenter.exercise(*training.task.as_text(first, dataset.alphabet, length))
+    prompt = presenter.sample_prompt(*training.task.as_text(first, dataset.alphabet, length))
     writer = presenter(model, Options(seed=1, prompt=prompt, temperature=Options.temperature * presenter.endless))
     return tidy(writer.one_line(list(islice(writer.drops(writer.start()), length))))
 

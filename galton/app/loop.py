@@ -27,9 +27,9 @@ def run(window: Window, seconds: float | None = None) -> Timings:
     """Until the window is closed, or for so many seconds."""
     state, timings = window.ui.state, Timings()
     window.frame(0)
-    timings.first_frame = last = due = stirred = time.perf_counter()
+    timings.first_frame = last = due = last_activity = time.perf_counter()
     while not window.ui.closing and (seconds is None or last - timings.first_frame < seconds):
-        if window.hidden or last - stirred > SETTLING:
+        if window.hidden or last - last_activity > SETTLING:
             event = pygame.event.wait(250)
             if event.type == pygame.NOEVENT and not window.ui.training.busy:
                 last = time.perf_counter()
@@ -40,7 +40,7 @@ def run(window: Window, seconds: float | None = None) -> Timings:
         now = time.perf_counter()
         window.events += pygame.event.get()
         if window.busy or window.events:
-            stirred = now
+            last_activity = now
         window.frame(min(now - last, LONGEST_STEP))
         last = now
         if timings.first_gpt is None and state.scene.focus and state.scene.focus.place.mode == "gpt":

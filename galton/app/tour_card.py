@@ -41,10 +41,10 @@ def draw(ui: UiState, number: int) -> None:
         action.width = canvas.measure(step.button) + 36
         widgets.add(Control("do it", action, partial(tour.ACTIONS[step.action], ui)), theme.surprise)
         canvas.text(step.button, action.left + 18, action.centery, theme.background)
-    _draw_way(ui, number, box)
+    _draw_navigation(ui, number, box)
 
 
-def _draw_way(ui: UiState, number: int, box: FRect) -> None:
+def _draw_navigation(ui: UiState, number: int, box: FRect) -> None:
     widgets, canvas, theme, path = ui.widgets, ui.widgets.canvas, ui.widgets.canvas.theme, tour.path(ui)
     row, here = take(box, 32, 10), sum(other < number for other in path)
     widgets.button(take_left(row, 34), "‹", partial(tour.turn, ui, -1), name="back")

@@ -15,7 +15,7 @@ from galton_model.training.dataset import require_enough
 from galton_model.training.options import TrainOptions
 
 FIRST_SNAPSHOT, RAREST_SNAPSHOT = 0.25, 3.0  # seconds between sets of weights
-WATCHING = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
+FRESH_START_SECONDS = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
 PREVIEW = 300  # characters of the text that are sent to the window
 LONGEST_AT_HAND = 2_000_000  # characters
 POINTS = 200  # of the training curve
@@ -58,7 +58,7 @@ def train(request: TrainingRequest, context: Context) -> Saved:
     reading = Reading(clean(given)) if isinstance(given, str) else read_files(given, request.reading)
     context.update(replace(reading, text=reading.text[:PREVIEW], read=(), skipped=()))
     require_enough(reading.text)
-    check_writable(output := model_store.place_for(request.title), replace=True)  # the name is free, but not the folder
+    check_writable(output := model_store.place_for(request.title), replace=True)  # only the folder can be at fault
 
     import torch  # only now, so that a bad file is refused at once
 
@@ -83,7 +83,7 @@ def train(request: TrainingRequest, context: Context) -> Saved:
     sent = plotted = 0.0
     for progress in checkpointer.run(context.cancelled):
         if request.start == model_store.SCRATCH:
-            time.sleep(max(0.0, progress.share * WATCHING - progress.seconds))
+            time.sleep(max(0.0, progress.share * FRESH_START_SECONDS - progress.seconds))
         if progress.held_out or progress.share - plotted > 1 / POINTS:
             context.update(Point(plotted := progress.share, progress.loss, progress.held_out))
         if progress.seconds - sent > min(RAREST_SNAPSHOT, FIRST_SNAPSHOT + progress.seconds / 4) or progress.share == 1:

@@ -33,7 +33,7 @@ def evaluate(
 ) -> None:
     """Measure how surprised a model is by a text."""
     options = Options(**shared.writing_options(context.params))
-    loaded = model_store.load_own_kind(model or model_store.DEFAULT)
+    loaded = model_store.load_checkpoint(model or model_store.DEFAULT)
     card, task = loaded.card, loaded.card.task
     if window and not task.writes_freely:
         raise Mistake("--window applies only to a GPT.")

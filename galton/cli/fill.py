@@ -65,7 +65,7 @@ def translate(
 
 
 def _writer(context: Context, task: str) -> Writer:
-    (model := model_store.load_own_kind(context.params["model"])).require_task(task)
+    (model := model_store.load_checkpoint(context.params["model"])).require_task(task)
     return writer_for(model, Options(**shared.writing_options(context.params), prompt=context.params["line"]))
 
 

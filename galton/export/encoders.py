@@ -17,7 +17,7 @@ from galton.scene.chimes import SAMPLE_RATE, Chime, samples
 BT709, SRGB, LIMITED_RANGE = 1, 13, 1  # FFmpeg's numbers. sRGB has BT.709's primaries, and its own transfer curve
 INDEX_BYTES, INDEX_BYTES_A_SECOND = 4096, 1600  # at most, with sound
 QUEUED_FRAMES = 3
-SLIGHT = 29  # of 255
+COLOUR_TOLERANCE = 29  # of 255
 LOOP_FRAMES = 12  # a GIF dissolves into its first frame over so many, so that it goes round without a jump
 
 
@@ -144,7 +144,7 @@ class Gif(Encoder):
         nearest = [((colours**2).sum(1) - 2 * plane @ colours.T).argmin(1) for plane in cube]
         self._nearest = np.concatenate(nearest).astype(np.uint8)
         # A pixel keeps its colour through slight changes, which would otherwise be most of the file.
-        self._alike = np.abs(colours[:, None] - colours).max(-1) < SLIGHT
+        self._alike = np.abs(colours[:, None] - colours).max(-1) < COLOUR_TOLERANCE
         self._alike[:, 0] = self._alike[0, :] = False  # but the background stays clean
         self._shown = np.zeros(pixels[::-1], np.uint8)
         self._first: pygame.Surface | None = None

@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 2_000_000
 KEPT_POSTERS = 10
-PATIENCE = 0.3  # seconds. A quicker poster is finished even if it is overtaken, so that typing shows something
+CANCEL_AFTER_SECONDS = (
+    0.3  # seconds. A quicker poster is finished even if it is overtaken, so that typing shows something
+)
 SQUARE = 12  # pixels
 
 
@@ -133,7 +135,7 @@ def _poster(artwork: Artwork, model: Model, context: Context) -> "Poster":
 
     def report(share: float) -> None:
         context.progress(share)
-        if context.share == share and time.monotonic() - began > PATIENCE and context.cancelled():
+        if context.share == share and time.monotonic() - began > CANCEL_AFTER_SECONDS and context.cancelled():
             raise Mistake("It was no longer wanted.")
 
     key = artwork.subject

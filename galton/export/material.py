@@ -22,7 +22,7 @@ class Material:
     with_words: bool = False  # whether a style that can do without the words should set them
 
 
-def let_fall(writer: Writer, length: int, report: Report) -> Material:
+def gather_drops(writer: Writer, length: int, report: Report) -> Material:
     def counted() -> Iterator[Drop]:
         for number, drop in enumerate(islice(writer.drops(writer.start()), length)):
             report(number / length)

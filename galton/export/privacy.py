@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from galton import model_store
-from galton.export.material import Material, let_fall
+from galton.export.material import Material, gather_drops
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model.text.counts import Floats
@@ -41,5 +41,5 @@ def stand_in(seal: str, length: int, levels: tuple[int, ...], options: Options) 
     """Of `options`, only those that the poster's file shows anyway are used."""
     mode = "pairs" if options.mode == "gpt" else options.mode  # its balls look the same, and are far quicker
     drawn = replace(options, mode=mode, prompt="", words="", seed=int(seal, 16) & LARGEST_SEED)
-    (drops,) = let_fall(Writer(model_store.load_bundled(STAND_IN_MODEL), drawn), length, lambda share: None).drops
+    (drops,) = gather_drops(Writer(model_store.load_bundled(STAND_IN_MODEL), drawn), length, lambda share: None).drops
     return Material(drops.text, options.seed, [replace(drops, profile=tuple(level / (LEVELS - 1) for level in levels))])

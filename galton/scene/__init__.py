@@ -1,1 +1,1 @@
-"""What is happening on the board and the page. It advances by `dt`, and knows no clock, no input and no pixels."""
+"""What is happening on the board and the page. It advances by `dt`, and knows no input and no pixels."""

@@ -117,7 +117,7 @@ class Playback:
 
     def advance(self, dt: float) -> None:
         scene, page = self.scene, self.scene.page
-        self._restock()
+        self._prefetch()
         left = self._left_to_launch
         scene.pace, scene.paused = self._pace(left) if left else self._last_pace(), bool(self.script.count and not left)
         scene.advance(dt)
@@ -150,7 +150,7 @@ class Playback:
         characters = min(left, math.ceil(self.script.count / self.script.seconds / MOST_WAVES))
         return replace(pace, interval=min(interval * characters, pace.fall), characters=characters)
 
-    def _restock(self) -> None:
+    def _prefetch(self) -> None:
         page = self.scene.page
         if self._stocked < self.script.count and len(page.drops) - page.launched < RESTOCK:
             drops = [*islice(self._writer.drops(page.place), min(RESTOCK, self.script.count - self._stocked))]

@@ -86,7 +86,7 @@ class Player:
         self.seconds_to_resume = max(0.0, self.seconds_to_resume - dt)
         self.scene.paused, self._held = self.stopped or self.seconds_to_resume > 0 or self._held, False
         self.scene.scales = self.writer.scales
-        self._restock(dt)
+        self._prefetch(dt)
         before = self.page.caret
         self.scene.advance(dt)
         if self.training_text:
@@ -309,7 +309,7 @@ class Player:
     def _extend(self, drops: list[Drop]) -> None:
         self.page.extend(drops, self.writer.following(drops[-1]))
 
-    def _restock(self, dt: float) -> None:
+    def _prefetch(self, dt: float) -> None:
         if self._asked and self._asked.done():
             asked, self._asked = self._asked, None
             if not self._stale:

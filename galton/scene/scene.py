@@ -143,7 +143,7 @@ class Scene:
         return True
 
     def _usual_weight(self, waiting: Drop) -> float:
-        """Of the latest choices in its mode. A GPT's first is far more open than most, so a few typical ones count."""
+        """The mean over its mode's latest drops. A GPT's first entropy is an outlier, so six of 2 bits are added."""
         recent = self.page.drops[max(0, self.page.launched - RECENT) : self.page.launched]
         bits = [drop.choice for drop in recent if drop.place.mode == waiting.place.mode]
         return float(np.mean([*map(weight, bits + [2.0] * 6 * (waiting.place.mode == "gpt"))]))

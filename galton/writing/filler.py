@@ -24,13 +24,13 @@ class Filler(LineWriter):
     slow, picture_length = True, 0
 
     @classmethod
-    def exercise(cls, text: str) -> str:
+    def sample_prompt(cls, text: str) -> str:
         return _with_blanks(text, [slot for slot in range(3, len(text), 7) if not text[slot].isspace()])
 
     @classmethod
     def first_prompt(cls, written: str) -> str:
         line = " ".join(written[-MOST_CARRIED:].split()[1:-1])
-        return cls.exercise(line) if len(line) >= FEWEST_CARRIED else cls.example
+        return cls.sample_prompt(line) if len(line) >= FEWEST_CARRIED else cls.example
 
     @staticmethod
     def heading(place: Place) -> str:

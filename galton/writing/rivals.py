@@ -38,7 +38,7 @@ def rivals_at(writer: Writer, text: str, places: list[int], effort: int) -> Iter
 
 
 def _by_places(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Rival]]:
-    """A token model has a tree of its own, behind its places."""
+    """A token model keeps its own KV cache, so the search goes through `probs_at`."""
     writer = writer.with_options(temperature=1, top_k=0, top_p=1, ban="", scales=())
     prompt, characters, nodes = writer.start().prompt, writer.bins.characters, list[Place]()
 

@@ -17,7 +17,7 @@ class Translator(LineWriter):
     picture_length = 5
 
     @classmethod
-    def exercise(cls, text: str) -> str:
+    def sample_prompt(cls, text: str) -> str:
         return text.partition("\t")[0]
 
     @staticmethod

@@ -69,7 +69,7 @@ class Writer:
     # How the task is shown
 
     @classmethod
-    def exercise(cls, text: str) -> str:
+    def sample_prompt(cls, text: str) -> str:
         """A prompt that sets it to work on an excerpt of the kind of text that it learned."""
         return ""
 

@@ -81,7 +81,7 @@ class Activations:
 
 @dataclass(frozen=True, eq=False)
 class TrainingStep:
-    """One step of the optimiser, on a copy of the model. `training/one_step.py` takes it."""
+    """One step of the optimiser, on a copy of the model. `training.step.demonstrate` takes it."""
 
     inputs: list[str]
     targets: list[list[str]]  # empty where there is none

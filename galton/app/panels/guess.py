@@ -49,7 +49,7 @@ class GuessPanel(Panel):
         passage = take(box, box.height - ROW * len(hits) - 132, 8)
         widgets.controls.all.append(Control("guess", passage, key=partial(self._key, ui), types=True))
         self._draw_passage(ui, passage, game)
-        canvas.text(_call(game), box.left, take(box, 24, 8).centery, theme.surprise, 15)
+        canvas.text(_status_line(game), box.left, take(box, 24, 8).centery, theme.surprise, 15)
         for name, guesses in game.all_guesses().items():
             row, own = take(box, ROW, 0), name in game.guesses
             canvas.text(name, row.left, row.centery, theme.ink if own else theme.muted)
@@ -123,7 +123,7 @@ class GuessPanel(Panel):
         return False
 
 
-def _call(game: Game) -> str:
+def _status_line(game: Game) -> str:
     if game.turn:
         verdict = "".join("Right! " if hit else "No. " for hit in game.hits()[game.turn][-1:])
         return f"{verdict}What comes next?" if len(game.guesses) == 1 else f"{game.turn}, what comes next?"

@@ -54,7 +54,7 @@ class Draft:
         return self.model, self.writing
 
     def update(self) -> None:
-        """Consent ends with what it was given for, and doesn't come back with it."""
+        """Withdraw consent when the model or the text changes, even if it later changes back."""
         self._consent = self._consent if self.with_words else None
 
     def toggle_consent(self) -> None:

@@ -14,7 +14,7 @@ from galton.draw.boxes import split, take
 from galton.draw.canvas import CENTRE, SMALL, Canvas
 from galton.export.design import CHOICES
 from galton.export.jobs import PrintPreview, preview_print
-from galton.export.material import let_fall
+from galton.export.material import gather_drops
 from galton.export.requests import PrintRequest
 from galton.export.styles import STYLES
 from galton.ui.controls import Control
@@ -94,7 +94,7 @@ def _picture_room(cell: FRect, *, named: bool) -> FRect:
 
 def _is_slow(slot: str | int) -> bool:
     """Styles that need more of the model than one ball for each character are drawn last, with the variations."""
-    return not isinstance(slot, str) or STYLES[slot].gather is not let_fall
+    return not isinstance(slot, str) or STYLES[slot].gather is not gather_drops
 
 
 def _varied(request: PrintRequest, slot: str | int) -> PrintRequest:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pygame import FRect
 
 from galton.export import Report
-from galton.export.material import Material, let_fall
+from galton.export.material import Material, gather_drops
 from galton.export.styles import card, exposure, meadow, multiples, tapestry, threads, tree, wreath
 from galton.export.vector_canvas import VectorCanvas
 from galton.writing.writer import Writer
@@ -23,7 +23,7 @@ class Style:
     legend: str = ""  # follows "900 characters, " in the small print
     key: str = ""  # how to read a style that is made of the words. Choosing one is consent to show them
     whole: bool = False  # every word is set, so the file may as well carry them
-    gather: Callable[[Writer, int, Report], Material] = let_fall  # given the number of characters
+    gather: Callable[[Writer, int, Report], Material] = gather_drops  # given the number of characters
     every_mode: bool = False
     theme: str = "night"  # unless another is chosen
     title_size: float = 25

@@ -81,10 +81,10 @@ def _stems(canvas: VectorCanvas, box: FRect, drops: DropArrays) -> None:
     """Each leans towards its ball's bin, and has that bin's colour. A space leaves a gap."""
     shown = np.array([not character.isspace() for character in drops.text])
     pitch = min(0.94 * box.width / len(drops), 22)
-    hues, vigour = (drops.landed / (len(drops.bins) - 1))[shown], np.minimum(1, drops.surprise[shown] / 11) ** 0.7
+    hues, rarity = (drops.landed / (len(drops.bins) - 1))[shown], np.minimum(1, drops.surprise[shown] / 11) ** 0.7
     roots = box.centerx + pitch * (np.flatnonzero(shown) - (len(drops) - 1) / 2) + 1j * box.bottom
-    heights, weight = (box.height - 6) * (0.1 + 0.9 * vigour), np.clip(pitch / 7, 0.55, 1.5)
+    heights, weight = (box.height - 6) * (0.1 + 0.9 * rarity), np.clip(pitch / 7, 0.55, 1.5)
     tips = roots + heights * (0.36 * (hues - 0.5) - 1j)
     stems = curves(np.column_stack([roots, roots - 0.6j * heights, tips]))
     canvas.stroke(stems, hues, canvas.nib if canvas.design.pens else weight)
-    canvas.dots(tips, weight * (1.1 + 2.6 * vigour), hues)
+    canvas.dots(tips, weight * (1.1 + 2.6 * rarity), hues)

@@ -15,7 +15,7 @@ from pygame import FRect
 from galton.board.pegs import Floats
 from galton.export import Report
 from galton.export.figures import Figures, Points, circles, curves, lines
-from galton.export.material import Material, let_fall, with_rivals
+from galton.export.material import Material, gather_drops, with_rivals
 from galton.export.typesetting import Word, fitted, is_verse, least_expected, word_surprise, words_of
 from galton.export.vector_canvas import TOP, VectorCanvas, measure
 from galton.writing.writer import Writer
@@ -44,7 +44,7 @@ class _Flower(NamedTuple):
 
 
 def gather(writer: Writer, length: int, report: Report) -> Material:
-    fallen = let_fall(writer, length, lambda share: report(0.1 * share))
+    fallen = gather_drops(writer, length, lambda share: report(0.1 * share))
     places = [word.start for word in words_of(fallen.text) if word.letters]
     effort = int(np.clip(EFFORT / max(1, len(places)), 45, 420))
     return with_rivals(fallen, writer, places, effort, lambda share: report(0.1 + 0.9 * share))
@@ -57,13 +57,13 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     variation, theme, marked = canvas.design.variation, canvas.theme, least_expected(bits, 0.2)
     spread, named = SPREADS[variation % 3], len(words) <= MOST_NAMED
     faces = [canvas.emphasis if mark else canvas.face for mark in marked]
-    vigour = np.clip((bits - bits.min()) / max(1, np.quantile(bits, 0.95) - bits.min()), 0, 1.1)
+    rarity = np.clip((bits - bits.min()) / max(1, np.quantile(bits, 0.95) - bits.min()), 0, 1.1)
     lengths = np.array([measure(word.text, 1, face) for word, face in zip(words, faces, strict=True)])
     usual = np.interp(len(words), (8, 60, 300), (1.3, 1, 0.66)) * (SPREADS[0] / spread) ** 0.35
     for tall in usual * np.array(
         [1, 0.85, 0.72]
     ):  # where long lines leave height unused, smaller flowers allow larger type
-        radii = tall * (1.05 + 2 * vigour) * [bool(word.letters) for word in words]
+        radii = tall * (1.05 + 2 * rarity) * [bool(word.letters) for word in words]
         rims = radii + named * 0.6 * (radii > 0)  # with room for the names
         widths, gaps = _spacing(words, lengths, rims * np.sin(spread) * ACROSS, tucked=not named and spread < 1)
         size, rows = fitted(words, widths, gaps, (rims + ROOT + DESCENT).tolist(), box.size, 92, 1.7)

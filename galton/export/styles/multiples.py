@@ -12,7 +12,7 @@ from galton.draw.shaping import is_rtl
 from galton.export import Report
 from galton.export.drop_arrays import DropArrays
 from galton.export.figures import curves, lines
-from galton.export.material import Material, let_fall
+from galton.export.material import Material, gather_drops
 from galton.export.vector_canvas import TOP, VectorCanvas, measure, shorten
 from galton.writing.modes import MODES
 from galton.writing.writer import Writer
@@ -29,7 +29,7 @@ def gather_modes(writer: Writer, length: int, report: Report) -> Material:
         report((len(drops) + share) / len(MODES))
 
     for mode in MODES:
-        fallen = let_fall(writer.with_options(mode=mode), length, report_all)
+        fallen = gather_drops(writer.with_options(mode=mode), length, report_all)
         drops.extend(fallen.drops)
     return replace(fallen, drops=drops)
 

@@ -15,7 +15,7 @@ from galton.board.pegs import Floats
 from galton.draw.shaping import is_rtl
 from galton.export import Report
 from galton.export.figures import Figures, Points, splines
-from galton.export.material import Material, let_fall, with_rivals
+from galton.export.material import Material, gather_drops, with_rivals
 from galton.export.plotter import GOLDEN
 from galton.export.typesetting import fitted, words_of
 from galton.export.vector_canvas import VectorCanvas, measure
@@ -39,7 +39,7 @@ class _Leaves(NamedTuple):
 
 
 def gather(writer: Writer, length: int, report: Report) -> Material:
-    fallen = let_fall(writer, length, lambda share: None)
+    fallen = gather_drops(writer, length, lambda share: None)
     words = [word for word in words_of(fallen.text) if word.letters]
     depth = 3 if sum(len(word.letters) for word in words) <= MOST_LETTERS or len(words) < 5 else 1
     places = [word.start + letter for word in words for letter in range(min(depth, len(word.letters)))]

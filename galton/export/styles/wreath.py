@@ -11,7 +11,7 @@ from pygame import FRect
 from galton.board.pegs import Floats
 from galton.export import Report
 from galton.export.figures import Points, curves
-from galton.export.material import Material, let_fall
+from galton.export.material import Material, gather_drops
 from galton.export.survey import Keyword, Survey
 from galton.export.vector_canvas import VectorCanvas, measure
 from galton.writing.writer import Writer
@@ -30,7 +30,7 @@ CELL = 2.0  # the side of a square in the map of where the words lie
 
 def gather(writer: Writer, length: int, report: Report) -> Material:
     writer.model.require_weights()
-    text = writer.options.words or let_fall(writer, length, lambda share: report(0.6 * share)).text
+    text = writer.options.words or gather_drops(writer, length, lambda share: report(0.6 * share)).text
     done = 0 if writer.options.words else 0.6
     return Material(
         text, writer.options.seed, survey=Survey.of(writer, text, lambda share: report(done + (1 - done) * share))
@@ -73,16 +73,16 @@ def _sheaves(canvas: VectorCanvas, frame: _Frame, survey: Survey, gathering: flo
     aside = along - middles
     means = survey.surprise.mean(1)
     low, high = np.quantile(means, (0.02, 0.985))
-    vigour = ((means - low) / max(high - low, 1e-6)).clip(0, 1)
+    rarity = ((means - low) / max(high - low, 1e-6)).clip(0, 1)
     sheaves = (np.bincount(part, means) / np.bincount(part).clip(1))[part]
     sheaves = (sheaves - sheaves.min()) / max(np.ptp(sheaves), 1e-6) if np.ptp(sheaves) else np.ones(len(part))
-    lengths = (1 - INNER) * (0.36 + 0.64 * vigour) * (0.62 + 0.38 * sheaves) * (1 - 0.3 * (2 * aside / spans) ** 2)
+    lengths = (1 - INNER) * (0.36 + 0.64 * rarity) * (0.62 + 0.38 * sheaves) * (1 - 0.3 * (2 * aside / spans) ** 2)
     drawn_in = np.minimum((1 - gathering) * np.abs(aside), 0.014) * np.sign(aside)
     roots = INNER * _around(along - drawn_in)
     controls = (INNER + 0.6 * lengths) * _around(along - 0.8 * drawn_in)
     tips = (INNER + lengths) * _around(along - 0.06 * drawn_in)
     sparse = (900 / len(along)) ** 0.3
-    width = canvas.nib if canvas.design.pens else scale * sparse * (0.5 + 0.5 * vigour)
+    width = canvas.nib if canvas.design.pens else scale * sparse * (0.5 + 0.5 * rarity)
     canvas.stroke(
         curves(frame(np.column_stack([roots, controls, tips]))), along, width, 1 if canvas.design.pens else 0.85
     )

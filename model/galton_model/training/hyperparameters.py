@@ -127,7 +127,7 @@ def one_step(config: Config) -> Hyperparameters:
 def _from_scratch(budget: Budget) -> Hyperparameters:
     """Weight decay undoes an update in about one pass, so the weights keep only what the text repeats.
 
-    The n-gram table memorises most easily, so it decays faster, above all if it is large, or the text short or much read.
+    The n-gram table memorises most easily, so it decays faster: above all a large one, on a short or much-read text.
     """
     options, task = budget.options, budget.task
     size, batch = budget.size, budget.batch
