@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from galton.board.bins import Bins
 from galton.board.pegs import Floats, Paths, bins_of
 from galton.writing.drop import Drop
+from galton_model.text.punctuation import SENTENCE_END
 
 SHORTEST_STRETCH = 30  # characters
 
@@ -63,7 +64,7 @@ class DropArrays:
 
     def lines(self, most: int) -> list[slice]:
         """Its lines, or in prose its sentences, or else its words. If there are too many, each part has several."""
-        for pattern in (r"\n\s*", r"[.!?。][\"”’»」]?\s+|。", r"[,;:、]\s*", r"\s+"):
+        for pattern in (r"\n\s*", rf"{SENTENCE_END}\s*", r"[,;:、]\s*", r"\s+"):
             cuts = [
                 found.end() for found in re.finditer(pattern, self.text.rstrip()) if self.text[: found.start()].strip()
             ]
@@ -71,7 +72,7 @@ class DropArrays:
             if 2 <= len(cuts) < most:
                 break
             if len(cuts) >= most:
-                sentences = [found.end() for found in re.finditer(r"[.!?。][\"”’»」]?\s+(?=\S)", self.text)]
+                sentences = [found.end() for found in re.finditer(rf"{SENTENCE_END}\s*(?=\S)", self.text)]
                 among = np.array(sentences if len(sentences) >= most else cuts)
                 cuts = [int(among[np.abs(among - len(self) * part / most).argmin()]) for part in range(1, most)]
                 break

@@ -14,6 +14,7 @@ from galton.board.pegs import Floats
 from galton.draw.fonts import Face
 from galton.draw.shaping import break_lines, is_rtl
 from galton.export.vector_canvas import shorten
+from galton_model.text.punctuation import SENTENCE_END
 
 LONGEST_WORD = 22  # graphemes, after which it may be broken
 STANZA_GAP = 0.9  # ems
@@ -163,7 +164,7 @@ def opening(text: str, most: int) -> str:
     """At most so many characters: up to the end of a line or a sentence, if that doesn't lose too many."""
     if len(text) <= most:
         return text
-    for pattern in (r"(?=\n\n)|[.!?。][\"”’»」]?(?=\s)|。", r"(?=\n)", r"(?=\s)"):
+    for pattern in (rf"(?=\n\n)|{SENTENCE_END}", r"(?=\n)", r"(?=\s)"):
         if (end := max((found.end() for found in re.finditer(pattern, text[: most + 1])), default=0)) > 0.6 * most:
             return text[: min(end, most)]
     return text[:most]

@@ -9,6 +9,7 @@ from galton.writing.drop import Drop
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model.model import Model
+from galton_model.text.punctuation import STOPS, UNSPACED_STOPS
 
 LEAD, ROUNDS = 150, 20  # characters that are shown at first, and that are guessed
 MACHINES = {"Pairs": "pairs", "GPT": "gpt"}
@@ -26,13 +27,13 @@ class Game:
     def of(cls, model: Model, text: str, players: list[str], seed: int) -> "Game":
         """From a word somewhere in `text`, at a temperature of 1."""
         starts = [word.end() for word in re.finditer(r"\s+(?=\w)", text[: -LEAD - ROUNDS - 20])] or [0]
-        sentences = [start for start in starts if text[max(0, start - 3) : start].rstrip()[-1:] in ".!?"]
+        sentences = [start for start in starts if text[max(0, start - 3) : start].rstrip()[-1:] in STOPS]
         passage = re.sub(r"[^\S\n]+", " ", text[random.Random(seed).choice(sentences or starts) :][: 2 * LEAD])
         cut = min(passage.find(" ", LEAD, LEAD + 20) + 1 or LEAD, len(passage) - ROUNDS)
         writer = Writer(model, Options(prompt=passage[:cut], words=passage[cut:][:ROUNDS], temperature=1, seed=seed))
         writers = {name: writer.with_options(mode=mode) for name, mode in MACHINES.items()}
         drops = {name: [*islice(each.drops(each.start()), ROUNDS)] for name, each in writers.items()}
-        ending = re.split(r"(?<=[.!?。])|\n", passage[cut + ROUNDS - 1 :][:90])[0][1:]
+        ending = re.split(rf"(?<=[{STOPS}{UNSPACED_STOPS}])|\n", passage[cut + ROUNDS - 1 :][:90])[0][1:]
         return cls(writer, passage[:cut], drops, ending, {player: [] for player in players})
 
     @property

@@ -6,8 +6,9 @@ from itertools import islice
 
 from galton.writing.drop import Drop, Place
 from galton.writing.writer import Writer
+from galton_model.text import punctuation
 
-SENTENCE_END = re.compile(r"[.!?…؟।][\"'”’»)]*\s|[。！？\n]")
+SENTENCE_END = re.compile(rf"{punctuation.SENTENCE_END}\s?|\n")
 LINES, LONGEST_NAME = 48, 24  # that are sampled for speakers
 
 

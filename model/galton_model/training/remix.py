@@ -12,11 +12,13 @@ import numpy as np
 
 from galton_model.text.alphabet import Alphabet, Tokens
 from galton_model.text.pieces import Indices, Pieces
+from galton_model.text.punctuation import CLOSERS, STOPS, UNSPACED_STOPS
 from galton_model.training.holdout import BLOCK
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese: no spaces to cut at
 _WORD = re.compile(rf"(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)\s*")  # with the marks and the space that follow it
-_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])[.!?…。！？؟।]+([\"'”’»«」』)]*)(\s*)\Z")
+_NOT_ABBREVIATED = r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])"
+_SENTENCE_END = re.compile(rf"{_NOT_ABBREVIATED}[{STOPS}{UNSPACED_STOPS}]+([{CLOSERS}]*)(\s*)\Z")
 FEWEST_CHOICES = 4  # a rarer kind of break, such as the one before a signature, would only lead back to itself
 WRAPPED = 50  # a line at least this long was only wrapped, if the next begins in lower case
 

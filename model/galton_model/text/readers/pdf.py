@@ -10,6 +10,7 @@ from statistics import median
 from typing import Any
 
 from galton_model.errors import Unreadable
+from galton_model.text.punctuation import CLOSERS, STOPS, UNSPACED_STOPS
 from galton_model.text.readers.gutenberg import without_licence
 from galton_model.text.readers.paragraphs import first_word, is_verse, unwrapped
 from galton_model.text.source import Source, damaged, locked, require_size
@@ -17,7 +18,7 @@ from galton_model.text.source import Source, damaged, locked, require_size
 HYPHEN = "\ufffe"  # pdfium's sign for a hyphen at the end of a line
 NEIGHBOURS = 12  # lines on each side, which show where a column's margin is
 NARROWEST = 15  # of a column of prose, in heights of its type
-_SENTENCE_END = re.compile(r"[.!?:。！？…][\"'”’»)]*$")
+_SENTENCE_END = re.compile(rf"[:{STOPS}{UNSPACED_STOPS}][{CLOSERS}]*$")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |seite |p\. ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|von|de|sur) ?\d+)?\W*")
 
 
