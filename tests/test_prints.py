@@ -36,7 +36,7 @@ def poster(model, style, text=POEM, **options):
 
 
 def restyled(made, **choices):
-    return made.redesigned(replace(made.artwork.design, **choices))
+    return replace(made, artwork=made.artwork.redesigned(replace(made.artwork.design, **choices)))
 
 
 def shown(made, *part):

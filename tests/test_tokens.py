@@ -345,11 +345,11 @@ def test_the_recorded_example_replays_on_the_board_and_stops():
             player.advance(0.1)
         assert player.text == "The capital of France is Paris, the biggest city of the country."
         assert player.page.token_starts[:8] == (0, 3, 11, 14, 21, 24, 30, 31)
+        assert " Paris" in dict(example.likeliest_tokens(player.page.drops[3].place))
         player.again()
-    assert " Paris" in dict(example.likeliest_tokens(example.drops[3].place))
 
 
 def test_the_recorded_example_needs_no_extra():
-    script = "import sys; from galton.writing.recording import recorded_example as e; e().drops; print(*sys.modules)"
+    script = "import sys; from galton.writing.recording import recorded_example as e; e(); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "transformers", "tokenizers", "huggingface_hub"} & {*modules}

@@ -59,10 +59,6 @@ class Layout:
     def bin_middle(self, bin: int) -> float:
         return self.piles.left + (bin + 0.5) * self.pitch
 
-    def room_beside(self, y: float) -> float:
-        """The free width between a margin and the triangle, at height `y`."""
-        return self.apex[0] - self.page.left - max(0.0, y - self.apex[1]) * self.pitch / self.gap / 2 - 16
-
     def bin_at(self, x: float, y: float) -> int | None:
         inside = self.piles.left <= x < self.piles.right and self.piles.top <= y < self.labels + 12
         return min(int((x - self.piles.left) / self.pitch), self.bins - 1) if inside else None

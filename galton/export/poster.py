@@ -10,7 +10,6 @@ from galton.export import Report
 from galton.export.artwork import SUFFIXES, Artwork
 from galton.export.caption import set_caption
 from galton.export.colours import theme_for
-from galton.export.design import Design
 from galton.export.drop_arrays import DropArrays
 from galton.export.language import COUNTED, counted_model
 from galton.export.material import Material
@@ -48,10 +47,6 @@ class Poster:
     @property
     def drops(self) -> list[DropArrays]:
         return self.material.drops
-
-    def redesigned(self, design: Design) -> "Poster":
-        """The same balls with other looks. The style must stay the same."""
-        return replace(self, artwork=self.artwork.redesigned(design))
 
     def canvas(self) -> VectorCanvas:
         artwork, design, style = self.artwork, self.artwork.design, style_of(self.artwork.design.style)

@@ -5,8 +5,7 @@
 
 puts the prompt on a fresh page. The balls then fall through the recorded odds with the recorded coins, and stop at the
 end of the answer. Rewinding and Again replay it. The sliders change nothing, and any other text gets no ball.
-`example.drops` has the same balls without a board, and `example.likeliest_tokens(place)` what the model was choosing
-among for the token that a place is in.
+`example.likeliest_tokens(place)` is what the model was choosing among for the token that a place is in.
 """
 
 import json
@@ -46,10 +45,6 @@ class Recording(Model):
     @property
     def name(self) -> str:
         return f"{self.source}, recorded"
-
-    @cached_property
-    def drops(self) -> list[Drop]:
-        return [*(writer := Replayer(self, self.options)).drops(writer.start())]
 
     @cached_property
     def index_of(self) -> dict[str, int]:

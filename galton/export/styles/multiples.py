@@ -64,13 +64,14 @@ def draw_modes(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     """Each board stands as it did for a fairly open choice in the second half of what it wrote."""
     wide, theme = box.width > 1.2 * box.height, canvas.theme
     openness = (70 + 13 * canvas.design.variation) % 100
+    across, down = (box.width + 30) / len(MODES), (box.height + 26) / len(MODES)
     for number, drops in enumerate(material.drops):
         if wide:
-            cell = FRect(box.left + number * (box.width + 30) / 5, box.top, (box.width + 30) / 5 - 30, box.height)
+            cell = FRect(box.left + number * across, box.top, across - 30, box.height)
             board = FRect(cell.topleft, (cell.width, 0.6 * cell.height))
             words = FRect(cell.left, board.bottom + 26, cell.width, 0.4 * cell.height - 26)
         else:
-            cell = FRect(box.left, box.top + number * (box.height + 26) / 5, box.width, (box.height + 26) / 5 - 26)
+            cell = FRect(box.left, box.top + number * down, box.width, down - 26)
             board = FRect(cell.topleft, (0.54 * cell.width, cell.height))
             words = FRect(board.right + 36, cell.top + 0.12 * cell.height, 0.46 * cell.width - 36, 0.88 * cell.height)
         half = len(drops) // 2
