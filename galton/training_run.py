@@ -96,7 +96,7 @@ class Checkpointer:
             yield progress
 
     def keep(self) -> Path:
-        """Save the best model, and say where. Only a run that finished takes the place of an existing file."""
+        """Save the best model, and say where. An interrupted run never takes the place of an existing file."""
         try:
             if self.replace and self.output.exists() and self.training.interrupted:
                 return self._save_draft()
