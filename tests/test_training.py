@@ -341,3 +341,13 @@ def test_training_ends_with_a_sample_and_the_share_that_was_copied(cli, text_fil
     assert "gently down" in cli("train song.txt --steps 200 --width 32").out
     assert cli("train song.txt --steps 200 --width 32 --json").records[0]["copied"] > 0.8
     assert cli(f"train diary.txt --steps 1 {TINY} --json").records[0]["copied"] == 0
+
+
+def test_a_base_starts_out_unlikely_to_write_a_script_that_the_text_lacks():
+    text = "Le gardien monte l'escalier, et il allume la lampe avant la nuit. " * 300
+    before, after = galton.load("europe"), begin(text, TrainOptions(steps=1), "europe").best
+    assert after.probabilities("Il ")["в"] < before.probabilities("Il ")["в"] / 20
+
+
+def test_the_english_base_finishes_a_name_that_it_has_just_read():
+    assert galton.load("prose").probabilities('The dog was called Wimzo. "Come here, Wim')["z"] > 0.9

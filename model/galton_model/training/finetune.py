@@ -54,6 +54,8 @@ def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str
     for token, character in enumerate(alphabet.characters[known:], known):
         if not character.isalpha() and plain_form(character) == character and letters[sources[token]]:
             shares[token] *= 0.02
+    # So does one that the text lacks though the model expected it often, or German could drift into Russian.
+    shares[:known] /= 1 + model.card.counts.anywhere * letters.sum() * (letters[:known] == 0)
     weights["bias"] += np.log(shares)
     return weights
 
