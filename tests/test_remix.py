@@ -12,9 +12,9 @@ from galton_model.text.copying import RUN, copied
 from galton_model.training.options import TrainOptions
 
 
-def remixed(text, count=40):
+def remixed(text, count=40, start="scratch"):
     """The passages that a run with no options trains on, and its held-out blocks."""
-    plan = begin(text, TrainOptions(), "scratch").plan
+    plan = begin(text, TrainOptions(), start).plan
     decode, held = plan.dataset.alphabet.decode, plan.dataset.held_out
     batches = islice(plan.dataset.batches(plan.hyper, np.random.default_rng(0)), count)
     passages = [decode(row) for pieces in batches for row in pieces.targets()]
@@ -25,6 +25,14 @@ def test_passages_are_new_but_made_of_whole_words_of_the_text(prose):
     passages, _ = remixed(text := prose[:3000] + "\n")
     assert {word for passage in passages for word in passage.split()[:-1]} <= {*text.split()}
     assert np.mean([passage in text for passage in passages]) < 0.3
+
+
+def test_a_passage_doesnt_repeat_itself(prose):
+    passages, _ = remixed(prose[:1500] + "\n", start="prose")
+    repeats = [
+        any(passage.count(passage[at : at + RUN]) > 1 for at in range(len(passage) - RUN)) for passage in passages
+    ]
+    assert np.mean(repeats) < 0.05
 
 
 def test_no_word_of_the_held_out_text_is_remixed():

@@ -20,6 +20,7 @@ _WORD = re.compile(rf"(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)\s*")  # with t
 _NOT_ABBREVIATED = r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Z])"
 _SENTENCE_END = re.compile(rf"{_NOT_ABBREVIATED}[{STOPS}{UNSPACED_STOPS}]+([{CLOSERS}]*)(\s*)\Z")
 FEWEST_CHOICES = 4  # a rarer kind of break, such as the one before a signature, would only lead back to itself
+TRIES = 8  # at drawing a place that a passage hasn't been to
 WRAPPED = 50  # a line at least this long was only wrapped, if the next begins in lower case
 
 
@@ -52,18 +53,27 @@ class Remix:
             yield Pieces.between(self.alphabet.encode("\n".join(passages)), starts, starts + context)
 
     def passage(self, length: int, splicing: float, random: np.random.Generator) -> str:
-        """`splicing` is the chance of going on from another place at which the word stands."""
-        text, index = "", len(self.words)
+        """`splicing` is the chance of going on from another place at which the word stands.
+
+        It avoids the places where it has been, since a model that can copy would learn from them to repeat itself.
+        """
+        text, index, visited = "", len(self.words), set[int]()
+
+        def one_of(places: list[int]) -> int:
+            draws: list[int] = [places[at] for at in random.integers(len(places), size=TRIES)]
+            return next((place for place in draws if place not in visited), draws[0])
+
         while len(text) < length:
             if index == len(self.words):
-                index = self.openings[random.integers(len(self.openings))]
+                index = one_of(self.openings)
             text += self.words[index]
+            visited.add(index)
             places = self.following[self.keys[index]]
             if self.breaks[index]:
                 jumps = len(places) >= FEWEST_CHOICES
             else:
-                jumps = bool(places) and (self.cut_short[index] or random.random() < splicing)
-            index = places[random.integers(len(places))] if jumps else index + 1
+                jumps = bool(places) and (self.cut_short[index] or index + 1 in visited or random.random() < splicing)
+            index = one_of(places) if jumps else index + 1
         return text[:length]
 
 
