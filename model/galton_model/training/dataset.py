@@ -52,7 +52,7 @@ class Dataset:
         """Without end. Each pass over the text is cut anew and shuffled, unless the text is remixed."""
         context, tokens = hyper.config.context, hyper.batch
         if hyper.splicing and (remix := Remix(self.held_out.tokens, self.gaps, self.alphabet)).words:
-            yield from remix.batches(context, tokens, hyper.splicing, random)
+            yield from remix.batches(hyper.passage or context, tokens, hyper.splicing, random)
         while True:
             if self.lines:
                 pieces = self.training.within(context)

@@ -20,7 +20,7 @@ FULL_RATE_WIDTH = 134  # wider models take a lower learning rate, in proportion
 SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `_for_its_voice`
 HURRIED_READS = 300_000  # characters: about a second's worth
 VOICE_PASSES = 43
-VOICE_TOKENS = 20_000, 108_000  # that a base reads of a short text. The most fit in 25 s without bfloat16
+VOICE_TOKENS = 20_000, 112_000  # that a base reads of a short text. The most fit in 25 s without bfloat16
 MOST_RELATIVE_LOSS = 0.8  # of a base that is worth fine-tuning; see `finetune.relative_loss`
 
 
@@ -38,7 +38,9 @@ class Hyperparameters:
     optimiser: str = "muon"
     seconds: float = math.inf  # the time limit
     growing_context: bool = False
+    matrices_every: int = 1  # steps, over which their gradients add up. Muon costs as much as a pass over 512 tokens
     splicing: float = 0.0  # above 0 the text is remixed, and the last weights are kept however they score
+    passage: int = 0  # the length of each piece of a remix, if not the context
 
     def context_at(self, progress: float) -> int:
         """Short pieces are cheap, and at first a new GPT has nothing to learn from long ones."""
@@ -69,6 +71,7 @@ class Budget:
     vocabulary: int
     padding: float = 1.0  # the slots in a batch for each token in it: lines differ in length
     longest: int = 0  # of the examples, in tokens
+    lexicon: int = 0  # the characters in a short text's different words
 
     @property
     def task(self) -> Task:
@@ -192,20 +195,23 @@ def _for_its_voice(hyper: Hyperparameters, budget: Budget, base_loss: float) -> 
     def by_length(for_a_letter: float, for_a_story: float) -> float:
         return float(np.interp(math.log(characters), np.log([3_500, 28_000]), [for_a_letter, for_a_story]))
 
-    # A base that predicts even its own books less well has less to lose, and needs more of the text to spell right.
-    weakness = float(np.interp(base_loss, [1.1, 1.25], [0, 1])) * min(1, characters / 10_000)
-    hyper = replace(hyper, splicing=by_length(1, 0.04 + 0.4 * weakness))
+    hyper = replace(hyper, splicing=by_length(1, 0.04))
     if not hyper.finetune:
         passes, decay = max(16, 250 * min(1, hyper.batch / characters)), hyper.weight_decay / 4
         return replace(hyper, passes=passes, weight_decay=decay, ngram_decay=decay)
-    # The n-gram table learns the text's words. The blocks hold the base's grammar, and would learn whole sentences.
+    # A base that is spread over six languages can't spell most of a text's words, so its n-gram table must learn them.
+    # Any other spells better if that table, and the embeddings, hardly move.
+    unknown = float(np.interp(base_loss, [1.25, 1.35], [0, 1]) * np.interp(budget.lexicon, [2_000, 8_000], [0, 1]))
     return replace(
         hyper,
         batch=int(np.clip(characters // 4, 256, 512)),
         passes=float(np.clip(VOICE_PASSES * characters, *VOICE_TOKENS)) / characters,
-        learning_rate=by_length(0.08, 0.12) * (1 + 1.3 * weakness),
-        group_rates={"ngram": 4, "matrix": by_length(0.4, 0.85)},
-        dropout=by_length(0.24, 0.2) * (1 - weakness),
+        # Long passages teach a model not to repeat itself. A longer text gains more from twice as many in a batch.
+        passage=min(hyper.config.context, 256 if characters < 6_000 else 128),
+        learning_rate=by_length(0.115, 0.24) * (1 + 0.25 * unknown),
+        group_rates={"ngram": 0.4 + 3.2 * unknown, "embedding": 0.15, "norm": 0.2, "output": 0.7},
+        matrices_every=2,
+        dropout=by_length(0.24, 0.2) * (1 - unknown / 2),
         weight_decay=0,
         ngram_decay=0,
     )

@@ -79,7 +79,7 @@ class ParamGroup:
 
 class Optimiser:
     def __init__(self, weights: Mapping[str, NDArray[np.floating]], hyper: Hyperparameters, ops: TorchOps) -> None:
-        self.hyper = hyper
+        self.hyper, self.steps = hyper, 0
         alike: dict[tuple[Group, tuple[int, ...]], dict[str, Tensor]] = defaultdict(dict)
         for parameter in parameters(hyper.config, len(weights["bias"])):
             alike[parameter.group, parameter.shape][parameter.name] = torch.tensor(weights[parameter.name])
@@ -90,9 +90,11 @@ class Optimiser:
     @torch.no_grad()
     def step(self, schedule: float) -> None:
         """Follow the gradients that the last backward pass left, and clear them."""
-        hyper = self.hyper
+        hyper, self.steps = self.hyper, self.steps + 1
         decays = {"matrix": hyper.weight_decay, "ngram": hyper.ngram_decay}
         for params in self.groups:
+            if params.group == "matrix" and self.steps % hyper.matrices_every:
+                continue
             gradient = params.take_gradient()
             rate = schedule * hyper.learning_rate * hyper.group_rates.get(params.group, 1)
             if hyper.optimiser == "sgd":

@@ -1,5 +1,6 @@
 """What is settled before the first step: the model to start from, the dataset and the hyperparameters."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from galton_model.text.alphabet import ASCII, MOST_CHARACTERS, Alphabet
 from galton_model.text.cleaning import CHUNK
 from galton_model.training.dataset import Dataset, require_enough
 from galton_model.training.finetune import relative_loss
-from galton_model.training.hyperparameters import Budget, Hyperparameters, choose, worth_finetuning
+from galton_model.training.hyperparameters import SHORT_TEXT, Budget, Hyperparameters, choose, worth_finetuning
 from galton_model.training.options import TrainOptions
 
 
@@ -44,7 +45,9 @@ def make_plan(text: str, options: TrainOptions, speed: float, start: Model | Non
         unseen = start.card.unseen if start.card.lines == (options.lines or start.card.task.by_lines) else 0.0
     dataset = Dataset.of(text, alphabet, options, unseen)
 
-    budget = Budget(options, speed, dataset.training.characters, len(alphabet), dataset.padding, dataset.longest)
+    lexicon = sum(map(len, set(re.findall(r"\w+", text[:SHORT_TEXT].lower()))))
+    sizes = dataset.training.characters, len(alphabet), dataset.padding, dataset.longest, lexicon
+    budget = Budget(options, speed, *sizes)
     notice = _about_dropped(text, dataset, options)
     if unseen < 1 and options.holdout != 0 and not len(dataset.held_out):
         notice += " The earlier model may have read this text, so no loss is shown."
