@@ -54,10 +54,15 @@ def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str
     for token, character in enumerate(alphabet.characters[known:], known):
         if not character.isalpha() and plain_form(character) == character and letters[sources[token]]:
             shares[token] *= 0.02
-    # So does one that the text lacks though the model expected it often, or German could drift into Russian.
-    shares[:known] /= 1 + model.card.counts.anywhere * letters.sum() * (letters[:known] == 0)
     weights["bias"] += np.log(shares)
     return weights
+
+
+def absence_bias(base: Model, letters: Floats) -> Floats:
+    """Against each character that the text lacks though the base expected many, or German could drift into Russian."""
+    expected = np.pad(base.card.counts.anywhere, (0, len(letters) - len(base.card.alphabet))) * letters.sum()
+    bias: Floats = -np.log1p(expected * (letters == 0))
+    return bias
 
 
 def _rows_to_copy(model: Model, alphabet: Alphabet, letters: Floats) -> list[int]:

@@ -16,7 +16,7 @@ from galton_model.network.transformer import Transformer
 from galton_model.tasks import TASKS
 from galton_model.training.dataset import bucketed
 from galton_model.training.device import find_device
-from galton_model.training.finetune import grown_weights
+from galton_model.training.finetune import absence_bias, grown_weights
 from galton_model.training.hyperparameters import schedule_at
 from galton_model.training.optimiser import Optimiser
 from galton_model.training.options import TrainOptions
@@ -56,6 +56,8 @@ class Training:
         self.random = np.random.default_rng([options.seed, earlier_steps])  # so that carrying on gets fresh batches
         if plan.start:
             weights = grown_weights(plan.start, dataset.alphabet, counts.letters)
+            if plan.start in bases:
+                weights["bias"] += absence_bias(plan.start, counts.letters)
         else:
             weights = init_weights(config, vocabulary, self.random, zero_residuals=not config.plain)
         self.ops = replace(device.ops, precision=torch.float32) if config.plain else device.ops
