@@ -200,7 +200,8 @@ def _for_its_voice(hyper: Hyperparameters, budget: Budget, base_loss: float) -> 
         passes, decay = max(16, 250 * min(1, hyper.batch / characters)), hyper.weight_decay / 4
         return replace(hyper, passes=passes, weight_decay=decay, ngram_decay=decay)
     # A base that is spread over six languages can't spell most of a text's words, so its n-gram table must learn them.
-    # Any other spells better if that table, and the embeddings, hardly move.
+    # So it must in the few steps of a tiny text. Otherwise spelling is best if it and the embeddings hardly move.
+    tiny = float(np.interp(characters, [400, 1_000], [1, 0]))
     unknown = float(np.interp(base_loss, [1.25, 1.35], [0, 1]) * np.interp(budget.lexicon, [2_000, 8_000], [0, 1]))
     return replace(
         hyper,
@@ -209,7 +210,7 @@ def _for_its_voice(hyper: Hyperparameters, budget: Budget, base_loss: float) -> 
         # Long passages teach a model not to repeat itself. A longer text gains more from twice as many in a batch.
         passage=min(hyper.config.context, 256 if characters < 6_000 else 128),
         learning_rate=by_length(0.115, 0.24) * (1 + 0.25 * unknown),
-        group_rates={"ngram": 0.4 + 3.2 * unknown, "embedding": 0.15, "norm": 0.2, "output": 0.7},
+        group_rates={"ngram": 0.4 + 3.2 * max(unknown, tiny / 2), "embedding": 0.15, "norm": 0.2, "output": 0.7},
         matrices_every=2,
         dropout=by_length(0.24, 0.2) * (1 - unknown / 2),
         weight_decay=0,
