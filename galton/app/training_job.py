@@ -15,7 +15,7 @@ from galton_model.training.dataset import require_enough
 from galton_model.training.options import TrainOptions
 
 FIRST_SNAPSHOT, RAREST_SNAPSHOT = 0.25, 3.0  # seconds between sets of weights
-FRESH_START_SECONDS = 15.0  # seconds that a fresh start is made to last: a short text is learned too fast to see
+FRESH_START_SECONDS = 15.0  # that it is made to last: a short text is learned too fast to see
 PREVIEW = 300  # characters of the text that are sent to the window
 LONGEST_AT_HAND = 2_000_000  # characters
 POINTS = 200  # of the training curve

@@ -28,9 +28,7 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 2_000_000
 KEPT_POSTERS = 10
-CANCEL_AFTER_SECONDS = (
-    0.3  # seconds. A quicker poster is finished even if it is overtaken, so that typing shows something
-)
+CANCEL_AFTER_SECONDS = 0.3  # a quicker poster is finished even if it is overtaken, so that typing shows something
 SQUARE = 12  # pixels
 
 

@@ -89,7 +89,7 @@ class Optimiser:
 
     @torch.no_grad()
     def step(self, schedule: float) -> None:
-        """Follow the gradients that the last backward pass left, and clear them."""
+        """Follow the gradients and clear them. On a step that the matrices skip, theirs go on adding up."""
         hyper, self.steps = self.hyper, self.steps + 1
         decays = {"matrix": hyper.weight_decay, "ngram": hyper.ngram_decay}
         for params in self.groups:
