@@ -117,7 +117,7 @@ class BoardPainter:
 
 def _step(values: np.typing.NDArray[np.floating], steps: int) -> np.typing.NDArray[np.intp]:
     """From 0..1 to the nearest of so many steps."""
-    return (values * (steps - 1) + 0.5).astype(np.intp)
+    return np.asarray(values * (steps - 1) + 0.5, np.intp)
 
 
 def _peg_covers(pitch: float, scale: float) -> Floats32:

@@ -24,9 +24,10 @@ def distance_to_path(points: ArrayLike, reach: tuple[int, int]) -> Floats32:
     return distances
 
 
-def within(distance: Floats32, radius: float) -> Floats32:
+def within[F: np.floating](distance: NDArray[F], radius: float) -> NDArray[F]:
     """The cover of a shape that reaches `radius` from its spine."""
-    return (radius + 0.5 - distance).clip(0, min(1.0, 2 * radius))
+    cover: NDArray[F] = np.clip(radius + 0.5 - distance, 0, min(1.0, 2 * radius))
+    return cover
 
 
 def round_cover(radius: float, halo: float = 0.0) -> Floats32:

@@ -58,9 +58,10 @@ def _by_tree(writer: Writer, text: str, places: list[int], effort: int) -> Itera
     tokens, ahead = np.array([alphabet.token_of[character] for character in read]), len(read) - len(text)
     span, at_once, ends = max(1, context - LONGEST // 2), max(1, NODES_AT_ONCE // effort), np.array(places) + ahead
     while len(ends):
-        first = max(0, ends[0] - max(1, span // 2), read.rfind("\n", 0, ends[0]) * writer.card.lines)
+        first = max(0, int(ends[0]) - max(1, span // 2), read.rfind("\n", 0, ends[0]) * writer.card.lines)
         last = read.find("\n", ends[0]) if writer.card.lines else -1
-        count = max(1, np.searchsorted(ends, min(first + span, last if last >= 0 else len(read)), "right"))
+        reach = min(first + span, last if last >= 0 else len(read))
+        count = max(1, int(np.count_nonzero(ends <= reach)))
         window, ends = ends[:count], ends[count:]
         trunk = tokens[first : window[-1]]
         tree = (

@@ -39,7 +39,7 @@ def score(transformer: Transformer, pieces: Pieces, batch_of: Callable[[Pieces],
         scored = batch.targets != NO_TARGET
         misses = scored & (logits.argmax(-1) != batch.targets)
         nats = -log_probs(logits[scored], batch.targets[scored]).sum(dtype=np.float64)
-        return nats, scored.sum(), misses.sum(), len(scored), misses.any(1).sum()
+        return float(nats), int(scored.sum()), misses.sum(), len(scored), misses.any(1).sum()
 
     with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as threads:
         each = threads.map(totals, _parts(pieces)) if transformer.ops.releases_gil else map(totals, _parts(pieces))
