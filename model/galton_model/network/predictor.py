@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from os.path import commonprefix
 
 import numpy as np
 
 from galton_model.network.ops import Floats32, TokenRows, softmax
 from galton_model.network.passes import Cache
 from galton_model.network.transformer import Transformer, forward
+from galton_model.prefix import shared_length
 from galton_model.text.alphabet import Alphabet
 from galton_model.text.counts import Floats
 from galton_model.text.pieces import BLANK
@@ -49,10 +49,10 @@ class Predictor:
         if len(stems) == len(self._texts) == 1:
             return self._texts[0].startswith(stems[0]) and self._cache.rewind(len(stems[0]))
         if not {*stems} <= {*self._texts}:
-            if len(stems) == 1 or 2 * len(commonprefix(stems)) <= len(stems[0]):
+            if len(stems) == 1 or 2 * shared_length(stems) <= len(stems[0]):
                 return False
             self._batched([*dict.fromkeys(stems)])  # which reads their common beginning only once
-        self._cache.branch([*map(self._texts.index, stems)], len(self._texts), len(commonprefix(self._texts)))
+        self._cache.branch([*map(self._texts.index, stems)], len(self._texts), shared_length(self._texts))
         return True
 
     def _prefixes(self, texts: Sequence[str]) -> Floats32:
