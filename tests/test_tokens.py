@@ -34,6 +34,7 @@ from galton.writing.recording import recorded_example
 from galton.writing.rivals import rivals_at
 from galton.writing.takes import takes
 from galton_model.tokens import hub, network
+from galton_model.tokens.config import SpecialIds
 from galton_model.tokens.context import OTHER, TokenContext
 
 # The model can write only these. é is whole or in two pieces, 日 is in two or three, and one token runs out of é.
@@ -200,7 +201,8 @@ def test_a_tree_of_sequences_gets_the_logits_of_each_alone(tmp_path, monkeypatch
     monkeypatch.setattr(network, "SLOTS", 16)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 4, "num_key_value_heads": 2}
     llama = make(tmp_path / "llama", LlamaConfig(num_hidden_layers=2, initializer_range=0.3, **sizes))
-    tree, random = network.Network(llama.folder), np.random.default_rng(0)
+    tree = network.Network(llama.folder, SpecialIds(END, [END]))
+    random = np.random.default_rng(0)
     for longest in [5] * 12 + [20, 5]:
         sequences = [random.integers(0, 2, random.integers(1, longest + 1)).tolist() for _ in range(3)]
         alone = [llama.gpt(torch.tensor([ids])).logits[0, -1].numpy() for ids in sequences]
@@ -254,7 +256,7 @@ def test_an_unsuitable_model_gets_one_line(tiny, refused, monkeypatch):
 
     remote = json.dumps({"model_type": "own", "auto_map": {"AutoConfig": "code.A", "AutoModelForCausalLM": "code.B"}})
     assert "code of its own" in refused("generate -m", spoilt("remote", "config.json", remote))
-    assert "can't be used" in refused("generate -m", spoilt("damaged", "model.safetensors", "{"))
+    assert "is damaged" in refused("generate -m", spoilt("damaged", "model.safetensors", "{"))
     words = Tokenizer(models.WordLevel({"a": 0}, "a")).to_str()
     assert "byte-level" in refused("generate -m", spoilt("words", "tokenizer.json", words))
     pickled = spoilt("pickled", hub.INDEX, json.dumps({"weight_map": {"w": "pytorch_model.bin"}}))
@@ -286,6 +288,115 @@ def test_a_download_takes_only_safetensors_and_says_its_size_first(tiny, cli, re
     assert "can't be reached" in refused("generate -m hf:some/one")
 
 
+def reconfigured(tiny, name, *, without=(), **changes):
+    """A copy of the tiny model with another config.json, and no generation_config.json."""
+    folder = shutil.copytree(tiny.folder, Path(name), ignore=shutil.ignore_patterns("generation_config.json"))
+    config = json.loads((folder / "config.json").read_bytes()) | changes
+    (folder / "config.json").write_text(json.dumps({key: config[key] for key in config.keys() - without}), "utf-8")
+    return folder
+
+
+def sharded(tiny, name):
+    """A copy of the tiny model in shards, which aren't named as transformers would name them."""
+    folder = reconfigured(tiny, name)
+    (folder / hub.WEIGHTS).unlink()
+    tiny.gpt.save_pretrained(folder, max_shard_size="20KB")
+    for shard in list(folder.glob("model-*")):
+        shard.rename(folder / shard.name.replace("model-", "part-"))
+    (folder / hub.INDEX).write_bytes((folder / hub.INDEX).read_bytes().replace(b'"model-', b'"part-'))
+    return folder
+
+
+def test_a_download_follows_the_index_of_sharded_weights(tiny, cli, refused, monkeypatch):
+    def fetch(name, file, tqdm_class=None, dry_run=False):
+        if dry_run:
+            return SimpleNamespace(file_size=10**6, will_download=True)
+        return shutil.copy(remote / file, cache)
+
+    def listing(name, timeout):
+        return SimpleNamespace(siblings=[SimpleNamespace(rfilename=file.name) for file in remote.iterdir()])
+
+    remote = sharded(tiny, "remote")
+    (remote / "model-00001-of-00009.safetensors").write_bytes(b"left over from an earlier upload")
+    cache = Path("cache")
+    cache.mkdir()
+    monkeypatch.setattr(huggingface_hub, "model_info", listing)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+    (record,) = cli("generate --json --seed 4 --length 30 -m hf:some/one").records
+    assert record["text"] == galton.write(tiny.model, 30, seed=4)
+    assert not list(cache.glob("model-*"))
+
+    lost = next(remote.glob("part-00002*"))
+    lost.unlink()
+    for address in ("hf:some/one", remote):
+        assert f"it has no {lost.name}" in refused("generate -m", address)
+
+
+@pytest.mark.parametrize("index", [{"weight_map": {"w": "../other.safetensors"}}, {"weight_map": {}}, [], {}])
+def test_an_index_must_name_files_of_its_own_folder(tiny, refused, index):
+    shutil.copy(tiny.folder / hub.WEIGHTS, "other.safetensors")
+    folder = sharded(tiny, "model")
+    (folder / hub.INDEX).write_text(json.dumps(index), "utf-8")
+    assert f"{hub.INDEX} is damaged" in refused("generate -m", folder)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"without": ["eos_token_id", "bos_token_id"]},
+        {"eos_token_id": None, "bos_token_id": None},
+        {"eos_token_id": [END, END, 10**6], "bos_token_id": -1},
+    ],
+)
+def test_the_end_of_text_is_found_whatever_the_config_says(tiny, changes):
+    model = galton.load(reconfigured(tiny, "model", **changes))
+    assert model.probabilities("ab") == pytest.approx(tiny.model.probabilities("ab"))
+
+
+def test_a_model_with_no_end_of_text_never_ends_its_text(tiny):
+    folder = reconfigured(tiny, "model", eos_token_id=None, bos_token_id=None)
+    (folder / hub.TOKENIZER).write_bytes((folder / hub.TOKENIZER).read_bytes().replace(b"endoftext", b"unused"))
+    model = galton.load(folder)
+    assert not any(branch.ends_text for branch in model.branches([TokenContext()])[0])
+    assert len(galton.write(model, 30, seed=4)) == 30
+
+    (folder / "generation_config.json").write_text(json.dumps({"eos_token_id": [END]}), "utf-8")
+    model = galton.load(folder.rename("told"))
+    assert model.probabilities("ab") == pytest.approx(tiny.model.probabilities("ab"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"model_type": "t5"}, "it is a t5 model, and Galton needs one that continues a text"),
+        ({"model_type": "tomorrow"}, "transformers .* doesn't know tomorrow models"),
+        ({"quantization_config": {"quant_method": "gptq", "bits": 4}}, "its weights are quantised"),
+        ({"n_embd": 32}, "its weights don't fit its config.json"),
+    ],
+)
+def test_a_model_that_cannot_run_says_why_everywhere(tiny, refused, open_window, monkeypatch, changes, cause):
+    folder = reconfigured(tiny, "model", **changes)
+    with pytest.raises(galton.Mistake, match=f"^model can't be used: {cause}") as caught:
+        galton.write(galton.load(folder), 5)
+    assert str(caught.value) in refused("generate -m", folder)
+    monkeypatch.setattr(token_models, "JobQueue", QueueInThisProcess)
+    window = open_window()
+    window.drop(folder.absolute())
+    window.until(lambda: window.state.active.name == model_store.DEFAULT)
+    assert window.state.message.text == str(caught.value)
+
+
+def test_a_model_too_large_for_the_memory_is_not_loaded(tiny, refused, monkeypatch):
+    monkeypatch.setattr("galton_model.tokens.config.physical_memory", lambda: 1000)
+    assert "more than this computer has" in refused("generate -m", reconfigured(tiny, "model"))
+
+
+def test_a_folder_of_weights_without_a_tokenizer_is_not_taken_for_texts(tiny, refused):
+    folder = reconfigured(tiny, "model")
+    (folder / hub.TOKENIZER).unlink()
+    assert "it has no tokenizer.json" in refused("generate -m", folder)
+
+
 def test_the_window_asks_before_a_download_and_never_starts_one_to_remember(open_window):
     (settings := Settings()).remember(model=SMOL)
     assert settings.last_model().name == model_store.DEFAULT
@@ -301,7 +412,10 @@ class QueueInThisProcess(JobQueue):
     """Jobs and results are pickled as usual, but no second process spends seconds importing transformers."""
 
     def _converse(self, job, pickled):
-        return Reply(job.id, "result", pickle.loads(pickle.dumps(pickle.loads(pickled)(None))))
+        try:
+            return Reply(job.id, "result", pickle.loads(pickle.dumps(pickle.loads(pickled)(None))))
+        except galton.Mistake as mistake:
+            return Reply(job.id, "mistake", str(mistake))
 
 
 def test_the_window_writes_what_generate_does_through_a_job_queue(tiny, open_window, monkeypatch):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 GIVEN_CONTEXT = 1024  # characters of a prompt that it reads
 FINGERPRINTED = 2**20  # bytes at each end of each file, since hashing all of them would take seconds
+LONGEST_CAUSE = 160  # characters of a library's error that are shown
 # ASCII, accented Latin, Greek and Cyrillic
 _RANGES = (0x20, 0x7E), (0xA1, 0xAC), (0xAE, 0x17F), (0x391, 0x3A1), (0x3A3, 0x3A9), (0x3AC, 0x3CE), (0x401, 0x45F)
 _MARKS = "\t–—‘’“”„•…€™→"
@@ -133,16 +134,26 @@ def _answer(name: str, folder: Path, characters: str, method: str, arguments: tu
 def _load(name: str, folder: Path, characters: str) -> "CharacterOdds":
     """A process holds one model at a time."""
     try:
+        from galton_model.tokens import config
         from galton_model.tokens.network import Network
         from galton_model.tokens.odds import CharacterOdds
         from galton_model.tokens.vocabulary import Vocabulary
 
-        odds = CharacterOdds(Vocabulary(folder / hub.TOKENIZER, Alphabet(characters)), Network(folder))
+        config.require_runnable(folder)
+        vocabulary = Vocabulary(folder / hub.TOKENIZER, Alphabet(characters))
+        odds = CharacterOdds(vocabulary, Network(folder, config.special_ids(folder, vocabulary.tokenizer)))
         odds.branches([TokenContext()])  # fails if the tokenizer has ids that the model doesn't
     except Exception as error:  # tokenizers raises a plain Exception, and transformers almost any kind
         if is_out_of_memory(error):
             raise
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")[:160]
-        cause = "it needs code of its own, which Galton never runs" if "trust_remote_code" in str(error) else cause
-        raise Mistake(f"{name} can't be used: {cause}.") from error
+        raise Mistake(f"{name} can't be used: {_cause(error)}.") from error
     return odds
+
+
+def _cause(error: Exception) -> str:
+    """Our own words, or else the first sentence of a library's, which may run to pages."""
+    if isinstance(error, Mistake):
+        return str(error).rstrip(".")
+    first_line = str(error).strip().partition("\n")[0]
+    sentence = first_line.partition(". ")[0].rstrip(".") or type(error).__name__
+    return f"transformers can't run it ({sentence[:LONGEST_CAUSE]})"

@@ -18,6 +18,7 @@ from transformers.pytorch_utils import Conv1D
 
 from galton_model.errors import Mistake
 from galton_model.network.ops import Floats32
+from galton_model.tokens.config import SpecialIds
 
 SLOTS = 2048  # of the KV cache, unless one pass needs more
 MOST_THREADS = 4
@@ -26,7 +27,7 @@ _ROOT = -1
 
 
 class Network:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, special: SpecialIds) -> None:
         if multiprocessing.parent_process():  # it works beside a window, which needs a core to itself
             torch.set_num_threads(min(MOST_THREADS, max(1, (os.cpu_count() or 1) // 2)))
         transformers.logging.set_verbosity_error()
@@ -38,14 +39,17 @@ class Network:
             trust_remote_code=False,
             local_files_only=True,
             output_loading_info=True,
+            ignore_mismatched_sizes=True,  # they are refused below, in plainer words
         )
+        if loading["mismatched_keys"]:
+            raise Mistake("its weights don't fit its config.json")
         if loading["missing_keys"]:
             raise Mistake("it lacks some of the weights of a model that writes")
-        config = self._model.config
+        config = self._model.config.get_text_config()
         limits = (getattr(config, name, None) for name in ("max_position_embeddings", "sliding_window", "window_size"))
         self.context: int = min(filter(None, limits), default=SLOTS)
-        self.end_ids: list[int] = torch.tensor(config.eos_token_id).flatten().tolist()
-        self.start_id: int = self.end_ids[0] if config.bos_token_id is None else config.bos_token_id
+        self.start_id = special.start
+        self.end_ids = special.ends
         self._slots: dict[tuple[int, int], int] = {}  # by the parent's slot and the token's id
         self._cache = _SlotCache()
         _pack_linear_layers(self._model)

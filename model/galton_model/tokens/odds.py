@@ -7,12 +7,12 @@ Each possibility is a `Branch`, and a character's probability is the sum over th
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 
 from galton_model.network.ops import Floats32
+from galton_model.prefix import shared_length
 from galton_model.tokens.context import OTHER, Branch, Piece, TokenContext
 from galton_model.tokens.network import Network
 from galton_model.tokens.vocabulary import Vocabulary, character_size
@@ -79,7 +79,7 @@ class CharacterOdds:
         readings = self._readings(context)
         excess, half = len(context.tokens) + max(len(added) for added, _ in readings) - self._limit, self._limit // 2
         dropped = max(0, -(-excess // half) * half)
-        shared = len(context.tokens) + len(commonprefix([added for added, _ in readings]))
+        shared = len(context.tokens) + shared_length([added for added, _ in readings])
         return readings, dropped, max(shared, dropped)
 
     def _readings(self, context: TokenContext) -> list[_Reading]:
@@ -162,7 +162,8 @@ class CharacterOdds:
     def _softmax(self, tokens: Tokens, logits: Floats32) -> Floats32:
         """Over the tokens that keep the text valid UTF-8."""
         logits = np.append(logits[self.vocabulary.ids], np.logaddexp.reduce(logits[self._network.end_ids]))
-        allowed = np.append(self.vocabulary.fitting(tokens), not self.vocabulary.owed(tokens))
+        can_end = bool(self._network.end_ids) and not self.vocabulary.owed(tokens)
+        allowed = np.append(self.vocabulary.fitting(tokens), can_end)
         weights = np.exp((logits - logits[allowed].max()).clip(LOWEST_LOGIT, 0)) * allowed
         probs: Floats32 = weights / weights.sum()
         return probs

@@ -26,11 +26,12 @@ class Vocabulary:
     """
 
     def __init__(self, file: Path, alphabet: Alphabet) -> None:
-        self.alphabet, self._tokenizer = alphabet, Tokenizer.from_file(str(file))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # a typed "<|endoftext|>" is only text
-        by_spelling = {spelling: id for id, spelling in _spellings(self._tokenizer).items() if _writable(spelling)}
+        self.alphabet = alphabet
+        self.tokenizer = Tokenizer.from_file(str(file))
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # a typed "<|endoftext|>" is only text
+        by_spelling = {spelling: id for id, spelling in _spellings(self.tokenizer).items() if _writable(spelling)}
         self.spellings = sorted(by_spelling)
         self.ids = np.array([by_spelling[spelling] for spelling in self.spellings], np.int64)
         self.token_of = {spelling: token for token, spelling in enumerate(self.spellings)}
@@ -69,7 +70,7 @@ class Vocabulary:
     def _encode(self, text: bytes) -> tuple[int, ...]:
         """As the tokenizer would. It takes only whole characters, so the end of an earlier one goes byte by byte."""
         whole = text.lstrip(_CONTINUATION)
-        ids = self._tokenizer.encode(whole.decode(), add_special_tokens=False).ids
+        ids = self.tokenizer.encode(whole.decode(), add_special_tokens=False).ids
         tokens = [self.token_of.get(bytes([byte])) for byte in text[: len(text) - len(whole)]]
         return tuple(token for token in (*tokens, *map(self._token_of_id.get, ids)) if token is not None)
 
