@@ -131,7 +131,7 @@ def _answer(name: str, folder: Path, characters: str, method: str, arguments: tu
 
 
 @lru_cache(maxsize=1)
-def _load(name: str, folder: Path, characters: str) -> "CharacterOdds":
+def _load(name: str, folder: Path, characters: str) -> CharacterOdds:
     """A process holds one model at a time."""
     try:
         from galton_model.tokens import config

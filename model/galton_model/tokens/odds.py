@@ -151,7 +151,7 @@ class CharacterOdds:
         if any(tokens not in remembered for tokens in needed):
             missing = [tokens for tokens in dict.fromkeys([*needed, *guesses]) if tokens not in remembered]
             logits = network.logits([[network.start_id, *map(self._ids.__getitem__, tokens)] for tokens in missing])
-            remembered.update(zip(missing, map(self._softmax, missing, logits), strict=True))
+            remembered.update(zip(missing, map(self._softmax, missing, logits, strict=True), strict=True))
         found = {tokens: remembered[tokens] for tokens in needed}
         for tokens in found:
             remembered.move_to_end(tokens)
