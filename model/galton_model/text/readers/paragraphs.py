@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 LONGEST_VERSE = 60  # characters in an average line of a poem or a list
+_ATTACHED_DASH = re.compile(r"[^\s-](?:--|[-—\u05be])$")  # U+05BE is Hebrew's hyphen
 
 
 def spaced(paragraphs: Sequence[str]) -> str:
@@ -34,8 +35,8 @@ def is_verse(lines: Sequence[str]) -> bool:
 def unwrapped(lines: Sequence[str]) -> str:
     pieces = [lines[0].strip()]
     for line in map(str.strip, lines[1:]):
-        end = pieces[-1][-2:]
-        touching = _is_unspaced(end[-1:]) or _is_unspaced(line[:1]) or re.fullmatch(r"\S[-—]", end)
+        end = pieces[-1][-3:]
+        touching = _is_unspaced(end[-1:]) or _is_unspaced(line[:1]) or _ATTACHED_DASH.search(end)
         pieces.append(line if touching else f" {line}")
     return "".join(pieces)
 
