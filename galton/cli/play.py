@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
-from typer import Argument, Context, Option
+from typer import Argument, Context, Exit, Option
 
-from galton.cli import launch, output, shared
+from galton.cli import launch, output, shared, signals
 from galton.scene.paces import PACES
 from galton.writing.options import Options
 from galton_model import files
@@ -102,7 +102,10 @@ def play(
                 go_to(window.ui, tour - 1)
             if settings["sound"]:
                 state.set_sound(True)
-        timings = loop.run(window, seconds)
+        with signals.on_ctrl_c(window.ui.quit) as interrupted:  # between two frames, so that nothing is half changed
+            timings = loop.run(window, seconds)
+        if interrupted.is_set():
+            raise Exit(signals.INTERRUPTED)
         if screenshot:
             files.save(screenshot, as_png(window.native.get_surface()), replace=force)
     finally:

@@ -100,4 +100,5 @@ def _keyboard() -> Iterator[Callable[[], str]]:
                 lambda: os.read(terminal, 64).decode(errors="ignore") if select.select([terminal], [], [], 0)[0] else ""
             )
         finally:
-            termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+            with suppress(termios.error):  # the terminal may have closed
+                termios.tcsetattr(terminal, termios.TCSAFLUSH, before)

@@ -1,8 +1,6 @@
 """galton train"""
 
-import signal
 import textwrap
-import threading
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +8,7 @@ from typing import Annotated
 from typer import Context, Exit, Option
 
 from galton import model_store
-from galton.cli import output, shared
+from galton.cli import output, shared, signals
 from galton_model.errors import Mistake
 from galton_model.files import check_writable
 from galton_model.tasks import TASKS
@@ -83,14 +81,10 @@ def train(
     output.notice(f"Training {card.parameters:,} parameters on {training.characters:,} characters, from {origin}.")
     output.notice(training.plan.notice)
 
-    interrupted = threading.Event()
-    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
-    try:
+    with signals.on_ctrl_c() as interrupted:
         checkpointer = Checkpointer(training, path, replace=force and out is not None)
         watch(training, checkpointer.run(interrupted.is_set))
         path = checkpointer.keep()
-    finally:
-        signal.signal(signal.SIGINT, before)
 
     output.notice(about_ending(training) + " For more, give it more --seconds." * (training.ending == "out of time"))
     loss, (words, copied) = training.best.card.loss, closing_sample(training)
@@ -105,4 +99,4 @@ def train(
         output.result(f"Saved {path} ({training.steps:,} steps in {training.seconds:.1f} s{held_out}). To play it:")
         output.result(output.command("galton", "-m", model_store.address(path)))
     if training.interrupted:
-        raise Exit(130 if interrupted.is_set() else 1)
+        raise Exit(signals.INTERRUPTED if interrupted.is_set() else 1)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from galton.jobs.signals import stop_signals_ignored
 from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
 
 THIS_PROCESS = -1  # its handle, on Windows
@@ -63,7 +64,8 @@ def serve(pipe: Any) -> None:
     with suppress(EOFError, OSError):
         while True:
             if request := pipe.recv():
-                _run(Context(request[0], pipe), request[1])
+                with stop_signals_ignored():
+                    _run(Context(request[0], pipe), request[1])
 
 
 def _run(context: Context, pickled: bytes) -> None:

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import stat
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,23 +15,33 @@ from galton_model.errors import Field, Mistake
 
 Content = bytes | Callable[[BinaryIO], object]  # or what writes them, if they are too many to hold
 
-
 RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)  # the waits between attempts to rename a file that is held open
+SCRATCH_NAME = ".galton-{}.tmp"
+STALE_SECONDS = 60  # longer than a scratch file is ever left unlocked by a program that is still running
 
 
 def save(path: Path, content: Content, *, replace: bool = False) -> Path:
-    """Return where it went: `path`, or if that is taken by then, the first of name-2, name-3... that is free."""
-    with _scratch_beside(path) as scratch, scratch.open("xb") as file:
-        if isinstance(content, bytes):
-            file.write(content)
-        else:
-            content(file)
-        file.flush()
-        os.fsync(file.fileno())
-    try:
-        return move(scratch, path, replace=replace)
-    except OSError as error:
-        raise Mistake(f"Can't write {path}: {error.strerror}. The finished file is kept as {scratch}") from error
+    """Write a file, and return where: `path`, or if that is taken by then, the first free one of name-2, name-3..."""
+    with _scratch_beside(path) as scratch:
+        _write(scratch, content)
+        try:
+            return move(scratch, path, replace=replace)
+        except OSError as error:
+            scratch.chmod(stat.S_IREAD)  # it may be hours of work, and a read-only file is never swept
+            failure = error
+    raise Mistake(f"Can't write {path}: {failure.strerror}. The finished file is kept as {scratch}") from failure
+
+
+def save_private(path: Path, content: bytes) -> None:
+    """Write or replace one of the program's own files, which other users of the computer can't read."""
+    with _scratch_beside(path) as scratch:
+        _write(scratch, content, permissions=0o600)
+        move(scratch, path, replace=True)
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a damaged file to a free name that ends in .damaged, and return that."""
+    return move(path, path.with_suffix(".damaged"))
 
 
 def move(source: Path, path: Path, *, replace: bool = False) -> Path:
@@ -41,8 +53,8 @@ def move(source: Path, path: Path, *, replace: bool = False) -> Path:
                 return source.replace(target)
             time.sleep(seconds)
         return source.replace(target)
-    except OSError:
-        if not replace:
+    except BaseException:
+        if not replace and source.exists():  # the target is still the empty file that claimed the name
             _discard(target)
         raise
 
@@ -55,7 +67,7 @@ def check_writable(path: Path, *, replace: bool = False) -> None:
                 f"{path} already exists. Choose another name, or use ", Field("replace"), " to write over it."
             )
         scratch.touch()
-    _discard(scratch)
+        _discard(scratch)
 
 
 def unused(path: Path, first: int = 1) -> Path:
@@ -80,6 +92,37 @@ def _discard(path: Path) -> None:
         path.unlink()
 
 
+def _write(scratch: Path, content: Content, permissions: int = 0o666) -> None:
+    with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, permissions)) as file:
+        with suppress(OSError):  # some network disks have no locks
+            _lock(file)
+        if isinstance(content, bytes):
+            file.write(content)
+        else:
+            content(file)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _lock(file: BinaryIO) -> None:
+    """Mark a file as in use until it is closed, or raise OSError. Windows needs no mark: it deletes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _sweep(folder: Path) -> None:
+    """Delete the scratch files that a killed program left in a folder."""
+    for scratch in folder.glob(SCRATCH_NAME.format("[0-9a-f]" * 8)):
+        with suppress(OSError):  # it is in use, or gone, or someone else's
+            status = scratch.stat()
+            if status.st_mode & stat.S_IWRITE and time.time() - status.st_mtime > STALE_SECONDS:
+                with scratch.open("r+b") as file:
+                    _lock(file)
+                scratch.unlink()
+
+
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
     """A name for a temporary file, which is deleted if the block fails."""
@@ -87,7 +130,8 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
         if path.is_dir():
             raise Mistake(f"{path} is a folder. Give the name of a file.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = path.with_name(f".galton-{secrets.token_hex(4)}.tmp")
+        _sweep(path.parent)
+        scratch = path.with_name(SCRATCH_NAME.format(secrets.token_hex(4)))
         try:
             yield scratch
         except BaseException:
