@@ -45,6 +45,14 @@ def open_display() -> bool:
     return True
 
 
+def text_input_width(native: pygame.Window) -> int:
+    """The window's width in the units of an input method's rectangle.
+
+    Those are the mouse's, except on Windows: there SDL hands the rectangle on unscaled, to be read as pixels.
+    """
+    return native.get_surface().width if pygame.display.get_driver() == "windows" else native.size[0]
+
+
 def _wayland_suits() -> bool:
     """XWayland is blurred on a scaled screen, but is still better than what SDL shows without libdecor: no title bar.
 

@@ -10,7 +10,7 @@ import pygame
 from pygame import Event, FRect
 
 from galton.app import bars, keys, tour_card
-from galton.app.display import open_window
+from galton.app.display import open_window, text_input_width
 from galton.app.page_column import PageColumn
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.train import learn, receive
@@ -209,7 +209,8 @@ class Window:
 
     def _follow_ui(self) -> None:
         """Tell the system where an input method should show its candidates, and whether to fill the screen."""
-        field, units = self.ui.widgets.controls.focused, self.native.size[0] / self.ui.widgets.canvas.area.width
+        field = self.ui.widgets.controls.focused
+        units = text_input_width(self.native) / self.ui.widgets.canvas.area.width
         box = field.box if field and field.types else self.page.view.caret_box(self.ui.state.scene.page.caret)
         if box and (rect := [round(length * units) for length in box]) != self._input_rect:
             self._input_rect = rect

@@ -23,7 +23,11 @@ def ask(title: str, folder: Path, save_as: str, wants_folder: bool, context: obj
     root.attributes("-topmost", True)
     if save_as:
         chosen = filedialog.asksaveasfilename(
-            title=title, initialdir=folder, initialfile=save_as, confirmoverwrite=False
+            title=title,
+            initialdir=folder,
+            initialfile=save_as,
+            defaultextension=Path(save_as).suffix,  # or Windows leaves a name that is typed without one as it is
+            confirmoverwrite=False,
         )
     else:
         chosen = (filedialog.askdirectory if wants_folder else filedialog.askopenfilename)(
