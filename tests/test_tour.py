@@ -141,3 +141,29 @@ def test_the_tours_lesson_leaves_the_users_model_on_their_board(open_window):
     window.until(lambda: window.state.active.name == "lesson")
     window.click("leave the tour")
     assert (window.state.active.name, window.ui.panel) == ("small", None)
+    window.key("ctrl+l")
+    assert window.training.run is None, "the lesson's losses would pass for those of the user's text"
+
+
+def test_escape_leaves_each_steps_panel_open_and_leads_back_to_it(open_window):
+    window = open_window()
+    for number, step in enumerate(tour.steps()):
+        if step.view and step.view != "training":  # which starts torch
+            tour.go_to(window.ui, number)
+            panel = window.ui.panel
+            window.key("escape", "escape")
+            assert window.ui.panel is panel
+            window.key("ctrl+d", "escape")
+            assert window.ui.panel is panel
+
+
+def test_the_three_boards_stop_on_escape_and_come_back_with_the_steps_button(open_window):
+    window = open_window()
+    go_to(window, "Temperature")
+    panel = window.ui.panel
+    window.key("ctrl+d")
+    window.click("do it")
+    assert window.ui.panel is panel
+    assert panel.writing
+    window.key("escape")
+    assert not panel.writing

@@ -83,7 +83,7 @@ def go_to(ui: UiState, number: int | None) -> None:
     state.settings.remember(toured=True)
     if number is None:
         state.leave_tour()
-        ui.tour = None
+        ui.tour = ui.tour_panel = None
         state.say("Your turn: type on the page, or give it a text of your own.")
         ui.show(ui.panel if isinstance(ui.panel, TrainPanel) else None)
         return
@@ -97,7 +97,16 @@ def go_to(ui: UiState, number: int | None) -> None:
     ui.tour, ui.short_tour, state.pace = number, ui.short_tour and step.short, step.pace
     inside = InsidePanel(step.view, arithmetic=step.arithmetic) if step.view else None
     focus = ui.widgets.controls.focus
-    ui.show(PANELS[step.view]() if step.view in PANELS else inside, focus=focus if focus in ("next", "back") else "")
+    ui.tour_panel = PANELS[step.view]() if step.view in PANELS else inside
+    ui.show(ui.tour_panel, focus=focus if focus in ("next", "back") else "")
+
+
+def act(ui: UiState, step: Step) -> None:
+    """Do what the step's button says. Its panel comes back first, if it was closed."""
+    if ui.tour_panel and ui.panel is not ui.tour_panel:
+        ui.show(ui.tour_panel)
+        ui.tour_panel.update(ui)
+    ACTIONS[step.action](ui)
 
 
 def set_name(ui: UiState, name: str) -> None:

@@ -39,7 +39,7 @@ def draw(ui: UiState, number: int) -> None:
         widgets.field(action, "name", "", partial(tour.set_name, ui), "Another name, then Enter")
     elif step.action:
         action.width = canvas.measure(step.button) + 36
-        widgets.add(Control("do it", action, partial(tour.ACTIONS[step.action], ui)), theme.surprise)
+        widgets.add(Control("do it", action, partial(tour.act, ui, step)), theme.surprise)
         canvas.text(step.button, action.left + 18, action.centery, theme.background)
     _draw_navigation(ui, number, box)
 

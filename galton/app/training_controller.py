@@ -48,7 +48,7 @@ class TrainingController:
         self.run: Run | None = None  # the latest, which may be over
         self.lines = False  # whether the next text is a list
         self.device = "auto"
-        self._abandoned: list[Job[Saved]] = []  # runs that another choice of speaker or column replaced
+        self._abandoned: list[Job[Saved]] = []  # runs that were stopped, and are to leave no model
 
     @property
     def busy(self) -> bool:
@@ -86,6 +86,7 @@ class TrainingController:
 
     def update(self) -> None:
         self._discard_abandoned()
+        self._forget_lesson()
         if not (run := self.run) or run.outcome:
             return
         done = run.job.done  # before its updates are taken, so that none comes later
@@ -121,6 +122,17 @@ class TrainingController:
         if (before := before or self.state.own.active) is not self.state.active:  # the tour is on show
             self.state.session.set_model(before)
         self.run = Run(request, self._queue.submit("Training", partial(train, request)), before)
+
+    def _forget_lesson(self) -> None:
+        """Give up a lesson once its model has left the board, or its figures would pass for the user's own."""
+        run = self.run
+        if not run or run.request.options.preset != "lesson":
+            return
+        if (run.active or run.before).id not in (self.state.active.id, self.state.own.active.id):
+            if self.busy:
+                run.stop()
+                self._abandoned.append(run.job)
+            self.run = None
 
     def _discard_abandoned(self) -> None:
         """A job that is stopped saves what it has. Killing it would hold up a frame, and could leave its draft."""

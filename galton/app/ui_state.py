@@ -51,6 +51,9 @@ class Panel:
         """Draw something in the board's place, and say whether it did."""
         return False
 
+    def pause(self) -> None:
+        """Stop any boards of its own."""
+
     def close(self) -> None:
         """End its work. It may be opened again."""
 
@@ -63,6 +66,7 @@ class UiState:
     studio: Panel | None = None  # kept, with its choices, while it is closed
     popup: Callable[["UiState"], None] | None = None
     tour: int | None = None  # the step that is on show
+    tour_panel: Panel | None = None  # that the step is about, which Escape leads back to and doesn't close
     short_tour: bool = True  # it follows the ten-minute path
     full_screen: bool = False
     closing: bool = False
@@ -144,12 +148,14 @@ class UiState:
         """Back out of whatever is on top."""
         if self.popup:
             self.popup = None
-        elif self.panel or self.widgets.controls.focus:
-            self.show(None)
+        elif self.panel is not self.tour_panel or self.widgets.controls.focus:
+            self.show(self.tour_panel)
         elif self.full_screen:
             self.full_screen = False
         else:
             self.state.player.pause()
+            if self.panel:
+                self.panel.pause()
 
     def toggle_full_screen(self) -> None:
         self.full_screen = not self.full_screen

@@ -14,7 +14,8 @@ from galton.writing.writer import bins_for
 from galton_model.card import Card
 
 
-def draw_curves(canvas: Canvas, box: FRect, points: list[Point], card: Card) -> None:
+def draw_curves(canvas: Canvas, box: FRect, points: list[Point], card: Card, saved_loss: float | None) -> None:
+    """Draw the losses so far. Once a model is saved, the figure for the unseen part is its own, not the last step's."""
     theme, levels = canvas.theme, _levels(card)
     curves = {
         "learned part": (theme.of_bin(1, 8), [(point.share, point.loss) for point in points if point.loss]),
@@ -39,7 +40,8 @@ def draw_curves(canvas: Canvas, box: FRect, points: list[Point], card: Card) -> 
             x, y = np.array([(plot.left + share * plot.width, height(loss)) for share, loss in curve]).T
             canvas.curve(x, y, colour, 1.6)
             canvas.disc(x[-1], y[-1], 3, colour)
-            left += 18 + canvas.text(f"● {name} {curve[-1][1] / math.log(2):.2f}", left, box.centery, colour, SMALL)
+            figure = saved_loss if saved_loss and name == "unseen part" else curve[-1][1]
+            left += 18 + canvas.text(f"● {name} {figure / math.log(2):.2f}", left, box.centery, colour, SMALL)
     for (name, loss), side in zip(levels.items(), (-9, 9), strict=False):
         label = f"{name} {loss / math.log(2):.2f}"
         ground = FRect(0, 0, canvas.measure(label, 11) + 8, 14).move_to(midright=(plot.right + 4, height(loss) + side))

@@ -57,6 +57,9 @@ class TemperaturesPanel(Panel):
             board.view.update(TextLayout(player.text, board.renderer.layout.page, 19), player.page.caret, dt)
         self.busy = any(board.player.busy for board in self.boards)
 
+    def pause(self) -> None:
+        self.writing = False
+
     def cover(self, ui: UiState, area: FRect) -> bool:
         canvas, theme = ui.widgets.canvas, ui.widgets.canvas.theme
         for board, (title, temperature) in zip(self.boards, TEMPERATURES.items(), strict=False):

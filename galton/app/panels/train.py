@@ -90,7 +90,8 @@ class TrainPanel(Panel):
         if run.card and run.snapshots and not (failed or self.preview.listing):
             if box.height >= LOWEST_CURVES + 70:  # with room for two samples
                 height = max(LOWEST_CURVES, min(230, box.height - 136))
-                draw_curves(widgets.canvas, take(box, height, 8), run.points, run.card)
+                saved_loss = run.outcome.model.card.loss if isinstance(run.outcome, Saved) else None
+                draw_curves(widgets.canvas, take(box, height, 8), run.points, run.card, saved_loss)
             _draw_samples(widgets, box, run.snapshots)
 
     def _draw_offer(self, ui: UiState, box: FRect, *, brief: bool) -> None:
