@@ -9,6 +9,7 @@ import pytest
 import galton
 from galton.app.kept import Kept, KeptLine
 from galton.app.settings import Settings
+from galton.export.artwork import read_artwork
 
 SAVED = Path(__file__).with_name("saved")
 
@@ -48,6 +49,18 @@ def test_kept_lines_of_format_1_are_read(home):
     home.mkdir()
     shutil.copy(SAVED / "kept-1.json", home / "kept.json")
     assert Kept().lines == [KeptLine("My cat is the king’s, and I am his.", "shakespeare")]
+
+
+@pytest.mark.parametrize("beside", [False, True], ids=["in the user's folder", "beside it, as 0.1 saved them"])
+def test_a_private_print_finds_its_words(cli, home, beside):
+    shutil.copy(SAVED / "poster-3-private.svg", "print.svg")
+    if beside:
+        shutil.copy(SAVED / "poster-3-private.svg.txt", "print.svg.txt")
+    else:
+        (home / "prints").mkdir(parents=True)
+        shutil.copy(SAVED / "print-words-1.json", home / "prints" / f"{read_artwork(Path('print.svg')).seal}.json")
+    assert cli("render --from print.svg -o again.svg").status == 0
+    assert cli("info --json again.svg").records == cli("info --json print.svg").records
 
 
 def test_the_bundled_gpts_are_the_files_by_which_earlier_posters_know_them():

@@ -69,7 +69,7 @@ def test_a_print_is_designed_by_keyboard_and_saved_as_it_was_previewed(studio, c
     design = read_artwork(Path("galton-threads-7.svg")).design
     assert (design.size, design.theme, design.caption) == ("12x12in", "paper", "Ours")
     assert design.background == "#" + bytes(picked.tolist()).hex() != bundled_themes()["paper"].entries["background"]
-    cli("render --from galton-threads-7.svg --text galton-threads-7.svg.txt -o again.svg -m", model_file)
+    cli("render --from galton-threads-7.svg -o again.svg -m", model_file)
     assert Path("again.svg").read_bytes() == Path("galton-threads-7.svg").read_bytes()
 
 

@@ -141,6 +141,7 @@ def _poster(rendering: Rendering) -> files.Content:
 
 def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Model]:
     from galton.export.artwork import read_artwork
+    from galton.export.private_words import with_kept_words
 
     model, options, given = rendering.model, rendering.options, rendering.given
     _refuse(given, _SETTLED_BY_SOURCE, "would make it another poster, so it can't go with --from")
@@ -151,6 +152,7 @@ def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Model]:
         model = found
     file = Path(given["text"]) if "text" in given else None
     artwork = artwork.supplied(model.card.alphabet, options.prompt, options.words, file)
+    artwork = with_kept_words(artwork, Path(given["source"]), model.card.alphabet)
     if artwork.withheld:
         flags = " and ".join(map(output.flag, artwork.withheld))
         raise Mistake(f"This poster doesn't carry its words. Give them again with {flags}.")

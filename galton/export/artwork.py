@@ -116,14 +116,18 @@ class Artwork:
         """The options that write its text."""
         return replace(self.options, prompt=alphabet.known(self.options.prompt)) if self.format == 1 else self.options
 
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """Which of "prompt" and "words" it has, but keeps out of its file."""
+        if self.open_words:
+            return ()
+        private = ("prompt",) if style_of(self.design.style).whole else ("prompt", "words")
+        return tuple(name for name in private if getattr(self.options, name))
+
     def to_json(self) -> str:
         """The owner's words are left out unless they are open, or the picture has them all."""
-        shown = self
-        if not self.open_words:
-            private = ("prompt",) if style_of(self.design.style).whole else ("prompt", "words")
-            withheld = tuple(name for name in private if getattr(self.options, name))
-            left_out: dict[str, Any] = dict.fromkeys(private, "")
-            shown = replace(self, options=replace(self.options, **left_out), withheld=withheld)
+        blanks: dict[str, Any] = dict.fromkeys(self.left_out, "")
+        shown = replace(self, options=replace(self.options, **blanks), withheld=self.left_out)
         return json.dumps(
             asdict(shown) | {"design": self.design.saved(), "format": FORMAT, "first_format": self.format}
         )

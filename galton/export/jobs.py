@@ -13,6 +13,7 @@ from galton.draw.theme import Theme
 from galton.export.artwork import Artwork
 from galton.export.colours import theme_for
 from galton.export.film import Film
+from galton.export.private_words import keep_words
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.export.styles import style_of
 from galton.jobs.child import Context
@@ -79,14 +80,17 @@ def preview_clip(request: ClipRequest, room: tuple[int, int], context: Context) 
     return ClipPreview(film, picture, film.colours, model.name, film.notice)
 
 
-def save_poster(request: PrintRequest, path: Path, keep_words: bool, context: Context) -> str:
-    """With `keep_words`, any that the poster doesn't carry go in a file beside it."""
-    artwork = request.artwork()
-    path = files.save(path, _poster(artwork, request.reader, context).file(path.suffix))
-    if artwork.open_words or style_of(artwork.design.style).whole or not (keep_words and artwork.options.words):
+def save_poster(request: PrintRequest, path: Path, context: Context) -> str:
+    """Save a print. Words that it doesn't carry may exist nowhere else, so they are kept in the user's folder."""
+    poster = _poster(request.artwork(), request.reader, context)
+    path = files.save(path, poster.file(path.suffix))
+    if not poster.artwork.left_out:
         return f"Saved {path}"
-    beside = files.save(path.with_name(f"{path.name}.txt"), request.options.words.encode())
-    return f"Saved {path}. It doesn't carry its words, so they are beside it, in {beside.name}."
+    try:
+        keep_words(poster.artwork)
+    except Mistake as mistake:
+        raise Mistake(f"Saved {path}, but not its words, which drawing it again needs. {mistake}") from mistake
+    return f"Saved {path}. The file doesn't carry your words: Galton keeps them on this computer, to draw it again."
 
 
 def save_film(request: ClipRequest, path: Path, context: Context) -> str:

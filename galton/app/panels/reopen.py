@@ -12,6 +12,7 @@ from galton.draw.boxes import take
 from galton.draw.theme import theme_of
 from galton.export.artwork import read_artwork
 from galton.export.language import COUNTED
+from galton.export.private_words import with_kept_words
 from galton_model.model import Model
 from galton_model.text.reading import read_text
 
@@ -20,6 +21,7 @@ class ReopenPanel(Panel):
     title = "Open a poster"
 
     def __init__(self, poster: Path) -> None:
+        self.poster = poster
         self.artwork = read_artwork(poster)
         self.artwork.check()
         self.model = self.artwork.find_model()
@@ -52,6 +54,7 @@ class ReopenPanel(Panel):
         ui.show(self)
         if self.model:
             artwork = self.artwork.supplied(self.model.card.alphabet, self.prompt, self.words, self.file)
+            artwork = with_kept_words(artwork, self.poster, self.model.card.alphabet)
             if not artwork.withheld:
                 if artwork.model != COUNTED:  # which has no GPT for the board
                     ui.state.restore(self.model, artwork.options, theme_of(artwork.theme))

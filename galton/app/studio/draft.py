@@ -25,7 +25,6 @@ class Draft:
     design: Design = field(default_factory=lambda: Design(FIRST_STYLE))
     area: TextArea = field(default_factory=lambda: TextArea("words", HINT))
     reopened: Artwork | None = None
-    from_file: str = ""  # the text that was last read from one
     is_clip: bool = False
     shape: str = "portrait"
     seconds: int = 0  # 0 leaves it to the text
@@ -70,7 +69,6 @@ class Draft:
         self.options, self.design = artwork.options, design
         self.reopened, self.is_clip = replace(artwork, design=design), False
         self.area.set_text(artwork.options.words)
-        self.from_file = self.area.text
         self._consent = self._private if artwork.with_words else None
 
     def print_request(self) -> PrintRequest:

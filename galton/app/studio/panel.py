@@ -238,8 +238,8 @@ class StudioPanel(Panel):
         path = ui.in_gallery(f"{'film' if draft.is_clip else draft.design.style}-{draft.options.seed}{suffix}")
         if draft.is_clip:
             ui.export(partial(save_film, draft.clip_request(gif=suffix == ".gif"), path))
-        else:  # drawing it again needs the words, which may exist nowhere else
-            ui.export(partial(save_poster, draft.print_request(), path, draft.area.text != draft.from_file))
+        else:
+            ui.export(partial(save_poster, draft.print_request(), path))
 
 
 def open_studio(ui: UiState) -> StudioPanel:

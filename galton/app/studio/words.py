@@ -45,7 +45,6 @@ class WordsColumn:
                 ui.state.complain(outcome)
             else:
                 self._take(outcome.text.removesuffix("\n"))
-                draft.from_file = draft.area.text
                 if outcome.notice:
                     ui.state.say(outcome.notice)
         draft.area.update(_text_box(box), dt)
