@@ -1,7 +1,5 @@
 """Writing on the page, and the things to do with it, through the window."""
 
-import json
-
 import numpy as np
 import pygame
 import pytest
@@ -11,7 +9,6 @@ from pygame import FRect
 
 import galton
 from galton import model_store
-from galton.app.kept import Kept
 from galton.app.session import ActiveModel
 from galton.draw import text_layout
 from galton.draw.text_layout import TextLayout
@@ -125,45 +122,6 @@ def test_one_of_five_different_takes_is_picked(open_window):
     window.type("4")
     assert len({*takes}) == 5
     assert (window.text, typed(window), window.ui.panel) == ("Wind " + takes[3], "Wind ", None)
-
-
-def test_kept_lines_and_a_typed_page_are_there_after_a_restart(open_window, tmp_path):
-    window = open_window()
-    window.type("The first one. The second, which is a good deal longer. And th")
-    window.key("ctrl+p", "ctrl+k")
-    page = window.text.strip()
-    window.window.close()
-    open_window(prompt="A prompt, however long it is, was never typed on the page.").window.close()
-    window = open_window()
-    window.ui.set_gallery(tmp_path)
-    window.click("kept")
-    window.click("Save all as text")
-    saved = (tmp_path / "galton-kept.txt").read_text(encoding="utf-8")
-    assert saved == f"{page}\n\nThe second, which is a good deal longer.\n"
-    window.click("Remove")
-    assert len(Kept().lines) == 1
-
-
-def test_a_typed_page_is_kept_when_a_poster_takes_its_place(open_window):
-    galton.poster("shakespeare", length=5).save("art.svg")
-    window = open_window()
-    window.type(words := "These words are mine, and there are more than forty letters.")
-    window.drop("art.svg")
-    window.until(lambda: words not in window.text)
-    window.window.close()
-    assert [line.text for line in Kept().lines] == [words]
-
-
-@pytest.mark.parametrize(
-    "stored", ["{", json.dumps({"format": 2, "lines": []}), json.dumps({"format": 1, "lines": [3]})]
-)
-def test_kept_lines_that_cant_be_read_are_not_written_over(open_window, home, stored):
-    home.mkdir()
-    (home / "kept.json").write_text(stored, encoding="utf-8")
-    (window := open_window(prompt="A line. " * 9)).key("ctrl+k")
-    assert "kept.json" in window.state.message.text
-    window.window.close()
-    assert (home / "kept.json").read_text(encoding="utf-8") == stored
 
 
 def test_a_mark_follows_the_mouse_and_the_floor_bans_its_bin(open_window):

@@ -8,6 +8,7 @@ import pytest
 
 import galton
 from galton.app.kept import Kept, KeptLine
+from galton.app.saved_pages import SavedPages
 from galton.app.settings import Settings
 from galton.export.artwork import read_artwork
 
@@ -38,7 +39,7 @@ def test_a_private_poster_of_format_1_still_knows_its_words(cli):
     assert cli(command, SAVED / "poster-1-private.svg", "-m", SAVED / "model-1.safetensors").status == 0
 
 
-@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("format", [1, 2, 3])
 def test_settings_of_each_format_are_all_kept(home, format):
     home.mkdir()
     stored = json.loads(shutil.copy(SAVED / f"settings-{format}.json", home / "settings.json").read_bytes())
@@ -49,6 +50,13 @@ def test_kept_lines_of_format_1_are_read(home):
     home.mkdir()
     shutil.copy(SAVED / "kept-1.json", home / "kept.json")
     assert Kept().lines == [KeptLine("My cat is the king’s, and I am his.", "shakespeare")]
+
+
+def test_a_page_of_format_1_is_read(home):
+    (home / "pages").mkdir(parents=True)
+    shutil.copy(SAVED / "page-1.json", home / "pages")
+    (page,) = SavedPages().newest_first
+    assert (page.source, page.words, page.authors.count("t")) == ("page", "Dear Zoë,\nthe tide is out", 9)
 
 
 @pytest.mark.parametrize("beside", [False, True], ids=["in the user's folder", "beside it, as 0.1 saved them"])

@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
-from galton.app import keys, tour
+from galton.app import keys, last_page, tour
 from galton.app.panels.guess import GuessPanel
 from galton.app.panels.inside import InsidePanel, toggle_inside
 from galton.app.panels.models import ModelsPanel
@@ -116,14 +116,19 @@ def draw_bottom(ui: UiState, board: FRect) -> None:
     state, canvas, theme = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme
     row = FRect(board.left + 16, board.bottom, board.width - 32, BOTTOM - 6)
     opening = state.opening.caption if state.opening and not isinstance(ui.panel, StudioPanel) else ""
-    text = state.message.text if state.message else opening
-    if text:
+    text = state.message.text if state.message else state.pages.trouble or opening
+    trouble = state.message.trouble if state.message else bool(state.pages.trouble)
+    folded_offer = last_page.offered(ui) if not (ui.column or ui.panel or state.message or trouble) else None
+    if folded_offer:
+        title = f"{last_page.TITLES[folded_offer.source]} is saved."
+        _draw_hint(ui, row, title, last_page.BRING_BACK, partial(last_page.bring_back, ui, folded_offer))
+    elif text:
         size = 16 if canvas.measure(text, 16) < row.width else 13
         lines = canvas.wrap(text, row.width - 16, size)[:6]
         box = FRect(0, 0, row.width, max(row.height, 18 * len(lines) + 4)).move_to(midbottom=row.midbottom)
         if len(lines) > 2:
             canvas.card(box.inflate(0, 6))
-        colour = theme.warning if state.message and state.message.trouble else theme.ink
+        colour = theme.warning if trouble else theme.ink
         for number, line in enumerate(lines):
             canvas.text(line, box.centerx, box.centery + 18 * (number - (len(lines) - 1) / 2), colour, size, at=CENTRE)
     elif ui.panel and ui.panel.hint is not None:

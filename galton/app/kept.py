@@ -1,66 +1,78 @@
 """The lines that the user chose to keep, in a file in their folder. docs/formats.md describes it."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
+
+lazy from filelock import FileLock
 
 from galton import model_store
-from galton.scene.page import TYPED, Page
 from galton_model import files
 from galton_model.errors import PARSE_ERRORS, Mistake
 from galton_model.text.cleaning import tidy
 
 FORMAT = 1
-FEWEST_TYPED = 40  # characters that make a page worth keeping
-LAST_PAGE = "your last page"
+LOCK_SECONDS = 3  # that a window waits for another one to finish with the file
 
 
 @dataclass(frozen=True)
 class KeptLine:
     text: str
-    source: str  # the model's name, or `LAST_PAGE`
+    source: str  # the model's name
 
 
 class Kept:
-    """Each change reads the file anew, since another window may have kept something in the meantime."""
+    """The kept lines. Each change reads the file anew, since another window may have kept something meanwhile."""
 
     def __init__(self) -> None:
+        self._path = model_store.home() / "kept.json"
         self.lines: list[KeptLine] = []  # newest first
-        with suppress(Mistake):  # it is reported when something is to be kept
-            self.lines = _read()
+        self.notice = ""  # about a damaged file
+        self.refresh()
+
+    def refresh(self) -> None:
+        with suppress(Mistake, OSError):  # it is reported when something is to be kept
+            self.lines, damaged = self._read()
+            if damaged:
+                self._change(lambda lines: lines)
 
     def add(self, text: str, source: str) -> None:
-        self._write([KeptLine(text, source), *(line for line in _read() if line.text != text)])
+        self._change(lambda lines: [KeptLine(text, source), *(line for line in lines if line.text != text)])
 
     def remove(self, unwanted: KeptLine) -> None:
-        self._write([line for line in _read() if line != unwanted])
+        self._change(lambda lines: [line for line in lines if line != unwanted])
 
-    def keep_page(self, page: Page | None) -> None:
-        """So that what was typed isn't lost when its page goes. It takes the place of the page kept before."""
-        if page and page.typed >= FEWEST_TYPED:
-            text = page.text[page.authors.index(TYPED) :].strip()
-            with suppress(Mistake):  # not worth holding up a closing window
-                self._write([KeptLine(text, LAST_PAGE), *(line for line in _read() if line.source != LAST_PAGE)])
+    def _change(self, change: Callable[[list[KeptLine]], list[KeptLine]]) -> None:
+        """Read the lines, change them and write them. A damaged file is set aside first."""
+        try:
+            with FileLock(self._path.with_suffix(".lock"), timeout=LOCK_SECONDS):
+                lines, damaged = self._read()
+                if damaged:
+                    aside = files.set_aside(self._path)
+                    self.notice = f"The file of kept lines was damaged. It is set aside as {aside}"
+                self._write(change(lines))
+        except OSError as error:
+            raise Mistake(f"Can't change {self._path}: {error.strerror or 'another window is using it'}.") from error
 
     def _write(self, lines: list[KeptLine]) -> None:
-        stored = json.dumps({"format": FORMAT, "lines": [*map(asdict, lines)]}, indent=2, ensure_ascii=False)
-        files.save(_path(), stored.encode(), replace=True)
+        stored = {"format": FORMAT, "lines": [asdict(line) for line in lines]}
+        files.save_private(self._path, json.dumps(stored, indent=2, ensure_ascii=False).encode())
         self.lines = lines
 
-
-def _path() -> Path:
-    return model_store.home() / "kept.json"
-
-
-def _read() -> list[KeptLine]:
-    """A file that can't be read is never written over."""
-    try:
-        stored = json.loads(_path().read_bytes())
-        if stored["format"] > FORMAT:
-            raise Mistake(f"{_path()} is in a newer format. Upgrade Galton to keep more lines.")
-        return [KeptLine(tidy(line["text"]), tidy(line["source"])) for line in stored["lines"]]
-    except FileNotFoundError:
-        return []
-    except (OSError, *PARSE_ERRORS) as error:
-        raise Mistake(f"{_path()} can't be read. Mend it or move it away, and keep that line again.") from error
+    def _read(self) -> tuple[list[KeptLine], bool]:
+        """The lines that can be made out, and whether the file is damaged."""
+        try:
+            stored = json.loads(self._path.read_bytes())
+            if stored["format"] > FORMAT:
+                raise Mistake(f"{self._path} is in a newer format. Upgrade Galton to keep more lines.")
+            entries = list(stored["lines"])
+        except FileNotFoundError:
+            return [], False
+        except PARSE_ERRORS:
+            return [], True
+        lines = []
+        for entry in entries:
+            with suppress(*PARSE_ERRORS):
+                lines.append(KeptLine(tidy(entry["text"]), tidy(entry["source"])))
+        return lines, len(lines) < len(entries)

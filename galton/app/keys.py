@@ -113,7 +113,7 @@ KEYS = (
     Key("Ctrl R", "write that again", {"ctrl+r": lambda ui: ui.state.player.again()}),
     Key("Ctrl Shift R", "drop that one ball again", {"ctrl+shift+r": lambda ui: ui.state.player.drop_again()}),
     Key("Ctrl F", "five takes", {"ctrl+f": _opens(TakesPanel)}),
-    Key("Ctrl K", "keep a line; with Shift, list them", {"ctrl+k": UiState.keep, "ctrl+shift+k": _opens(KeptPanel)}),
+    Key("Ctrl K", "keep a line; with Shift, list all", {"ctrl+k": UiState.keep, "ctrl+shift+k": _opens(KeptPanel)}),
     Key("Ctrl Z", "undo", {"ctrl+z": lambda ui: ui.state.player.undo()}, repeats=True),
     Key("Ctrl Shift Z", "redo", dict.fromkeys(("ctrl+shift+z", "ctrl+y"), lambda ui: ui.state.player.undo(redo=True))),
     Key("Ctrl C", "copy the selection, or the page", {"ctrl+c": UiState.copy}),

@@ -9,7 +9,7 @@ import pygame
 from pygame import Event, FRect
 
 from galton import model_store
-from galton.app import page_foot
+from galton.app import last_page, page_foot
 from galton.app.bars import EDGE, TOP
 from galton.app.latest import Latest
 from galton.app.page_editor import PageEditor
@@ -141,7 +141,7 @@ class PageColumn:
         pointing = controls.hovered and controls.hovered.name.startswith("word")
         if self._composing or self._chosen is not None or pointing:
             player.hold()
-        box, size = (self._text_box(ui.column), TYPE) if ui.column else (board.page, FOLDED_TYPE)
+        box, size = (self._text_box(ui, ui.column), TYPE) if ui.column else (board.page, FOLDED_TYPE)
         if strip := _strip(ui):
             box = FRect(box.left, box.top - 4, box.width - STRIP_BUTTONS, strip - 18)
         if isinstance(writer, LineWriter):
@@ -165,8 +165,14 @@ class PageColumn:
             self.words, self.busy = [], False
         self._chosen = self._chosen if self.words == before else None
 
-    def _text_box(self, column: FRect) -> FRect:
-        foot = page_foot.FOOT + page_foot.CHAT_ROW * bool(self.speakers)
+    @property
+    def _foot_height(self) -> float:
+        return page_foot.FOOT + (page_foot.CHAT_ROW if self.speakers else 0)
+
+    def _text_box(self, ui: UiState, column: FRect) -> FRect:
+        foot = self._foot_height
+        if last_page.offered(ui) and not _strip(ui):
+            foot += last_page.HEIGHT + 12
         return FRect(EDGE + 8, TOP + 22, column.width - 2 * EDGE - 16, column.height - TOP - 30 - foot)
 
     # Drawing
@@ -204,6 +210,9 @@ class PageColumn:
             widgets.button(take_left(row, 32), "×", partial(ui.show, None), name="close")
         elif ui.column and not self._bare:
             self._draw_scroll_bar(ui, ui.column)
+            if page := last_page.offered(ui):
+                top = ui.column.bottom - self._foot_height - last_page.HEIGHT - 6
+                last_page.draw_offer(ui, page, FRect(EDGE + 4, top, ui.column.width - 2 * EDGE - 8, last_page.HEIGHT))
             page_foot.draw(ui, ui.column, self.view, self.words, self.speakers)
 
     def _draw_at_caret(self, ui: UiState, caret: FRect) -> None:

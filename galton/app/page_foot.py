@@ -29,8 +29,8 @@ def draw(ui: UiState, column: FRect, view: PageView, words: list[NextWord], spea
         _draw_speakers(ui, speakers, FRect(foot.left, foot.top - CHAT_ROW + 4, foot.width, 30))
     line = FRect(foot.left + 4, foot.top + 4, foot.width - 4, 22)
     links: dict[str, tuple[str, Action]] = {}
-    if state.kept.lines:
-        links["kept"] = f"{len(state.kept.lines)} kept", partial(ui.toggle, KeptPanel)
+    if kept := len(state.kept.lines) + len(state.earlier_pages):
+        links["kept"] = f"{kept} kept", partial(ui.toggle, KeptPanel)
     if state.endless and len(player.page.text) > CLUTTER:
         links["clear"] = "Clear", player.clear
     for name, (title, press) in links.items():

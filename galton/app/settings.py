@@ -13,7 +13,7 @@ from galton_model import files
 from galton_model.errors import Mistake
 from galton_model.model import Model
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Slider(NamedTuple):
@@ -49,6 +49,7 @@ _USUAL = {
     "fresh_start": False,
     "exact": False,
     "folded": False,
+    "declined_page": "",
 }
 
 

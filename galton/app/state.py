@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from galton import model_store
+from galton.app.autosave import Autosave
 from galton.app.kept import Kept
+from galton.app.saved_pages import SavedPage, SavedPages
 from galton.app.session import ActiveModel, Session
 from galton.app.settings import SLIDERS, Settings
 from galton.app.speaker import Speaker
@@ -53,6 +55,11 @@ class AppState:
         self.speaker: Speaker | None = None
         self.message: Message | None = None
         self.kept = Kept()
+        self.pages = SavedPages()
+        self.page_autosave = Autosave(self.pages, "page")
+        self.tour_autosave = Autosave(self.pages, "tour")
+        self.studio_autosave = Autosave(self.pages, "studio")
+        self.offer = self._last_page()
         self._say_notice()
 
     @property
@@ -75,7 +82,7 @@ class AppState:
     @property
     def busy(self) -> bool:
         """Whether anything will change without the user's doing."""
-        return self.player.busy or self.token_models.busy or bool(self.message)
+        return self.player.busy or self.token_models.busy or self.pages.busy or bool(self.message)
 
     def advance(self, dt: float) -> None:
         self._update_token_models()
@@ -93,12 +100,17 @@ class AppState:
             self.message.seconds -= dt
             self.message = self.message if self.message.seconds > 0 else None
 
-    def close(self) -> None:
+    def close(self) -> Mistake | None:
+        """End its threads and save, and tell if typed words couldn't be saved."""
+        self.autosave()
+        for autosave in self._autosaves:
+            autosave.flush()
+        unsaved = self.pages.close()
         self.settings.save()
-        self.kept.keep_page(self.own.prose)
         self.token_models.close()
         self.inference.shutdown(cancel_futures=True)
         self.background.shutdown(cancel_futures=True)
+        return unsaved
 
     def say(self, text: str) -> None:
         self.message = Message(text, False, 1.5 + len(text) / 30)
@@ -120,7 +132,7 @@ class AppState:
         self.set_mode("random" if self.player.mode == "gpt" else "gpt")
 
     def type(self, text: str, span: slice | None = None) -> None:
-        self.opening = self.message = None
+        self.opening = self.message = self.offer = None
         self.player.type(text, span)
         if notice := font_notice(text) or self.active.card.alphabet.notice(tidy(text)):
             self.say(notice)
@@ -143,6 +155,56 @@ class AppState:
             else:
                 self._remember_option(**{name: value})
                 self.player.tune(**{name: value})
+
+    # What is saved
+
+    @property
+    def earlier_pages(self) -> list[SavedPage]:
+        """The saved pages, newest first, without those that are being typed in this window."""
+        current = {autosave.name for autosave in self._autosaves}
+        return [page for page in self.pages.newest_first if page.name not in current]
+
+    def autosave(self) -> None:
+        """Have the pages saved if their typed words have changed, and tell of a damaged file. Call it in each frame."""
+        if page := self.own.prose:
+            self.page_autosave.follow_page(page)
+        if self.session is not self.own and (page := self.session.prose):
+            self.tour_autosave.follow_page(page)
+        if notice := f"{self.kept.notice} {self.pages.notice}".strip():
+            self.kept.notice = self.pages.notice = ""
+            self.complain(Mistake(notice))
+
+    def refresh_kept(self) -> None:
+        """Take in the lines and the pages that other windows have saved."""
+        self.kept.refresh()
+        self.pages.refresh()
+
+    def restore_page(self, page: SavedPage) -> None:
+        """Put a saved page on the board's. A model that works on one line gives way to the default."""
+        if not self.endless:
+            self.set_model(ActiveModel.of(model_store.load()))
+        self.opening = self.message = None
+        self.player.load(page.text, page.authors)
+
+    def remove_page(self, page: SavedPage) -> None:
+        self.pages.remove(page.name)
+        if self.offer and self.offer.name == page.name:
+            self.offer = None
+
+    def decline_offer(self) -> None:
+        """Offer that page no more, now or at a later start."""
+        if self.offer:
+            self.settings.remember(declined_page=self.offer.name)
+        self.offer = None
+
+    @property
+    def _autosaves(self) -> tuple[Autosave, ...]:
+        return self.page_autosave, self.tour_autosave, self.studio_autosave
+
+    def _last_page(self) -> SavedPage | None:
+        """The page that was last typed on, unless its offer was declined."""
+        pages = self.pages.newest_first
+        return pages[0] if pages and pages[0].name != self.settings["declined_page"] else None
 
     # The board
 
@@ -202,7 +264,6 @@ class AppState:
 
     def restore(self, model: Model, options: Options, theme: Theme) -> None:
         """Go back to the scene that a poster was drawn from."""
-        self.kept.keep_page(self.own.prose)
         self.set_model(ActiveModel.of(model), **vars(options))
         self.theme = bundled_themes().get(theme.name, theme)
 
@@ -212,10 +273,18 @@ class AppState:
         """Put a session of the tour's on show. The user's waits as it is, except that its opening ends."""
         if self.opening:
             self.set_mode("gpt")
+        self._end_tour_page()
         self.session, self.message = Session(active, options, self.inference), None
 
     def leave_tour(self) -> None:
+        self._end_tour_page()
         self.session, self.pace = self.own, self.settings["pace"]
+
+    def _end_tour_page(self) -> None:
+        """Save what was typed in a step of the tour, as an earlier page."""
+        self.autosave()
+        self.tour_autosave.flush()
+        self.tour_autosave = Autosave(self.pages, "tour")
 
     def _update_token_models(self) -> None:
         """Put a model that was fetched on the board, and take one off that fails to load."""

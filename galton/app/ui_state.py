@@ -83,7 +83,8 @@ class UiState:
 
     @property
     def busy(self) -> bool:
-        board = self.state.message is not None if self.panel and self.panel is self.studio else self.state.busy
+        in_studio = self.panel is not None and self.panel is self.studio
+        board = (self.state.message is not None or self.state.pages.busy) if in_studio else self.state.busy
         return board or self.training.busy or bool(self.saving or (self.panel and self.panel.busy))
 
     @property
@@ -128,10 +129,10 @@ class UiState:
         """Wait for all that is being saved, and tell if something couldn't be."""
         self.show(None)
         model = self.training.close()
-        self.state.close()
+        words = self.state.close()
         self.exports.finish()
         outcomes, self.saving = [job.outcome() for job in self.saving], []
-        return model or next((outcome for outcome in outcomes if isinstance(outcome, Mistake)), None)
+        return words or model or next((outcome for outcome in outcomes if isinstance(outcome, Mistake)), None)
 
     def show(self, panel: Panel | None, focus: str = "") -> None:
         if self.panel and self.panel is not panel:

@@ -49,6 +49,7 @@ class Window:
             clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT  # not the wheel
             if clicked or event.type in (pygame.KEYDOWN, pygame.DROPFILE):
                 break  # it may have changed the controls, which the next event must meet as they are drawn
+        self._autosave()
         self._lay_out()
         self._pointer.update(self.ui)
         with self.reporting_mistakes():
@@ -70,6 +71,12 @@ class Window:
             self._draw_overlays(renderer)
             self.native.flip()
         self._follow_ui()
+
+    def _autosave(self) -> None:
+        state = self.ui.state
+        state.autosave()
+        if isinstance(self.ui.studio, StudioPanel):
+            state.studio_autosave.follow_text(self.ui.studio.draft.area.own_words)
 
     @property
     def _studio(self) -> StudioPanel | None:
@@ -96,6 +103,7 @@ class Window:
         return self.ui.busy or (self.page.busy and not self._studio) or self.ui.widgets.controls.held is not None
 
     def close(self) -> None:
+        self._autosave()
         self.native.destroy()
         unsaved = self.ui.close()
         pygame.mixer.quit()

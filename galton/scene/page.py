@@ -33,11 +33,12 @@ class Page:
     launched: int = 0  # and so many are there or in the air
     token_starts: tuple[int, ...] = ()  # the offsets at which a token model's latest tokens start, in order
     prompt: str = ""  # that it opened with, which is shown as typed
+    typed: str = ""  # the characters whose author is `TYPED`, in order
 
     @property
-    def typed(self) -> int:
-        """How many of its characters the user typed here."""
-        return self.authors.count(TYPED, len(self.prompt) * self.text.startswith(self.prompt))
+    def own_words(self) -> str:
+        """The typed characters, or nothing if they are only the prompt or what is left of it."""
+        return "" if self.prompt.startswith(self.typed) else self.typed.removeprefix(self.prompt)
 
     @property
     def reached(self) -> int:
@@ -136,6 +137,13 @@ class Page:
         self.caret = self.frontier = span.start + len(text)
         self.anchor = None
 
+    def load(self, text: str, authors: str) -> None:
+        """Put a saved text in the place of all of this one."""
+        self.edit(slice(0, len(self.text)), text)
+        self.authors = authors
+        self.typed = "".join(compress(text, map(TYPED.__eq__, authors)))
+        self.prompt = ""
+
     def select_from(self, anchor: int | None) -> None:
         self.anchor = None if anchor == self.caret else anchor
 
@@ -148,12 +156,18 @@ class Page:
 
     def without_drops(self) -> "Page":
         """A copy of only the text, which suits a board with any bins."""
-        return Page(self.place, self.text, self.authors, self.caret, frontier=self.caret, prompt=self.prompt)
+        return Page(
+            self.place, self.text, self.authors, self.caret, frontier=self.caret, prompt=self.prompt, typed=self.typed
+        )
 
     def _offset_of(self, index: int) -> int:
         return self.offsets[index] if index < self.reached else self.frontier
 
     def _splice(self, span: slice, text: str, author: str) -> None:
+        if author == TYPED or span.start < span.stop:  # else it is a ball's character, which must cost little
+            start = self.authors.count(TYPED, 0, span.start)
+            stop = start + self.authors.count(TYPED, span.start, span.stop)
+            self.typed = self.typed[:start] + (text if author == TYPED else "") + self.typed[stop:]
         self.text = self.text[: span.start] + text + self.text[span.stop :]
         self.authors = self.authors[: span.start] + author * len(text) + self.authors[span.stop :]
         before, shift = (

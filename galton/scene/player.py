@@ -171,6 +171,16 @@ class Player:
         self.page.edit(slice(self.page.caret, self.page.caret), text, WRITTEN)
         self._continue()
 
+    def load(self, text: str, authors: str) -> None:
+        """Put a saved page in the place of this one, which undo brings back, and pause at its end."""
+        self.remember()
+        self._leave_to_user()
+        if not MODES[self.options.mode].recalls:
+            self._set_options(mode="gpt")
+        self.page.load(text, authors)
+        self._continue()
+        self.paused = True
+
     def again(self) -> None:
         """Rewrite from the caret; or at the end of the text, the latest sentence as far back as the user's words."""
         if not self.writer.endless:

@@ -19,10 +19,17 @@ class TextArea(Entry):
         super().__init__()
         self.name, self.hint = name, hint
         self._view, self._box = PageView(), FRect()
+        self._given = ""  # by `set_text`
+
+    @property
+    def own_words(self) -> str:
+        """The text, unless it is just as it was taken from somewhere else."""
+        return "" if self.text == self._given else self.text
 
     def set_text(self, text: str) -> None:
         """In the place of all of it, which undo brings back."""
         self.insert(text, slice(0, len(self.text)))
+        self._given = self.text
         self.move_caret(0)
 
     def move_caret(self, offset: int, *, select: bool = False) -> None:

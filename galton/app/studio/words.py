@@ -77,11 +77,11 @@ class WordsColumn:
         self._reading = None
 
     def _draw_kept(self, ui: UiState, box: FRect) -> None:
-        lines = ui.state.kept.lines
-        if not lines:
+        texts = [line.text for line in ui.state.kept.lines] + [page.words for page in ui.state.earlier_pages]
+        if not texts:
             ui.widgets.words(box.move(0, 6), "Nothing is kept yet. Beside the board, select a line and press Keep.")
-        for number, row in ui.widgets.rows(box, "kept", len(lines), 34):
-            text = lines[number].text
+        for number, row in ui.widgets.rows(box, "kept", len(texts), 34):
+            text = texts[number]
             ui.widgets.row(row, f"kept:{number}", " ".join(text[:200].split()), "", partial(self._take, text))
 
     def _draw_privacy(self, ui: UiState, box: FRect) -> None:

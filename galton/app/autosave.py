@@ -1,0 +1,80 @@
+"""Following a text as it is typed, and deciding when it has become another page."""
+
+from dataclasses import replace
+
+from galton.app.saved_pages import SCRAP_LENGTH, SavedPage, SavedPages, Source, new_name
+from galton.scene.page import TYPED, Page
+
+
+class Autosave:
+    """Saves one place's text whenever its typed words change.
+
+    Once many of them have been deleted, by whatever means, the page stays saved as it was before, and a new one begins.
+    """
+
+    def __init__(self, pages: SavedPages, source: Source) -> None:
+        self._pages = pages
+        self._page = SavedPage(new_name(), source, "", "")  # as it was last seen
+        self._typed = ""  # its typed characters
+        self._before_deleting: SavedPage | None = None  # as it was when something was last added
+        self._deleted = 0  # characters since then
+
+    @property
+    def name(self) -> str:
+        """Of the page that is being typed."""
+        return self._page.name
+
+    def follow_page(self, page: Page) -> None:
+        self._follow(page.text, page.authors, page.own_words)
+
+    def follow_text(self, text: str) -> None:
+        """Follow a text that is all the user's."""
+        if text != self._typed:
+            self._follow(text, TYPED * len(text), text)
+
+    def flush(self) -> None:
+        """Save the page as it is now, with what the board has written since the last key."""
+        if self._typed.strip():
+            self._pages.save(self._page)
+        else:
+            self._pages.remove(self.name)
+
+    def _follow(self, text: str, authors: str, typed: str) -> None:
+        if typed == self._typed:
+            self._page = replace(self._page, text=text, authors=authors)
+            if self._before_deleting and not self._deleted:
+                self._before_deleting = self._page
+            return
+        shared = _shared_ends(self._typed, typed)
+        deleted = len(self._typed) - shared
+        self._deleted += deleted
+        name = self.name
+        mostly_gone = deleted > max(1, shared)  # which is how a scrap is cleared or replaced
+        if self._before_deleting and (self._deleted >= SCRAP_LENGTH or mostly_gone):
+            self._pages.save(self._before_deleting)
+            self._before_deleting = None
+            name = new_name()
+        self._page = SavedPage(name, self._page.source, text, authors)
+        self._typed = typed
+        if len(typed) > shared and typed.strip():
+            self._before_deleting = self._page
+            self._deleted = 0
+        self.flush()
+
+
+def _shared_ends(before: str, after: str) -> int:
+    """How many characters two texts have in common at their start and at their end."""
+    start = _shared_start(before, after)
+    return start + _shared_start(before[start:][::-1], after[start:][::-1])
+
+
+def _shared_start(first: str, second: str) -> int:
+    """The length of the common prefix. It is found by bisection, since a long text must not hold up a frame."""
+    low, high = 0, min(len(first), len(second))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if first[low:middle] == second[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low
