@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 PROSE = (
     "The keeper climbed the stairs at dusk and lit the great lamp, as he had done on every evening since the spring, "
@@ -15,6 +16,17 @@ SAID = [("Zoé", "Are you coming to the café? 😀"), ("Tom Reed", "Yes: at six
 CHAT = "".join(f"{name}: {words}\n" for name, words in SAID)
 
 
+def encoded(content):
+    return content if isinstance(content, bytes) else content.encode()
+
+
+def write(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encoded(content))
+    return path
+
+
 def zipped(files):
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files.items():
@@ -22,12 +34,34 @@ def zipped(files):
     return data.getvalue()
 
 
-def docx(body, prologue=""):
-    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    document = f'{prologue}<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'
-    return zipped(
-        {"[Content_Types].xml": "<Types/>", "word/document.xml": document, "word/header1.xml": "<p>Draft</p>"}
+def word_part(name, content):
+    return f'<w:{name} xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{content}</w:{name}>'
+
+
+def docx(body, prologue="", more=None):
+    document = prologue + word_part("document", f"<w:body>{body}</w:body>")
+    parts = {"[Content_Types].xml": "<Types/>", "word/document.xml": document, "word/header1.xml": "<p>Draft</p>"}
+    return zipped(parts | (more or {}))
+
+
+def merging_docx(name, content):
+    """A document of one paragraph, after which another file has been merged in."""
+    links = f'<Relationships><Relationship Id="chunk" Target="{name}"/></Relationships>'
+    more = {"word/_rels/document.xml.rels": links, f"word/{name}": content}
+    return docx(paragraphs(PROSE) + '<w:altChunk w:id="chunk"/>', more=more)
+
+
+def flat_odt(body, styles=""):
+    namespaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text", "style")
     )
+    content = f"<office:automatic-styles>{styles}</office:automatic-styles><office:body>{body}</office:body>"
+    return f"<office:document {namespaces}>{content}</office:document>"
+
+
+def odt(body, styles="", manifest="<manifest/>"):
+    kind = "application/vnd.oasis.opendocument.text"
+    return zipped({"mimetype": kind, "content.xml": flat_odt(body, styles), "META-INF/manifest.xml": manifest})
 
 
 def paragraphs(text):
@@ -114,6 +148,30 @@ def messenger():
     messages = [{"sender_name": garbled(who), "timestamp_ms": at, "content": garbled(what)} for at, (who, what) in said]
     photo = {"sender_name": "Tom Reed", "timestamp_ms": 9, "photos": []}
     return json.dumps({"participants": [{"name": "Tom Reed"}], "messages": [photo, *reversed(messages)]})
+
+
+def meta_page(said):
+    """Its newest message is first, and each has a reaction and a date."""
+    message = (
+        '<section class="_a6-g"><h2 class="_2ph_ _a6-h">{}</h2><div class="_a6-p"><div><div></div><div>{}</div>'
+        '<ul class="_a6-q"><li>❤Tom Reed</li></ul></div></div><footer class="_a6-o">Mar 01, 2024</footer></section>'
+    )
+    return "<html><body><main>" + "".join(message.format(*pair) for pair in reversed(said))
+
+
+def discord():
+    messages = [
+        {
+            "type": "Default",
+            "timestamp": "2024-03-01T09:05:00",
+            "content": words,
+            "author": {"name": "z", "nickname": name},
+        }
+        for name, words in SAID
+    ]
+    messages[1]["author"] = {"name": "Tom Reed"}
+    call = messages[0] | {"type": "Call", "content": "Started a call that lasted 3 minutes."}
+    return json.dumps({"guild": {"name": "Friends"}, "messages": [*messages, call]})
 
 
 def tweets():

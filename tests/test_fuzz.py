@@ -15,11 +15,11 @@ import safetensors.torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from documents import zipped
+from documents import encoded, zipped
 from galton import model_store
 from galton.app.settings import Settings
 from galton.export.artwork import read_artwork
-from test_readers import KINDS, encoded
+from test_readers import KINDS
 
 SAVED = Path(__file__).with_name("saved")
 MODEL = SAVED / "model-1.safetensors"

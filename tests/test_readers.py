@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import documents as make
 import galton
-from documents import BOTH, CHAT, MORE, PROSE, VERSE
+from documents import BOTH, CHAT, MORE, PROSE, SAID, VERSE, write
 from galton import model_store
 from galton_model.text import source
 
@@ -75,6 +75,38 @@ TELEGRAM_PAGE = (
 POSTS = f'id,link,mood,text\n1,https://example.org/{"long-" * 90},calm,"{PROSE}"\n2,,tired,"{MORE}"\n'
 LINES, TWEETS = f"{PROSE}\n{MORE}\n", "First light\nFish & chips tonight\n"
 EVERY_CHAT = {"about": "Here is the data you requested. Telegram", "chats": {"list": [make.telegram()]}}
+ODT = f"<text:h>{PROSE}</text:h><text:p>{MORE[:6]}<text:s/><text:span>{MORE[7:]}</text:span></text:p>"
+ASS = (
+    "[Script Info]\nScriptType: v4.00+\n\n[Events]\n"
+    "Dialogue: 0,0:00:04.00,0:00:05.00,Default,,0,0,0,,Since six, {\\i1}I{\\i0} think.\n"
+    "Comment: 0,0:00:02.00,0:00:03.00,Default,,0,0,0,,check this line\n"
+    "Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,Is the lamp\\Nlit?\n"
+)
+TRANSCRIPT = "WEBVTT\n\n" + "".join(f"a1/7-0\n0:0:1.0 --> 0:0:2.5\n<v {name}>{words}</v>\n\n" for name, words in SAID)
+TEAMS = "".join(f"<w:p><w:r><w:t>{name}   0:03</w:t><w:br/><w:t>{words}</w:t></w:r></w:p>" for name, words in SAID)
+LINE = (
+    "[LINE] Chat history with Zoé\nSaved on: 05/03/2024, 10:00\n\nFri, 01/03/2024\n"
+    '9:00\tZoé\tAre you coming to the café? 😀\n9:01\tTom Reed\t"Yes: at six.\nWait for me"\n\n'
+    "Sat, 02/03/2024\n9:00PM\tZoé\t[Sticker]\n9:01PM\t\tAnn joined the chat\n9:02PM\tZoé\tGood\n"
+)
+MAIL = (
+    "From: zoe@example.org\nSubject: News\nContent-Type: text/plain; charset=utf-8; format=flowed\n"
+    "Content-Transfer-Encoding: quoted-printable\n\nTr=C3=A8s bien, I will=20\ncome.\n\n"
+    "On 1 March, Tom <tom@example.org> wrote:\n> Will you come?\n\n--=20\nZo=C3=A9\n"
+)
+EVERNOTE = "<en-export>{}</en-export>".format(
+    "".join(
+        f"<note><content><![CDATA[<en-note><en-media/><div>{text}</div></en-note>]]></content>"
+        "<resource><data>QUJD</data></resource></note>"
+        for text in (PROSE, MORE)
+    )
+)
+ENTRIES = [
+    {"uuid": "A1", "creationDate": "2024-03-01", "richText": '{"a":"b"}', "text": f"![](a://b)\n{text[:-1]}\\."}
+    for text in (PROSE, MORE)
+]
+REVIEWS = "".join(json.dumps({"stars": 4, "review": {"words": text}}) + "\n" for text in (PROSE, MORE))
+LONG_POST = "window.YTD.note_tweet.part0 = " + json.dumps([{"noteTweet": {"noteTweetId": "1", "core": {"text": MORE}}}])
 
 # Each file, what it holds, its text, and words of the line about it.
 KINDS = {
@@ -90,6 +122,20 @@ KINDS = {
         "PDF",
     ),
     "story.epub": (make.epub({"z one.xhtml": PROSE, "a.xhtml": MORE}), BOTH, "an EPUB book"),
+    "essay.odt": (make.odt(ODT), BOTH, "an OpenDocument text"),
+    "essay.fodt": (make.flat_odt(ODT), BOTH, "an OpenDocument text"),
+    "merged.docx": (make.merging_docx("a.html", f"<p>{MORE}"), BOTH, "a Word document"),
+    "film.ass": (ASS, "Is the lamp lit?\nSince six, I think.\n", "the spoken words"),
+    "meeting.vtt": (TRANSCRIPT, CHAT, "3 messages from Zoé and Tom Reed"),
+    "meeting.docx": (make.docx(TEAMS), CHAT, "3 messages from Zoé and Tom Reed"),
+    "line.txt": (LINE, CHAT, "a LINE chat"),
+    "message_1.html": (make.meta_page([*SAID, ("Zoé", "Zoé sent an attachment.")]), CHAT, "a Messenger chat"),
+    "discord.json": (make.discord(), CHAT, "3 messages from Zoé and Tom Reed"),
+    "news.eml": (MAIL, "Très bien, I will come.\n", "which are quoted mail"),
+    "notes.enex": (EVERNOTE, BOTH, "an Evernote notebook"),
+    "journal.json": (json.dumps({"entries": ENTRIES}), BOTH, "a Day One journal"),
+    "reviews.jsonl": (REVIEWS, LINES, 'the column "review.words"'),
+    "note-tweet.js": (LONG_POST, f"{MORE}\n", "a Twitter archive"),
     "letter.rtf": (RTF, "Мир 😀\nthe link\n", "an RTF document"),
     "page.html": (PAGE, f"{BOTH}\n{VERSE}\n", "a web page"),
     "note.md": (NOTE, f"Monday\n\nI met Tom at the pier.\n\nbuy oil\nsee Tuesday\n\n{VERSE}\n", "Markdown"),
@@ -118,16 +164,6 @@ KINDS = {
         "as a Word document and a text file.",
     ),
 }
-
-
-def encoded(content):
-    return content if isinstance(content, bytes) else content.encode()
-
-
-def write(name, content):
-    (path := Path(name)).parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(encoded(content))
-    return path
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -164,7 +200,6 @@ def test_whatsapp_is_read_in_any_date_style(stamp):
     [
         ("notes.txt", "# Monday\n**bold** and <b>tags</b>, a, b\n"),
         ("page.php", "<!DOCTYPE html>\n<p><?= $name ?></p>\n"),
-        ("api.json", '{"messages": [{"role": "user", "text": "Hello"}]}\n'),
         ("log.txt", "[2024-03-01 10:00:00] INFO: started\n[2024-03-01 10:00:01] ERROR: stopped\n" * 3),
         ("diary.txt", "".join(f"{day}/3/24, 10:00 - Day {day}: rain again\n" for day in range(1, 9))),
         ("essay.txt", f"{PROSE}\n" * 5 + make.android("3/1/24, 1:47 - ")),
@@ -215,12 +250,16 @@ def with_password(archive):
 
 ENCRYPTED = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>/ID[<00><00>]"
 PROTECTED = {"META-INF/encryption.xml": '<encryption><CipherReference URI="OPS/a.xhtml"/></encryption>'}
+ENTITIES = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(9))
+ENDLESS = f'<!DOCTYPE d [<!ENTITY e0 "ha">{ENTITIES}]>'
 REFUSED = {
     "scan.pdf": (make.pdf([[(290, 40, "1")], []]), "probably a scan"),
     "locked.pdf": (make.pdf(PAGES, ENCRYPTED), "is locked"),
     "locked.docx": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "is locked"),
     "locked.epub": (make.epub({"a.xhtml": PROSE}, PROTECTED), "is locked"),
     "locked.zip": (with_password(make.zipped({"_chat.txt": make.iphone()})), "is locked"),
+    "locked.odt": (make.odt(ODT, manifest="<manifest><encryption-data/></manifest>"), "is locked"),
+    "endless.docx": (make.docx(make.paragraphs("&e9;"), ENDLESS), "damaged"),
     "old.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "Save it as .docx"),
     "blank.docx": (make.docx(""), "no text"),
     "photos.zip": (make.zipped({"a.png": b"\x89PNG\r\n\x1a\n" + bytes(range(256))}), "no text"),
@@ -230,7 +269,17 @@ REFUSED = {
     "quote.csv": ('id,text\n1,one\n2,two\n3,three\n4,"four\n', "Line 5"),
 } | {
     name: (KINDS[name][0][: len(KINDS[name][0]) // 2], "damaged or cut short")
-    for name in ("essay.docx", "story.PDF", "story.epub", "letter.rtf", "iphone.zip", "result.json", "tweets.js")
+    for name in (
+        "essay.docx",
+        "story.PDF",
+        "story.epub",
+        "letter.rtf",
+        "iphone.zip",
+        "result.json",
+        "tweets.js",
+        "essay.odt",
+        "notes.enex",
+    )
 }
 
 
@@ -276,7 +325,7 @@ def test_no_document_reaches_another_file(cli):
 def test_plain_text_imports_no_library_for_documents(text_file):
     program = f"import galton, sys; galton.read({str(text_file)!r}); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pypdfium2", "selectolax", "striprtf", "markdown_it", "torch"} & {*modules}
+    assert not {"pypdfium2", "selectolax", "striprtf", "markdown_it", "trafilatura", "pysubs2", "torch"} & {*modules}
 
 
 def test_train_eval_and_render_take_what_read_prints(cli):

@@ -30,6 +30,10 @@ class Unreadable(Mistake):
         self.why = why
 
 
+class NoProse(Unreadable):
+    """A structured file in which no writing was found. If the user named it, it is taken as it is, with a notice."""
+
+
 def require_range(name: str, value: float, least: float, most: float) -> None:
     """Refuse a value outside `least..most`, or one that is not a number."""
     if not isinstance(value, SupportsFloat):

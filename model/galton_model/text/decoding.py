@@ -7,16 +7,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+lazy import chardet
+
 from galton_model.errors import Unreadable
 from galton_model.text.cleaning import OVERSTRUCK, TERMINAL_SEQUENCES
 
 SAMPLE_BYTES = 2**16  # from the start of a file, which tell whether it is text
+SHORT_BYTES = 200  # fewer say too little to tell one old encoding from the next
 
 
 @contextmanager
 def decoded(data: bytes, file: Path) -> Iterator[io.TextIOBase]:
     if (encoding := encoding_of(data)) is None:
         raise Unreadable(f"{file} isn't plain text. Save it as .txt and try again.")
+    if len(data) < SHORT_BYTES and _is_doubtful(data, encoding):
+        raise Unreadable(
+            f"{file} is too short to show which encoding it is in. Save it as UTF-8.", "an unclear encoding"
+        )
     try:
         yield io.TextIOWrapper(io.BytesIO(data), encoding)
     except UnicodeError as error:
@@ -27,11 +34,10 @@ def decoded(data: bytes, file: Path) -> Iterator[io.TextIOBase]:
 
 def encoding_of(data: bytes) -> str | None:
     """What chardet takes the bytes for, checked against the two ways in which it errs. None if they aren't text."""
-    import chardet  # slow to import, and most commands read no text
-
     for marker, pattern in ((b"\x1b", TERMINAL_SEQUENCES), (b"\b", OVERSTRUCK)):  # it would take these for binary data
         data = re.sub(pattern.encode(), b"", data) if marker in data and b"\0" not in data else data
-    encoding: str | None = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    era = chardet.EncodingEra.MODERN_WEB if len(data) < SHORT_BYTES else chardet.EncodingEra.ALL
+    encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         return None
     if encoding.lower().startswith(("utf-16", "utf-32")):  # almost any numbers can be read as these
@@ -51,3 +57,13 @@ def _is_damaged_utf8(data: bytes, guess: str) -> bool:
     sound = data.decode("utf-8", "ignore")
     valid, stray = len(sound) - len(sound.encode("ascii", "ignore")), len(data) - len(sound.encode())
     return valid > stray * (0.1 if guess.lower() == "windows-1252" else 0.7)
+
+
+def _is_doubtful(data: bytes, guess: str) -> bool:
+    """Whether a line in Latin letters would read otherwise in Windows-1252, the commonest old encoding by far."""
+    if guess.lower().startswith("utf"):
+        return False
+    text = data.decode(guess, "replace")
+    letters = [character for character in text if character.isalpha()]
+    is_latin = 3 * sum(map(str.isascii, letters)) > len(letters)
+    return is_latin and text != data.decode("cp1252", "replace")

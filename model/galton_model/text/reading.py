@@ -9,8 +9,10 @@ from pathlib import Path
 from galton_model.errors import Field, Mistake
 from galton_model.text.cleaning import clean
 from galton_model.text.collector import Collector, Part
-from galton_model.text.readers import PLAIN, Reader
-from galton_model.text.readers.content import Chat, Table, find_name, listed
+from galton_model.text.notice import counted, what_was_left_out, what_was_passed_over, what_was_read
+from galton_model.text.readers import PLAIN
+from galton_model.text.readers.content import Chat, Prose, find_name, listed
+from galton_model.text.readers.table import Table
 from galton_model.text.source import Source
 
 
@@ -49,9 +51,9 @@ class Reading:
 def read_files(paths: Iterable[Path], options: ReadOptions = USUAL) -> Reading:
     collector = Collector(options.raw)
     with _reporting_errors():
-        for source, reader, named in collector.find(paths):
-            collector.add(source, reader, named=named)
-    return _joined(collector.parts, collector.skipped, options)
+        for file in collector.find(paths):
+            collector.add(file)
+    return _join(collector.parts, collector.skipped, options)
 
 
 def read_text(paths: Iterable[Path]) -> str:
@@ -68,64 +70,78 @@ def plain_files(paths: Iterable[Path]) -> Reading:
     """Which files `raw` would read and pass over, without their text."""
     collector = Collector(raw=True)
     with _reporting_errors():
-        read = tuple(source.path for source, _, _ in collector.find(paths))
-    return Reading("", read, tuple(collector.skipped), _notice(read, [], [], collector.skipped))
+        files = tuple(file.source.path for file in collector.find(paths))
+    return Reading("", files, tuple(collector.skipped), _plain_notice(files, collector.skipped))
 
 
-def _joined(parts: list[Part], skipped: dict[Path, str], options: ReadOptions) -> Reading:
-    chats = [part.content for part in parts if isinstance(part.content, Chat)]
+def _join(parts: list[Part], skipped: dict[Path, str], options: ReadOptions) -> Reading:
+    """Take the wanted column of each table and the wanted speaker of each chat, and put all the texts together."""
     tables = [part.content for part in parts if isinstance(part.content, Table)]
-    for name, present, kind in (("speaker", chats, "chat"), ("column", tables, "table (.csv or .tsv)")):
-        if getattr(options, name) is not None and not present:
-            raise Mistake(Field(name), f" applies to a {kind}, and there is none here.")
-    counts = Counter(name for chat in chats for name, _ in chat.messages)
-    speakers = tuple(name for name, _ in counts.most_common())
+    if options.column is not None and not tables:
+        raise Mistake(Field("column"), " applies to a table (CSV or JSON), and there is none here.")
+    columns = [table.choose(options.column) for table in tables]
+    chosen = iter(columns)
+    contents = [
+        _take_column(part.content, next(chosen), options) if isinstance(part.content, Table) else part.content
+        for part in parts
+    ]
+
+    chats = [content for content in contents if isinstance(content, Chat)]
+    if options.speaker is not None and not chats:
+        raise Mistake(Field("speaker"), " applies to a chat, and there is none here.")
+    messages = Counter(name for chat in chats for name, _ in chat.messages)
+    speakers = tuple(name for name, _ in messages.most_common() if name)
     speaker = None if options.speaker is None else find_name("speaker", options.speaker, speakers)
-    texts, taken = [], []
-    for part in parts:
-        if isinstance(content := part.content, Table):
-            taken.append(content.choose(options.column))
-            texts.append(clean(content.text(taken[-1])))
-        else:
-            texts.append(clean(content.text(speaker)) if isinstance(content, Chat) else content)
+
     details = []
-    if chats:
-        messages = counts[speaker] if speaker else counts.total()
-        details.append(f"{_counted(messages, 'message')} from {speaker or listed(speakers, 3)}")
+    if speakers:
+        count = messages[speaker] if speaker else messages.total()
+        details.append(f"{counted(count, 'message')} from {speaker or listed(speakers, 3)}")
     if tables:
-        details.append("the column " + listed([f'"{name}"' for name in dict.fromkeys(taken)]))
-    read = tuple(dict.fromkeys(part.file for part in parts))
-    readers = [part.reader for part in parts]
-    converted = any(reader is not PLAIN for reader in readers)
-    notice = _notice(read, readers if converted else [], details, skipped)
-    columns = (
-        tuple(name for name in tables[0].wordy if all(name in table.columns for table in tables)) if tables else ()
-    )
-    column = taken[0] if taken else None
-    return Reading("".join(texts), read, tuple(skipped), notice, converted, speakers, speaker, columns, column)
+        details.append("the column " + listed([f'"{name}"' for name in dict.fromkeys(columns)]))
 
-
-def _notice(read: Sequence[Path], readers: list[Reader], details: list[str], skipped: dict[Path, str]) -> str:
-    if len(readers) == 1:
-        said = f"Read {read[0].name} as {readers[0].one}: {details[0] if details else readers[0].keeps}."
-    elif readers:
-        kinds = [
-            reader.one if count == 1 else _counted(count, reader.kind) for reader, count in Counter(readers).items()
-        ]
-        said = f"Read {_files(read)} as {listed(kinds, len(kinds))}{': ' * bool(details)}{'; '.join(details)}."
+    files = tuple(dict.fromkeys(part.file for part in parts))
+    converted = any(part.reader is not PLAIN for part in parts)
+    if converted:
+        losses = [(part.file, loss) for part, content in zip(parts, contents, strict=True) for loss in content.left_out]
+        notice = what_was_read(files, [part.reader for part in parts], details)
+        notice += what_was_left_out(losses, name_files=len(files) > 1) + what_was_passed_over(skipped)
     else:
-        said = f"Read {_files(read)}." * (len(read) > 1 or bool(skipped))
-    reasons = " or ".join(dict.fromkeys(skipped.values()))
-    return said + f" Passed over {_files([*skipped])}: {reasons}." * bool(skipped)
+        notice = _plain_notice(files, skipped)
+    return Reading(
+        text="".join(clean(each.text(speaker)) if isinstance(each, Chat) else each.text for each in contents),
+        read=files,
+        skipped=tuple(skipped),
+        notice=notice,
+        converted=converted,
+        speakers=speakers,
+        speaker=speaker,
+        columns=_shared_columns(tables),
+        column=columns[0] if columns else None,
+    )
 
 
-def _files(files: Sequence[Path]) -> str:
-    names = ", ".join(file.name for file in files[:5]) + f" and {len(files) - 5:,} more" * (len(files) > 5)
-    return _counted(len(files), "file") + f" ({names})" * bool(files)
+def _take_column(table: Table, column: str, options: ReadOptions) -> Prose | Chat:
+    """A column with its speakers, if the table is a chat or one of them is asked for. Otherwise, the column alone."""
+    wants_speakers = options.speaker is not None or (table.is_chat and options.column is None)
+    if wants_speakers and table.people and column not in table.people:
+        return table.chat(column)
+    prose = table.prose(column)
+    return Prose(clean(prose.text), prose.left_out if options.column is None else ())
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _shared_columns(tables: list[Table]) -> tuple[str, ...]:
+    """The columns with words that every table has. A chat offers its speakers instead."""
+    if not tables or tables[0].is_chat:
+        return ()
+    return tuple(name for name in tables[0].wordy if all(name in table.columns for table in tables))
+
+
+def _plain_notice(files: Sequence[Path], skipped: dict[Path, str]) -> str:
+    """One plain file needs no notice."""
+    if len(files) <= 1 and not skipped:
+        return ""
+    return what_was_read(files, [], []) + what_was_passed_over(skipped)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from typing import IO
 from galton_model.errors import PARSE_ERRORS, Mistake, Unreadable
 from galton_model.text.cleaning import clean_stream, tidy
 from galton_model.text.decoding import SAMPLE_BYTES, decoded, encoding_of
+from galton_model.text.folders import files_in, is_package
 
 MOST_BYTES = 200 * 2**20
 
@@ -48,9 +49,12 @@ class Source:
     size: int
     open: Callable[[], IO[bytes]]
     archive: Path | None = None
+    files: tuple[Path, ...] = ()  # of a folder that stands for one document
 
     @classmethod
-    def of(cls, file: Path) -> "Source":
+    def of(cls, file: Path) -> Source:
+        if is_package(file):
+            return cls(file, 0, io.BytesIO, files=tuple(files_in(file)))
         if file.is_file():
             return cls(file, file.stat().st_size, lambda: file.open("rb"))
         with file.open("rb") as pipe:  # which can be read only once, and may never end
@@ -85,8 +89,11 @@ class Source:
             return clean_stream(stream)
 
     @contextmanager
-    def members(self) -> Iterator[dict[str, "Source"]]:
-        """The files of a zip archive by their names. They are unpacked only when read, and only into memory."""
+    def members(self) -> Iterator[dict[str, Source]]:
+        """The files of a zip archive or a package, by name. They are unpacked only when read, and only into memory."""
+        if self.files:
+            yield {file.relative_to(self.path).as_posix(): Source.of(file) for file in self.files}
+            return
         with self.open() as stream, reporting_damage(self.path), zipfile.ZipFile(stream) as archive:
             yield {
                 entry.filename: Source(
@@ -99,7 +106,7 @@ class Source:
                 if not entry.is_dir()
             }
 
-    def require_unpackable(self, members: Iterable["Source"]) -> None:
+    def require_unpackable(self, members: Iterable[Source]) -> None:
         if sum(member.size for member in members) > MOST_BYTES:
             raise Mistake(f"{self.path} unpacks to too much text: the limit is {MOST_BYTES >> 20} MB. Use a part.")
 

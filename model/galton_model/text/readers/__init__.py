@@ -1,26 +1,35 @@
-"""The table of readers. Each has a module, which imports its library only when a file needs it."""
+"""The table of readers. Each imports its library lazily, so that only a file that needs it waits for it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from galton_model.text.readers import (
+    apps,
     archive,
+    chat_pages,
     epub,
+    evernote,
     gutenberg,
+    line,
+    mail,
     markdown,
-    messenger,
+    markup,
+    opendocument,
     pdf,
+    records,
     rtf,
     spreadsheet,
     subtitles,
-    telegram,
-    twitter,
     webpage,
     whatsapp,
     word,
 )
-from galton_model.text.readers.content import Content
+from galton_model.text.readers.content import Chat, Prose
+from galton_model.text.readers.table import Table
 from galton_model.text.source import Source
+
+type Content = Prose | Chat | Table
 
 
 @dataclass(frozen=True)
@@ -34,28 +43,50 @@ class Reader:
 
     @property
     def one(self) -> str:
-        return f"{'an' if self.kind.startswith(('EPUB', 'RTF')) else 'a'} {self.kind}"
+        """Its kind, after "a" or "an"."""
+        article = "an" if self.kind.startswith(("E", "O", "RTF", "e")) else "a"
+        return f"{article} {self.kind}"
 
 
-PLAIN = Reader("text file", lambda source: source.head is not None, Source.clean)
-ARCHIVE = Reader("zip archive", archive.recognises, Source.clean, binary=True)  # the collector opens it, as a folder
+def _export(kind: str, app: apps.App, keeps: str = "") -> Reader:
+    return Reader(kind, app.recognises, partial(records.read_export, app), keeps, export=True)
+
+
+def _as_it_is(source: Source) -> Prose:
+    return Prose(source.clean())
+
+
+PLAIN = Reader("text file", lambda source: source.head is not None, _as_it_is)
+MARKUP = Reader(
+    "structured file", markup.recognises, _as_it_is, "all of it, markup too, as no prose could be picked out"
+)
+ARCHIVE = Reader("zip archive", archive.recognises, _as_it_is, binary=True)  # the collector opens it, as a folder
 
 # The first that recognises a file reads it.
 READERS = (
     Reader("PDF", pdf.recognises, pdf.read, "its paragraphs, without headers or page numbers", binary=True),
     Reader("RTF document", rtf.recognises, rtf.read),
     Reader("Word document", word.recognises, word.read, binary=True),
+    Reader("OpenDocument text", opendocument.recognises, opendocument.read, binary=True),
     Reader("EPUB book", epub.recognises, epub.read, "its chapters, without markup", binary=True),
     ARCHIVE,
-    Reader("Telegram chat", telegram.recognises, telegram.read, export=True),
-    Reader("Messenger chat", messenger.recognises, messenger.read, export=True),
-    Reader("Twitter archive", twitter.recognises, twitter.read, "its tweets, without retweets or links", export=True),
-    Reader("web page", webpage.recognises, webpage.read, "its text, without markup or menus"),
+    Reader("Evernote notebook", evernote.recognises, evernote.read, "its notes, without attachments", binary=True),
+    Reader("e-mail", mail.recognises, mail.read, "its body, without headers"),
+    _export("Telegram chat", apps.TELEGRAM),
+    _export("Messenger chat", apps.META),
+    _export("Twitter archive", apps.TWITTER, "its tweets, without retweets or links"),
+    _export("Day One journal", apps.DAY_ONE, "its entries, without markup"),
+    Reader("Telegram chat", chat_pages.is_telegram, chat_pages.read_telegram, export=True),
+    Reader("Messenger chat", chat_pages.is_meta, chat_pages.read_meta, export=True),
+    Reader("web page", webpage.recognises, webpage.read, "its main text, without markup or menus"),
     Reader("Markdown file", markdown.recognises, markdown.read, "its text, without markup or code"),
     Reader("table", spreadsheet.recognises, spreadsheet.read),
+    Reader("JSON file", records.recognises, records.read),
     Reader("subtitle file", subtitles.recognises, subtitles.read, "the spoken words"),
+    Reader("LINE chat", line.recognises, line.read, export=True),
     Reader("WhatsApp chat", whatsapp.recognises, whatsapp.read, export=True),
     Reader("Gutenberg book", gutenberg.recognises, gutenberg.read, "unwrapped, without its header and licence"),
+    MARKUP,
     PLAIN,
 )
 

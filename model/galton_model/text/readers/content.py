@@ -1,71 +1,64 @@
-"""What a reader gives: a text, or something that a text is then chosen from."""
+"""What a reader gives: prose, a chat, or a table that one of those is then taken from."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from typing import Self
 
 from galton_model.errors import Field, Mistake
 from galton_model.text.cleaning import tidy
 
+REAL_SHARE = 0.1  # of a file's words. If more is left out, the notice says so
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")  # apps put them around names and numbers
-_NOT_PROSE = re.compile(r"[\d/@_]")  # ids, dates, links and addresses
-SAMPLE_ROWS = 2000  # which show what a column holds
+
+
+@dataclass(frozen=True)
+class Prose:
+    text: str
+    left_out: tuple[str, ...] = ()  # each completes the notice's "Left out ..."
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+
+@dataclass(frozen=True)
+class Chat:
+    messages: list[tuple[str, str]]  # who, and what. The name is empty where the file gives none
+    left_out: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, messages: Iterable[tuple[str, str]], left_out: tuple[str, ...] = ()) -> Self:
+        """Put each message on one line, and drop the empty ones."""
+        lines = ((one_line(name), one_line(text)) for name, text in messages)
+        return cls([(name, words) for name, words in lines if words], left_out)
+
+    def __bool__(self) -> bool:
+        return bool(self.messages)
+
+    def text(self, speaker: str | None) -> str:
+        """The `Name: message` lines of one speaker, or of everyone."""
+        chosen = ((name, words) for name, words in self.messages if speaker in (None, name))
+        return "".join(f"{name}: {words}\n" if name else f"{words}\n" for name, words in chosen)
 
 
 def one_line(text: str) -> str:
     return " ".join(tidy(_DIRECTION_MARKS.sub("", text).replace("\r", " ")).split())
 
 
-@dataclass(frozen=True)
-class Chat:
-    messages: list[tuple[str, str]]  # who, and what
-
-    @classmethod
-    def of(cls, messages: Iterable[tuple[str, str]]) -> "Chat":
-        return cls([(one_line(name) or "Unknown", words) for name, text in messages if (words := one_line(text))])
-
-    def __bool__(self) -> bool:
-        return bool(self.messages)
-
-    def text(self, speaker: str | None) -> str:
-        return "".join(f"{name}: {words}\n" for name, words in self.messages if speaker in (None, name))
+def lost_share(kept: str, whole: str, why: str) -> tuple[str, ...]:
+    """A phrase for `left_out`, if `kept` lacks a real share of the words of `whole`."""
+    return lost_letters(_size(whole) - _size(kept), _size(whole), why)
 
 
-@dataclass(frozen=True)
-class Table:
-    file: Path
-    columns: dict[str, list[str]]  # by heading, or by number where there is none
-
-    def __bool__(self) -> bool:
-        return any(map(any, self.columns.values()))
-
-    @cached_property
-    def wordy(self) -> list[str]:
-        """The columns with words in them, the most first. A repeated cell counts once, so labels count for little."""
-        letters = {name: _letters(cells[:: 1 + len(cells) // SAMPLE_ROWS]) for name, cells in self.columns.items()}
-        return sorted(filter(letters.__getitem__, letters), key=lambda name: -letters[name])
-
-    def choose(self, column: str | None) -> str:
-        names = list(self.columns)
-        if column is None:
-            if len(names) > 1 and not self.wordy:
-                raise Mistake(
-                    f"No column of {self.file} has words in it. Choose one with ",
-                    Field("column"),
-                    f": {listed(names, 12)}.",
-                )
-            return (self.wordy or names)[0]
-        if column not in names and column in map(str, range(1, len(names) + 1)):
-            return names[int(column) - 1]
-        return find_name("column", column, names, f" in {self.file}")
-
-    def text(self, column: str) -> str:
-        return "\n".join(filter(None, self.columns[column]))
+def lost_letters(lost: int, total: int, why: str) -> tuple[str, ...]:
+    """The same, from counts of characters."""
+    if lost <= REAL_SHARE * total:
+        return ()
+    return (f"about {lost / total:.0%} of its words, {why}",)
 
 
-Content = str | Chat | Table
+def _size(text: str) -> int:
+    return len(text) - text.count(" ") - text.count("\n")
 
 
 def find_name(option: str, given: str, names: Sequence[str], where: str = "") -> str:
@@ -83,11 +76,9 @@ def find_name(option: str, given: str, names: Sequence[str], where: str = "") ->
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
+    """Some names as "a, b and c", or as "a, b and 7 more"."""
     shown = [name if len(name) <= 40 else f"{name[:39]}…" for name in names[:most]]
-    *others, last = [*shown, f"{len(names) - most:,} more"] if len(names) > most else shown
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
+    *others, last = shown
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def _letters(cells: list[str]) -> int:
-    words = (word for cell in set(cells) for word in cell[:2000].split())
-    return sum(sum(map(str.isalpha, word)) for word in words if not (word.isascii() and _NOT_PROSE.search(word)))

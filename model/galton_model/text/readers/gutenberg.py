@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from galton_model.text.readers.content import Prose
 from galton_model.text.readers.paragraphs import first_word, is_verse, unwrapped, width
 from galton_model.text.source import Source
 
@@ -20,12 +21,13 @@ def recognises(source: Source) -> bool:
     return source.suffix in ("", ".txt", ".utf-8", ".utf8") and bool(_START.search(source.head or ""))
 
 
-def read(source: Source) -> str:
+def read(source: Source) -> Prose:
     book = _ITALICS.sub(r"\1", _ILLUSTRATION.sub("", without_licence(source.clean())))
     blocks = [block.strip("\n").split("\n") for block in re.split(r"\n *\n", book) if block.strip()]
     widths = sorted(width(line) for block in blocks for line in block[:-1]) or [0]
     margin = max(NARROWEST, widths[len(widths) * 9 // 10])
-    return "\n\n".join(unwrapped(block) if _is_wrapped(block, margin) else "\n".join(block) for block in blocks)
+    paragraphs = (unwrapped(block) if _is_wrapped(block, margin) else "\n".join(block) for block in blocks)
+    return Prose("\n\n".join(paragraphs))
 
 
 def without_licence(text: str) -> str:

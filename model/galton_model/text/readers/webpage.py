@@ -1,29 +1,24 @@
-"""HTML: the words that a browser would show of the main content."""
+"""A saved web page: its main text, without the menus, teasers and comments around it."""
 
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+import warnings
+from itertools import pairwise
 
+lazy import trafilatura
+
+from galton_model.text.readers import html_text
+from galton_model.text.readers.content import Prose, lost_share
 from galton_model.text.readers.gutenberg import without_licence
 from galton_model.text.source import Source
 
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborNode
-
-_UNSEEN = (
-    "script, style, noscript, template, svg, math, iframe, object, video, audio, canvas, rt, rp, "
-    "[hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none']"
-)
-_FURNITURE = (
-    "nav, aside, footer, header:not(article header, main header, section header), button, select, textarea, dialog, "
+# What a page itself marks as not its main text.
+_SURROUNDINGS = (
+    "aside, footer:not(blockquote footer), header:not(article header, main header, section header), "
     "[role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search], [role=dialog], "
-    "[role=doc-noteref], [role=doc-pagebreak], #nav, #menu, #sidebar, #footer, .nav, .navbar, .menu, .sidebar, "
-    ".footer, .cookie-banner, .pg-boilerplate, .pagenum, .headerlink, .mw-editsection, sup.reference"
+    "#nav, #menu, #sidebar, #footer, #comments, .nav, .navbar, .menu, .sidebar, .footer, .cookie-banner"
 )
-# How many line ends set each element apart.
-_BREAKS = dict.fromkeys(["div", "li", "tr", "dt", "dd", "caption", "figcaption", "summary", "address"], 1)
-_BREAKS |= dict.fromkeys(["p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "hr", "center"], 2)
-_BREAKS |= dict.fromkeys(["ul", "ol", "dl", "table", "figure", "section", "article", "header", "main"], 2)
+TELLING_WORDS = 6  # a shorter line may be in the main text and in a menu too
+LONGEST_ARTICLE = 300_000  # characters. A longer page is a book, and all of it is wanted
 
 
 def recognises(source: Source) -> bool:
@@ -32,53 +27,51 @@ def recognises(source: Source) -> bool:
     return source.suffix in (".html", ".htm", ".xhtml") and source.head is not None
 
 
-def read(source: Source) -> str:
-    return without_licence(text_of(source.as_written(), page=True))
+def read(source: Source) -> Prose:
+    page = html_text.parse(source.as_written())
+    everything = without_licence(html_text.visible_text(page.body))
+    text = without_licence(html_text.visible_text(page.body, without=_SURROUNDINGS)) or everything
+    marked = html_text.visible_text(page.css_first("main, [role=main]"), without=_SURROUNDINGS)
+    if len(marked) > len(text) / 2:
+        text = marked
+    if len(text) <= LONGEST_ARTICLE and page.css_first("a[href]"):  # a page without links has no menus or teasers
+        text = _stretch_of(_article(page.html or ""), text)
+    return Prose(text, lost_share(text, everything, "which stand around the main text"))
 
 
-def text_of(html: str, *, page: bool = False) -> str:
-    """Of a whole `page`, only the main content or the articles are kept, if it marks any."""
-    from selectolax.lexbor import LexborHTMLParser
-
-    html = re.sub(r"<(title|script|style|a|div|span)\b([^<>]*)/>", r"<\1\2></\1>", html)  # XHTML's empty elements
-    if (body := LexborHTMLParser(html).body) is None:
-        return ""
-    unwanted = {node.mem_id for node in body.css(f"{_UNSEEN}, {_FURNITURE}")} - {body.mem_id}
-    whole = _laid_out(_pieces([body], unwanted))
-    if not page:
-        return whole
-    main = _laid_out(_pieces(body.css("main, [role=main]") or body.css("article"), unwanted))
-    return main if len(main) > len(whole) / 5 else whole  # less than that is a teaser beside the real text
+def _article(html: str) -> str:
+    """The text that trafilatura takes for the main one."""
+    with warnings.catch_warnings(action="ignore"):  # its import warns that it lacks a proxy library, for downloads
+        return trafilatura.extract(html, include_comments=False, favor_recall=True) or ""
 
 
-def _pieces(roots: list["LexborNode"], unwanted: set[int]) -> Iterator[str | int]:
-    """Text, and the number of line ends that belong between. It doesn't recurse, since pages can nest deeply."""
-    stack: list[tuple[LexborNode | int, bool]] = [(root, False) for root in reversed(roots)]
-    seen = set(unwanted)  # one root may be inside another
-    while stack:
-        node, preformatted = stack.pop()
-        if isinstance(node, int):
-            yield node
-        elif node.is_text_node:
-            text = (node.text_content or "").replace("\xad", "")
-            yield text if preformatted else re.sub(r"[ \t\n]+", " ", text)
-        elif node.is_element_node and node.mem_id not in seen:
-            seen.add(node.mem_id)
-            tag = node.tag or ""
-            yield "\n" if tag == "br" else " " if tag in ("td", "th") else _BREAKS.get(tag, 0)
-            stack.append((_BREAKS.get(tag, 0), False))
-            stack += [(child, preformatted or tag == "pre") for child in reversed([*node.iter(include_text=True)])]
+def _stretch_of(article: str, text: str) -> str:
+    """The lines of `text` from where the article begins to where it ends.
+
+    trafilatura finds the ends well, but it drops headings, verse and repeated paragraphs between them.
+    """
+    article_words = _words(article)
+    known = {*pairwise(article_words), *zip(article_words)}
+    lines = text.split("\n")
+    inside = [_is_known(_words(line), known) for line in lines]
+    telling = [at for at, line in enumerate(lines) if inside[at] and len(_words(line)) >= TELLING_WORDS]
+    if not telling:
+        return text
+    first = telling[0]
+    while first > 0 and inside[first - 1]:
+        first -= 1
+    end = telling[-1]
+    while end < len(lines) and inside[end]:
+        end += 1
+    return "\n".join(lines[first:end])
 
 
-def _laid_out(pieces: Iterator[str | int]) -> str:
-    parts: list[str] = []
-    owed = 0  # line ends, before the next words
-    for piece in pieces:
-        if isinstance(piece, int):
-            owed = max(owed, piece)
-        elif piece == "\n":
-            owed += 1
-        elif piece.strip() or not owed:
-            parts += ["\n" * min(owed, 2), piece]
-            owed = 0
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(line.split()) for line in "".join(parts).split("\n"))).strip()
+def _is_known(words: list[str], known: set[tuple[str, ...]]) -> bool:
+    """Whether nearly all pairs of neighbouring words are known, or the word itself if there is only one."""
+    runs: list[tuple[str, ...]] = [*pairwise(words)] or [*zip(words)]
+    return sum(run in known for run in runs) >= 0.8 * len(runs)
+
+
+def _words(text: str) -> list[str]:
+    """Each ideograph or kana counts as a word."""
+    return re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text)

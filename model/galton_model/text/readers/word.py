@@ -1,18 +1,25 @@
-"""Word's .docx: the body as it reads with all changes accepted, without headers, footnotes or comments."""
+"""Word's .docx: the body as it prints with all changes accepted, without hidden text, headers, notes or comments."""
 
+import posixpath
 import re
-from xml.etree.ElementTree import XMLParser
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
 
 from galton_model.errors import Unreadable
+from galton_model.text.readers import html_text, mail, rtf
 from galton_model.text.readers.archive import is_zip, names_in
+from galton_model.text.readers.content import Chat, Prose, lost_share
 from galton_model.text.readers.paragraphs import spaced
+from galton_model.text.readers.xml_blocks import attribute, blocks, name_of
 from galton_model.text.source import Source, damaged, locked
 
 _BODY = re.compile(r"word/document\d*\.xml")
+_NOTES = ("word/footnotes.xml", "word/endnotes.xml")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of an old .doc, and of an encrypted .docx
 _SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Deleted and moved text, field codes, a text box's second copy, pronunciation guides, and properties.
-_UNSEEN = {"del", "moveFrom", "instrText", "rt", "pPr", "rPr", "Fallback", "sdtPr"}
+# Deleted and moved text, a text box's second copy, pronunciation guides, and properties.
+_UNSEEN = {"del", "moveFrom", "rt", "Fallback", "pPr", "rPr", "sdtPr"}
+_TEAMS_TURN = re.compile(r"(?s)\s*([^\n]{1,60}?) {2,}\d+:\d\d(?::\d\d)?\n(.*)")  # a name, a time, and what was said
 
 
 def recognises(source: Source) -> bool:
@@ -21,52 +28,113 @@ def recognises(source: Source) -> bool:
     return any(map(_BODY.fullmatch, names_in(source)))
 
 
-def read(source: Source) -> str:
+def read(source: Source) -> Prose | Chat:
     if source.magic.startswith(_COMPOUND_FILE):
         if source.suffix == ".docx":
             raise locked(source.path)
         raise Unreadable(f"{source.path} is in Word's old format. Save it as .docx and try again.", "an old format")
-    with source.members() as members:
-        if not (bodies := [members[name] for name in members if _BODY.fullmatch(name)]):
+    with source.members() as parts:
+        body = next(filter(_BODY.fullmatch, parts), None)
+        if body is None:
             raise damaged(source.path)
-        source.require_unpackable(bodies)
-        parser = XMLParser(target=(body := _Body()))  # it builds no tree, which would take many times the memory
-        parser.feed(bodies[0].data())
-        parser.close()
-    return spaced(body.paragraphs)
+        source.require_unpackable(part for name, part in parts.items() if not re.search("/media/|/embeddings/", name))
+        document = _Document(parts)
+        paragraphs = list(document.paragraphs(body))
+        notes = [paragraph for name in _NOTES if name in parts for paragraph in document.paragraphs(name)]
+    turns = [match for match in map(_TEAMS_TURN.match, paragraphs) if match]
+    if sum(len(turn[0]) for turn in turns) > 0.8 * sum(map(len, paragraphs)):
+        return Chat.of((turn[1], turn[2]) for turn in turns)
+    text = spaced(paragraphs)
+    return Prose(text, (*document.left_out, *lost_share(text, text + "".join(notes), "which are in footnotes")))
 
 
-class _Body:
-    """Gathers paragraphs from the parser's events."""
+class _Document:
+    """The parts of a .docx, and what its styles hide."""
 
-    def __init__(self) -> None:
-        self.paragraphs: list[str] = []
-        self._open: list[list[str]] = [[]]  # the pieces of each unfinished paragraph: a text box's is inside another
-        self._unseen = 0  # how deep it is in an element that isn't shown
-        self._inside = ""  # the element that was just opened
+    def __init__(self, parts: dict[str, Source]) -> None:
+        self.left_out: set[str] = set()
+        self._parts = parts
+        self._hiding_styles = _hiding_styles(parts.get("word/styles.xml"))
 
-    def doctype(self, *_: object) -> None:
-        raise ValueError("Word writes no DOCTYPE, and its entities could name other files.")
+    def paragraphs(self, part: str) -> Iterator[str]:
+        unfinished = ""
+        for block in blocks(self._parts[part], ("p", "altChunk"), skip=lambda element: name_of(element) in _UNSEEN):
+            if name_of(block) == "altChunk":
+                yield from self._merged_file(part, attribute(block, "id")).split("\n\n")
+                continue
+            *text_boxes, text = self._paragraph(block)
+            yield from text_boxes
+            unfinished += text
+            if not self._lacks_its_end(block):
+                yield unfinished
+                unfinished = ""
+        yield unfinished
 
-    def start(self, tag: str, _: object) -> None:
-        name = tag.rpartition("}")[2]
-        if self._inside == "p" and not self._unseen:  # what came before a paragraph's first element is indentation
-            self._open[-1].clear()
-        self._inside = name
-        if self._unseen or name in _UNSEEN:
-            self._unseen += 1
-        elif name == "p":
-            self._open.append([])
-        elif name in _SIGNS:
-            self._open[-1].append(_SIGNS[name])
+    def _paragraph(self, paragraph: Element) -> list[str]:
+        """The paragraphs of any text boxes in it, and then its own text."""
+        style = attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")
+        text_boxes = []
+        pieces = [paragraph.text or ""] if len(paragraph) == 0 else []
+        stack = list(reversed(paragraph))
+        while stack:
+            element = stack.pop()
+            name = name_of(element)
+            if name == "t":
+                pieces.append(element.text or "")
+            elif name in _SIGNS:
+                pieces.append(_SIGNS[name])
+            elif name == "p":
+                text_boxes += self._paragraph(element)
+            elif name not in _UNSEEN and not (name == "r" and self._is_hidden(element.find("{*}rPr"), style)):
+                stack += reversed(element)
+        return [*text_boxes, "".join(pieces)]
 
-    def data(self, text: str) -> None:
-        if self._inside in ("t", "p") and not self._unseen:
-            self._open[-1].append(text)
+    def _is_hidden(self, properties: Element | None, paragraph_style: str | None) -> bool:
+        """Whether a run is hidden: by its own properties, or else by its style or its paragraph's."""
+        if properties is None:
+            return paragraph_style in self._hiding_styles
+        if (hidden := _vanish(properties)) is not None:
+            return hidden
+        return bool({attribute(properties.find("{*}rStyle"), "val"), paragraph_style} & self._hiding_styles)
 
-    def end(self, tag: str) -> None:
-        self._inside = ""
-        if self._unseen:
-            self._unseen -= 1
-        elif tag.rpartition("}")[2] == "p":
-            self.paragraphs.append("".join(self._open.pop()))
+    def _lacks_its_end(self, paragraph: Element) -> bool:
+        """Whether the mark that ends a paragraph is deleted or hidden, so that the next one carries it on."""
+        mark = paragraph.find("{*}pPr/{*}rPr")
+        is_deleted = mark is not None and any(name_of(change) in ("del", "moveFrom") for change in mark)
+        return is_deleted or self._is_hidden(mark, attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"))
+
+    def _merged_file(self, part: str, link: str | None) -> str:
+        """The text of a file that was merged into the document, which Word converts only when it opens it."""
+        folder, name = posixpath.split(part)
+        links = blocks(self._parts[f"{folder}/_rels/{name}.rels"], ("Relationship",))
+        targets = {entry.get("Id"): entry.get("Target", "") for entry in links}
+        file = self._parts.get(posixpath.normpath(posixpath.join(folder, targets[link])).lstrip("/"))
+        if file and rtf.recognises(file):
+            return rtf.read(file).text
+        if file and file.suffix in (".mht", ".mhtml"):
+            return mail.read(file).text
+        if file and file.head is not None and file.suffix != ".xml":
+            return file.clean() if file.suffix == ".txt" else html_text.text_of(file.as_written())
+        if file and file.suffix == ".docx" and isinstance(inner := read(file), Prose):
+            return inner.text
+        self.left_out.add("an embedded file that Galton can't read")
+        return ""
+
+
+def _hiding_styles(styles: Source | None) -> set[str | None]:
+    """The ids of the styles that hide their text, or that are based on one that does."""
+    hidden: dict[str | None, bool | None] = {}
+    based_on: dict[str | None, str | None] = {}
+    for style in blocks(styles, ("style",)) if styles else ():
+        hidden[attribute(style, "styleId")] = _vanish(style.find("{*}rPr"))
+        based_on[attribute(style, "styleId")] = attribute(style.find("{*}basedOn"), "val")
+    hiding = {name for name, is_hidden in hidden.items() if is_hidden}
+    while heirs := {name for name in hidden.keys() - hiding if hidden[name] is None and based_on[name] in hiding}:
+        hiding |= heirs
+    return hiding
+
+
+def _vanish(properties: Element | None) -> bool | None:
+    """Whether some properties hide text. None if they don't say."""
+    switch = None if properties is None else properties.find("{*}vanish")
+    return None if switch is None else attribute(switch, "val") not in ("0", "false", "off")
