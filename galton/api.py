@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -22,17 +22,14 @@ from galton_model.tasks import TASKS, Task
 from galton_model.text.reading import Reading, ReadOptions, read_files
 from galton_model.training.dataset import FEWEST_CHARACTERS
 from galton_model.training.options import TrainOptions
-
-if TYPE_CHECKING:
-    from galton.export.poster import Poster
-    from galton_model.training.loop import Progress
+lazy from galton.export.poster import Poster
+lazy from galton_model.training.loop import Progress
 
 __all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "train", "write"]
 
 AnyModel = str | Path | Model  # a name, a file, or the model itself
 # A short str that ends in one of these was meant as a file's name.
 _SUFFIXES = (".txt", ".md", ".tsv", ".csv", ".docx", ".pdf", ".epub", ".rtf", ".html", ".srt", ".vtt", ".json", ".zip")
-Choices = TypeVar("Choices", Options, TrainOptions, Design)
 
 
 def read(*paths: str | Path, column: str | None = None, speaker: str | None = None, raw: bool = False) -> Reading:
@@ -46,7 +43,7 @@ def train(
     text: str | Path,
     start: AnyModel | None = None,
     *,
-    watch: Callable[["Progress"], object] | None = None,
+    watch: Callable[[Progress], object] | None = None,
     column: str | None = None,
     speaker: str | None = None,
     raw: bool = False,
@@ -104,7 +101,7 @@ def poster(
     speaker: str | None = None,
     raw: bool = False,
     **options: Any,
-) -> "Poster":
+) -> Poster:
     """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`.
 
     Without a model, the one that suits the text is taken.
@@ -112,7 +109,6 @@ def poster(
     """
     from galton.export.artwork import plan
     from galton.export.language import model_for
-    from galton.export.poster import Poster
 
     words = _text_of("" if text is None else text, TASKS["next"], ReadOptions(column, speaker, raw)).removesuffix("\n")
     model = load(model) if model else model_for(words) if words else load()
@@ -128,7 +124,7 @@ def _writer(model: AnyModel, options: dict[str, Any]) -> Writer:
     return writer_for(load(model), _made(Options, options))
 
 
-def _made(kind: type[Choices], given: dict[str, Any]) -> Choices:
+def _made[Choices: (Options, TrainOptions, Design)](kind: type[Choices], given: dict[str, Any]) -> Choices:
     for name in given:
         require_choice("An option", name, [field.name for field in fields(kind)])
     plain: dict[str, Any] = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}

@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from typing import Generic, TypeVar
-
-Value = TypeVar("Value")
 
 
-class Latest(Generic[Value]):
+class Latest[Value]:
     def __init__(self, executor: Executor) -> None:
         self._executor, self._key = executor, object()
         self._future: Future[Value] | None = None

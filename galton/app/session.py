@@ -23,7 +23,7 @@ class ActiveModel:
     id: int = field(default_factory=count().__next__)  # it stays the same through later weights, and renaming
 
     @classmethod
-    def of(cls, model: Model) -> "ActiveModel":
+    def of(cls, model: Model) -> ActiveModel:
         return cls(model, model.name)
 
     @property

@@ -35,19 +35,19 @@ class Panel:
     def width(self, room: float) -> float:
         return 340
 
-    def update(self, ui: "UiState") -> None:
+    def update(self, ui: UiState) -> None:
         """Start work, and take in its results."""
 
-    def draw(self, ui: "UiState", box: FRect) -> None:
+    def draw(self, ui: UiState, box: FRect) -> None:
         raise NotImplementedError
 
-    def draw_over(self, ui: "UiState", board: Layout) -> None:
+    def draw_over(self, ui: UiState, board: Layout) -> None:
         """Draw what reaches from the panel into the board."""
 
-    def choose_bin(self, ui: "UiState", bin: int) -> None:
+    def choose_bin(self, ui: UiState, bin: int) -> None:
         """A bin of its own scene was clicked."""
 
-    def cover(self, ui: "UiState", area: FRect) -> bool:
+    def cover(self, ui: UiState, area: FRect) -> bool:
         """Draw something in the board's place, and say whether it did."""
         return False
 
@@ -64,7 +64,7 @@ class UiState:
     widgets: Widgets
     panel: Panel | None = None
     studio: Panel | None = None  # kept, with its choices, while it is closed
-    popup: Callable[["UiState"], None] | None = None
+    popup: Callable[[UiState], None] | None = None
     tour: int | None = None  # the step that is on show
     tour_panel: Panel | None = None  # that the step is about, which Escape leads back to and doesn't close
     short_tour: bool = True  # it follows the ten-minute path
@@ -142,7 +142,7 @@ class UiState:
     def toggle(self, kind: Callable[[], Panel]) -> None:
         self.show(None if type(self.panel) is kind else kind())
 
-    def pop(self, popup: Callable[["UiState"], None] | None) -> None:
+    def pop(self, popup: Callable[[UiState], None] | None) -> None:
         self.popup = None if self.popup is popup else popup
 
     def escape(self) -> None:

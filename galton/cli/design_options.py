@@ -2,18 +2,16 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from typer import Option
 
 from galton.export.design import CHOICES, DEFAULTS
 
-Command = TypeVar("Command", bound=Callable[..., None])
-
 _METAVARS = {"colour": "COLOUR", "colours": "COLOURS", "file": "FILE", "name": "NAME"}
 
 
-def with_design_options(command: Command) -> Command:
+def with_design_options[Command: Callable[..., None]](command: Command) -> Command:
     """For a command that ends in `**design`. An option that isn't given is None."""
     own = [p for p in inspect.signature(command).parameters.values() if p.kind is not p.VAR_KEYWORD]
     added = [

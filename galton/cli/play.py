@@ -125,7 +125,7 @@ def play(
         )
 
 
-def _without_display(state: "AppState", seconds: float | None) -> None:
+def _without_display(state: AppState, seconds: float | None) -> None:
     from galton.cli import terminal
 
     with closing(state):

@@ -117,7 +117,7 @@ class Rendering:
     out: Path
     options: Options
     model: Model
-    theme: "Theme"
+    theme: Theme
     given: dict[str, Any]  # the options that were typed, by their names above
 
 
@@ -139,7 +139,7 @@ def _poster(rendering: Rendering) -> files.Content:
         return Poster.make(artwork, model, lambda share: report(0.7 * share)).file(rendering.out.suffix)
 
 
-def _earlier_poster(rendering: Rendering) -> tuple["Artwork", Model]:
+def _earlier_poster(rendering: Rendering) -> tuple[Artwork, Model]:
     from galton.export.artwork import read_artwork
     from galton.export.private_words import with_kept_words
 

@@ -28,7 +28,7 @@ class Canvas:
     scale: float  # pixels to a point
 
     @classmethod
-    def fitted(cls, surface: pygame.Surface, theme: Theme, *, large: bool = False) -> "Canvas":
+    def fitted(cls, surface: pygame.Surface, theme: Theme, *, large: bool = False) -> Canvas:
         """Small windows shrink the type less than the board, so that it stays readable. `large` is for a projector."""
         width, height = surface.size
         roomy = min(width / 1220, height / 730) if large else min(width / 1280, height / 800)

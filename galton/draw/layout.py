@@ -25,7 +25,7 @@ class Layout:
     area: FRect
 
     @classmethod
-    def of(cls, area: FRect, bins: int, *, with_page: bool) -> "Layout":
+    def of(cls, area: FRect, bins: int, *, with_page: bool) -> Layout:
         room = area.inflate(-2 * MARGIN, 0)
         pitch = min(room.width / bins, WIDEST_BIN)
         piles = FRect(0, 0, pitch * bins, min(0.215 * room.height, 200))

@@ -84,14 +84,14 @@ class Artwork:
         """All that the balls and the searches follow from. Artworks with equal subjects differ only in their looks."""
         return self.model, self.options, self.length, self.design.style, self.format
 
-    def redesigned(self, design: Design) -> "Artwork":
+    def redesigned(self, design: Design) -> Artwork:
         """With other looks in the same style. The saved colours stay until another theme or photo is chosen."""
         if design.style != self.design.style:
             raise Mistake("Another ", Field("style"), " makes another poster.")
         same = (design.theme, design.photo) == (self.design.theme, self.design.photo)
         return replace(self, design=design, theme=self.theme if same else base_entries(design))
 
-    def supplied(self, alphabet: Alphabet, prompt: str, words: str, file: Path | None = None) -> "Artwork":
+    def supplied(self, alphabet: Alphabet, prompt: str, words: str, file: Path | None = None) -> Artwork:
         """With the words that the poster didn't carry, as far as they are given.
 
         If those that were read from a `file` aren't the ones, it is tried as it is, as earlier releases drew it.
@@ -105,7 +105,7 @@ class Artwork:
                     return self._supplied(alphabet, prompt, raw.removesuffix("\n"))
             raise mismatch from None
 
-    def _supplied(self, alphabet: Alphabet, prompt: str, words: str) -> "Artwork":
+    def _supplied(self, alphabet: Alphabet, prompt: str, words: str) -> Artwork:
         words = (alphabet.known(words) if self.format == 1 else words)[: self.length]
         options = replace(self.options, prompt=prompt or self.options.prompt, words=words or self.options.words)
         withheld = tuple(name for name in self.withheld if not getattr(options, name))
@@ -132,7 +132,7 @@ class Artwork:
             asdict(shown) | {"design": self.design.saved(), "format": FORMAT, "first_format": self.format}
         )
 
-    def sealed(self, text: str) -> "Artwork":
+    def sealed(self, text: str) -> Artwork:
         """With the seal of its whole text, which must be the one that it had, if any.
 
         The seal is slow on purpose, so that a short prompt can't be found by trying all of them.

@@ -102,7 +102,7 @@ class Design:
         require_choice(Field("style"), self.style, STYLE_NAMES)
 
     @property
-    def face(self) -> "Face":
+    def face(self) -> Face:
         return cast("Face", self.font) if self.font in FONTS else Path(self.font)
 
     def require_font(self) -> None:

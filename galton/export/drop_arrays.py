@@ -28,7 +28,7 @@ class DropArrays:
     profile: tuple[float, ...] | None = None  # only of a stand-in: how surprising the private text is along its length
 
     @classmethod
-    def of(cls, drops: Iterable[Drop], bins: Bins, mode: str) -> "DropArrays":
+    def of(cls, drops: Iterable[Drop], bins: Bins, mode: str) -> DropArrays:
         kept = [(drop.character, drop.odds, drop.path, drop.model_probs[drop.token]) for drop in drops]
         text, odds, paths, probs = zip(*kept, strict=True)
         surprise = -np.log2(np.maximum(probs, 1e-12))

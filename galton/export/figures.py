@@ -22,7 +22,7 @@ class Figures(NamedTuple):
     verbs: str  # M moves and L draws a line, each to one point. C draws a cubic curve with three
     points: Points  # a row for each figure
 
-    def taken(self, rows: NDArray[np.intp] | NDArray[np.bool] | slice) -> "Figures":
+    def taken(self, rows: NDArray[np.intp] | NDArray[np.bool] | slice) -> Figures:
         return Figures(self.verbs, self.points[rows])
 
 
@@ -76,7 +76,7 @@ def outline(font: Font, glyph: int) -> Figures:
 
     def record(verb: str, *arguments: float) -> None:
         verbs.append(verb)
-        points.extend(map(complex, arguments[:-1:2], arguments[1::2]))  # the last is HarfBuzz's user data
+        points.extend(map(complex, arguments[:-1:2], arguments[1::2], strict=False))  # the last is HarfBuzz's user data
 
     pen = hb.DrawFuncs()  # with no function for quadratic curves, HarfBuzz makes them cubic
     pen.set_move_to_func(partial(record, "M"))

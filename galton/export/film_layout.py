@@ -22,7 +22,7 @@ class FilmLayout:
     centred: bool  # the words are above the board, not beside it
 
     @classmethod
-    def of(cls, frame: FRect, *, captioned: bool = False, odds: bool = False, wordless: bool = False) -> "FilmLayout":
+    def of(cls, frame: FRect, *, captioned: bool = False, odds: bool = False, wordless: bool = False) -> FilmLayout:
         width, height = frame.size
         printed, centred = frame, width < 1.25 * height
         if not centred:

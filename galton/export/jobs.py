@@ -40,7 +40,7 @@ class Pixels(NamedTuple):
     size: tuple[int, int]
 
     @classmethod
-    def of(cls, surface: pygame.Surface) -> "Pixels":
+    def of(cls, surface: pygame.Surface) -> Pixels:
         return cls(pygame.image.tobytes(surface, "RGB"), surface.size)
 
     def surface(self) -> pygame.Surface:
@@ -62,7 +62,7 @@ class ClipPreview(NamedTuple):
     notice: str
 
 
-def preview_print(request: PrintRequest, room: tuple[int, int], part: "Part", context: Context) -> PrintPreview:
+def preview_print(request: PrintRequest, room: tuple[int, int], part: Part, context: Context) -> PrintPreview:
     artwork, model = request.artwork(), request.reader
     picture = _poster(artwork, model, context).preview(room, part)
     notice = artwork.notice(model)
@@ -126,10 +126,10 @@ def _on_squares(picture: pygame.Surface, theme: Theme) -> pygame.Surface:
     return squares
 
 
-_kept: dict[object, "Poster"] = {}  # the one last used is last
+_kept: dict[object, Poster] = {}  # the one last used is last
 
 
-def _poster(artwork: Artwork, model: Model, context: Context) -> "Poster":
+def _poster(artwork: Artwork, model: Model, context: Context) -> Poster:
     """Other colours or another size need no new balls, so the latest posters are kept."""
     from galton.export.poster import Poster
 

@@ -33,7 +33,7 @@ class Poster:
     material: Material = field(repr=False)
 
     @classmethod
-    def make(cls, artwork: Artwork, model: Model, report: Report = lambda share: None) -> "Poster":
+    def make(cls, artwork: Artwork, model: Model, report: Report = lambda share: None) -> Poster:
         """Let the balls fall. An artwork that was drawn before comes out the same, or not at all."""
         style, options = style_of(artwork.design.style), artwork.writing(model.card.alphabet)
         artwork.check()

@@ -27,7 +27,7 @@ class Size:
     height: float
 
     @classmethod
-    def of_pixels(cls, width: float, height: float) -> "Size":
+    def of_pixels(cls, width: float, height: float) -> Size:
         return cls(width * 25.4 / DPI, height * 25.4 / DPI)
 
     @property

@@ -45,7 +45,7 @@ class Survey:
     keywords: list[Keyword]  # heaviest first
 
     @classmethod
-    def of(cls, writer: Writer, text: str, report: Report) -> "Survey":
+    def of(cls, writer: Writer, text: str, report: Report) -> Survey:
         count = min(PASSAGES, len(text))
         length, starts = min(EXCERPT, len(text) // count), np.arange(count) * len(text) // count
         padded = "\n" * RUN_UP + text

@@ -9,12 +9,10 @@ from collections.abc import Callable, Iterator
 from concurrent import futures
 from itertools import count
 from multiprocessing.connection import wait
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from galton.jobs.child import Context, Reply, serve
 from galton_model.errors import Mistake
-
-Result = TypeVar("Result")
 
 POLL_SECONDS = 0.02  # how soon a request to cancel is passed on
 
@@ -22,7 +20,7 @@ log = logging.getLogger(__name__)
 _ids = count(1)
 
 
-class Job(Generic[Result]):
+class Job[Result]:
     """The caller's handle. Nothing here waits."""
 
     def __init__(self, title: str) -> None:
@@ -65,7 +63,7 @@ class JobQueue:
     def pending(self) -> list[Job[Any]]:
         return [job for job in self._jobs if not job.done]
 
-    def submit(self, title: str, work: Callable[[Context], Result]) -> Job[Result]:
+    def submit[Result](self, title: str, work: Callable[[Context], Result]) -> Job[Result]:
         """`work` is pickled at once, before anything in it can change. `title` begins the message if it fails."""
         job: Job[Result] = Job(title)
         self._jobs = [*self.pending, job]
@@ -85,7 +83,7 @@ class JobQueue:
             self._aborting.clear()
             self._jobs = []
 
-    def _run(self, job: Job[Result], pickled: bytes) -> Result:
+    def _run[Result](self, job: Job[Result], pickled: bytes) -> Result:
         try:
             reply = self._converse(job, pickled)
         except (EOFError, OSError) as error:

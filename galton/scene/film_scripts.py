@@ -43,7 +43,7 @@ class FilmScript:
     @classmethod
     def write(
         cls, writer: Writer, seconds: float, pace: str | None = None, beads: int | None = None, *, opening: bool = False
-    ) -> "FilmScript":
+    ) -> FilmScript:
         """Given words are all fitted in, at another pace if the one that is named is too slow for them."""
         options, named = writer.options, pace_of(pace) if pace else None
         rate = named.characters / named.interval if named else USUAL_RATE

@@ -31,7 +31,7 @@ class History:
         target.append((page, options))
         return source.pop()
 
-    def without_drops(self) -> "History":
+    def without_drops(self) -> History:
         """A copy for a board with other bins, to which the drops don't belong."""
         history = History()
         history.past.extend((page.without_drops(), options) for page, options in self.past)

@@ -32,10 +32,10 @@ class Pace:
     def wave_beads(self) -> int:
         return self.beads if self.single else round(self.beads * min(1, self.interval / self.fall / (ENTRY + 1 + EXIT)))
 
-    def faster(self, factor: float) -> "Pace":
+    def faster(self, factor: float) -> Pace:
         return replace(self, interval=self.interval / factor) if self.adjustable else self
 
-    def for_one(self, bits: float, usual_weight: float) -> "Pace":
+    def for_one(self, bits: float, usual_weight: float) -> Pace:
         """The single wave of a character with so many bits of choice, among others that weigh so much on average."""
         seconds = min(max(self.interval * weight(bits) / usual_weight, QUICKEST), SLOWEST)
         showering = min(1.0, max(0.0, (seconds - 0.25) / 0.45))

@@ -151,10 +151,10 @@ class Page:
         marked = self.authors[span].replace(WRITTEN, COPIED)
         self.authors = self.authors[: span.start] + marked + self.authors[span.stop :]
 
-    def copy(self) -> "Page":
+    def copy(self) -> Page:
         return replace(self, drops=self.drops.copy(), offsets=self.offsets.copy())
 
-    def without_drops(self) -> "Page":
+    def without_drops(self) -> Page:
         """A copy of only the text, which suits a board with any bins."""
         return Page(
             self.place, self.text, self.authors, self.caret, frontier=self.caret, prompt=self.prompt, typed=self.typed

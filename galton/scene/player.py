@@ -216,7 +216,7 @@ class Player:
             page.edit(slice(len(page.text.rstrip("\n")), len(page.text)), "\n\n", BREAK)
         self._continue()
 
-    def take_over(self, earlier: "Player", *, afresh: bool, new_passage: bool) -> None:
+    def take_over(self, earlier: Player, *, afresh: bool, new_passage: bool) -> None:
         """Go on with the page of another board; or `afresh`, only let undo bring that page back."""
         self.history = earlier.history.without_drops()
         if afresh:

@@ -23,7 +23,7 @@ class Setting:
     expected_position: Floats32  # of each peg and bin; it gives a bead its colour
 
     @classmethod
-    def of(cls, odds: Floats) -> "Setting":
+    def of(cls, odds: Floats) -> Setting:
         pegs = solve(odds)
         return cls(
             odds, pegs.right, np.stack([pegs.to_left, pegs.to_right]), expected_position(odds).astype(np.float32)
@@ -41,14 +41,14 @@ class BallGroup:
     landed: int = 0
 
     @classmethod
-    def of_beads(cls, setting: Setting, count: int, shower: float, random: np.random.Generator) -> "BallGroup":
+    def of_beads(cls, setting: Setting, count: int, shower: float, random: np.random.Generator) -> BallGroup:
         paths = walk(setting.right, random.random((len(setting.odds) - 1, count), np.float32))
         jitter, bounce, sway = random.random((3, count), np.float32)
         starts = (np.arange(count, dtype=np.float32) + jitter) * (shower / max(1, count))
         return cls(paths, starts, BOUNCE * (0.5 + bounce), (sway - 0.5) * 0.3)
 
     @classmethod
-    def of_drops(cls, drops: list[Drop], bins: int, shower: float, lag: float = 0.5) -> "BallGroup":
+    def of_drops(cls, drops: list[Drop], bins: int, shower: float, lag: float = 0.5) -> BallGroup:
         """Each starts `lag` of the way through its share of the shower."""
         paths = np.array([drop.path for drop in drops], np.int16).reshape(-1, bins).T.copy()
         starts = (np.arange(len(drops), dtype=np.float32) + lag) * (shower / max(1, len(drops)))
@@ -91,7 +91,7 @@ class Wave:
     def of(
         cls, start: float, setting: Setting, drops: list[Drop], beads: int, shower: float, random: np.random.Generator,
         *, ball_last: bool,
-    ) -> "Wave":  # fmt: skip
+    ) -> Wave:  # fmt: skip
         balls = BallGroup.of_drops(drops, len(setting.odds), shower, 1 if ball_last else 0.5)
         return cls(start, setting, drops, balls, BallGroup.of_beads(setting, beads, shower, random))
 

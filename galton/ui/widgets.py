@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import TypeVar
 
 import pygame
 from pygame import Event, FRect
@@ -20,8 +19,6 @@ RADIUS = 8.0
 LONGEST_FIELD = 500  # characters
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 ARROWS = {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
-
-T = TypeVar("T")
 
 
 class Widgets:
@@ -66,7 +63,7 @@ class Widgets:
         for part, (text, press) in zip(split(box, len(actions)), actions.items(), strict=True):
             self.button(part, text, press)
 
-    def choice(self, box: FRect, titles: Mapping[T, str], chosen: T, choose: Callable[[T], object]) -> None:
+    def choice[T](self, box: FRect, titles: Mapping[T, str], chosen: T, choose: Callable[[T], object]) -> None:
         for part, (value, title) in zip(split(box, len(titles)), titles.items(), strict=True):
             self.button(part, title, partial(choose, value), on=value == chosen)
 

@@ -25,7 +25,7 @@ class Place(NamedTuple):
     slot: int = -1  # in a line with blanks, the one that is being filled
     context: TokenContext = TokenContext()  # the text so far as a token model has it
 
-    def onward(self, seen: str) -> "Place":
+    def onward(self, seen: str) -> Place:
         return Place(self.mode, self.seed, self.passage, self.prompt, seen, self.position + 1)
 
 

@@ -24,7 +24,7 @@ class Game:
     guesses: dict[str, list[int]] = field(default_factory=dict)  # each player's
 
     @classmethod
-    def of(cls, model: Model, text: str, players: list[str], seed: int) -> "Game":
+    def of(cls, model: Model, text: str, players: list[str], seed: int) -> Game:
         """From a word somewhere in `text`, at a temperature of 1."""
         starts = [word.end() for word in re.finditer(r"\s+(?=\w)", text[: -LEAD - ROUNDS - 20])] or [0]
         sentences = [start for start in starts if text[max(0, start - 3) : start].rstrip()[-1:] in STOPS]
@@ -61,4 +61,4 @@ class Game:
 
     def hits(self) -> dict[str, list[bool]]:
         truth = [drop.bin for drop in self.drops["GPT"]]
-        return {name: [*map(int.__eq__, bins, truth)] for name, bins in self.all_guesses().items()}
+        return {name: [*map(int.__eq__, bins, truth, strict=False)] for name, bins in self.all_guesses().items()}

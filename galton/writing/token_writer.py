@@ -67,7 +67,8 @@ class TokenWriter(Writer):
         if places[0].mode != "gpt":
             return super()._write(places, forced)
         branches = self._branches(places)
-        return [*map(self._with_tokens, self._fall(places, np.array([*map(summed, branches)]), forced), branches)]
+        drops = self._fall(places, np.array([*map(summed, branches)]), forced)
+        return [*map(self._with_tokens, drops, branches, strict=False)]
 
     def _refall(self, drop: Drop, place: Place, forced: list[int] | None) -> Drop:
         if drop.branches and not forced and self._all_banned(drop.branches):

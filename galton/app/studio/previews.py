@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.jobs.queue import Job, JobQueue
 from galton_model.errors import Mistake
-
-Result = TypeVar("Result")
 
 
 class Wanted(NamedTuple):
@@ -17,7 +15,7 @@ class Wanted(NamedTuple):
     arguments: tuple[Any, ...]
 
 
-class Previews(Generic[Result]):
+class Previews[Result]:
     """Each slot keeps its last picture until the next is ready. Choices that are overtaken are never drawn."""
 
     def __init__(self) -> None:
