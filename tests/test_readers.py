@@ -175,6 +175,13 @@ def test_each_kind_of_file_gives_its_words_and_a_line_that_says_so(cli, name):
     assert said in line
 
 
+@pytest.mark.parametrize("name", ["line.txt", "android.txt", "news.eml", "meeting.vtt", "film.ass"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_any_line_ends_give_the_same_words(name, line_end):
+    content, text, _ = KINDS[name]
+    assert galton.read(write(name, content.replace("\n", line_end))).text == text
+
+
 @pytest.mark.parametrize(
     "stamp",
     [

@@ -73,7 +73,10 @@ class Source:
     def head(self) -> str | None:
         """How it begins, or None if it isn't text."""
         encoding = encoding_of(sample := self._read(SAMPLE_BYTES))
-        return encoding and sample.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
+        if encoding is None:
+            return None
+        text = io.TextIOWrapper(io.BytesIO(sample), encoding, "replace").read()  # with any kind of line end as \n
+        return text.lstrip("\ufeff \t\n")
 
     def data(self) -> bytes:
         require_size(self.size)

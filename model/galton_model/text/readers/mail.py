@@ -22,7 +22,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Prose:
-    message = message_from_bytes(source.data(), policy=policy.default)
+    data = re.sub(rb"=[ \t]+\n", b"=\n", re.sub(rb"\r\n?", b"\n", source.data()))  # mail servers may pad a soft break
+    message = message_from_bytes(data, policy=policy.default)
     body = message.get_body(("plain", "html"))
     if body is None:
         return Prose("")
