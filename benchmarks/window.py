@@ -49,7 +49,7 @@ def frames(folder: Path) -> None:
         report(name, f"{times} ms; {rest}, first frame {run['first_frame_seconds']:.2f} s{first_gpt}")
 
 
-def page(window: "Window", text: str) -> None:
+def page(window: Window, text: str) -> None:
     """Typing at the end of 100,000 characters, and then scrolling through them, at 60 frames a second."""
     import pygame
 

@@ -31,7 +31,7 @@ class Model:
     file_fingerprint: str = ""
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
+    def load(cls, path: Path) -> Model:
         card = read_card(path)
         with reporting_damage(path):
             # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.

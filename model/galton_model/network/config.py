@@ -41,6 +41,6 @@ class Config:
         return self.architecture != "encoder"
 
     @property
-    def encoder(self) -> "Config | None":
+    def encoder(self) -> Config | None:
         """That of the stack which reads the source, if there is one."""
         return replace(self, architecture="encoder") if self.architecture == "encoder-decoder" else None

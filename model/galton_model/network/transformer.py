@@ -34,7 +34,7 @@ class Transformer:
         self.cos, self.sin, self.sinusoids, self.future = _constants(config, ops)
         self._named = weights
 
-    def without_heads(self, heads: Collection[tuple[int, int]]) -> "Transformer":
+    def without_heads(self, heads: Collection[tuple[int, int]]) -> Transformer:
         """With each (layer, head) switched off: it still looks, but what it finds is multiplied by zero."""
         weights, width = dict(self._named), self.config.width // self.config.heads
         for layer, head in heads:

@@ -37,7 +37,7 @@ class Alphabet:
     def token_of(self) -> dict[str, int]:
         return {character: token for token, character in enumerate(self.characters)}
 
-    def grown(self, text: str) -> "Alphabet":
+    def grown(self, text: str) -> Alphabet:
         """This alphabet and the new characters of `text`, or the commonest of them if they don't all fit."""
         counts = np.zeros(sys.maxunicode + 1, np.int64)
         for points in _code_points(text):

@@ -26,7 +26,7 @@ class Counts:
             raise ValueError("not a table of pairs")
 
     @classmethod
-    def of(cls, tokens: Tokens, counted: NDArray[np.bool], size: int) -> "Counts":
+    def of(cls, tokens: Tokens, counted: NDArray[np.bool], size: int) -> Counts:
         """The pairs that end at the `counted` places."""
         codes, counts = [np.empty(0, np.int32)], [np.empty(0, np.intp)]
         for start in range(0, len(tokens), CHUNK):
@@ -64,7 +64,7 @@ class Counts:
         """The mean nats per character that the counted text costs under one fixed distribution."""
         return float(-(self.letters @ np.log(probs)) / self.letters.sum())
 
-    def pair_loss(self, teacher: "Counts") -> float:
+    def pair_loss(self, teacher: Counts) -> float:
         """The mean nats per character that the counted text costs under the pairs of `teacher`."""
         nats = 0.0
         for first in np.unique(self.pairs[:, 0]).tolist():

@@ -23,26 +23,26 @@ class Pieces:
     ends: Indices
 
     @classmethod
-    def consecutive(cls, tokens: Tokens, length: int, offset: int = 0) -> "Pieces":
+    def consecutive(cls, tokens: Tokens, length: int, offset: int = 0) -> Pieces:
         """All of `tokens` but the opening newline, in pieces that are each read with nothing before them."""
         starts = np.arange(offset - length * (offset > 0), len(tokens) - 1, length, dtype=np.int32).clip(min=0)
         return cls.between(tokens, starts, np.append(starts[1:], np.int32(len(tokens) - 1)))
 
     @classmethod
-    def lines(cls, tokens: Tokens) -> "Pieces":
+    def lines(cls, tokens: Tokens) -> Pieces:
         """Each line that isn't blank, read from the newline before it and scored up to its own."""
         breaks = np.flatnonzero(tokens == tokens[0]).astype(np.int32)
         filled = np.diff(breaks) > 1
         return cls.between(tokens, breaks[:-1][filled], breaks[1:][filled])
 
     @classmethod
-    def between(cls, tokens: Tokens, starts: Indices, lasts: Indices) -> "Pieces":
+    def between(cls, tokens: Tokens, starts: Indices, lasts: Indices) -> Pieces:
         return cls(tokens, starts, starts + 1, lasts + 1)
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, which: slice | NDArray[np.integer] | NDArray[np.bool]) -> "Pieces":
+    def __getitem__(self, which: slice | NDArray[np.integer] | NDArray[np.bool]) -> Pieces:
         return Pieces(self.tokens, self.starts[which], self.firsts[which], self.ends[which])
 
     @property
@@ -55,7 +55,7 @@ class Pieces:
         """How many characters are scored."""
         return int((self.ends - self.firsts).sum())
 
-    def within(self, context: int, overlap: int = 0) -> "Pieces":
+    def within(self, context: int, overlap: int = 0) -> Pieces:
         """The same targets, with each long piece cut into parts that begin `overlap` before the last one ended."""
         if not len(self) or self.lengths.max() <= context:
             return self

@@ -29,7 +29,7 @@ class Dataset:
     gaps: Indices
 
     @classmethod
-    def of(cls, text: str, alphabet: Alphabet, options: TrainOptions, unseen: float = 1) -> "Dataset":
+    def of(cls, text: str, alphabet: Alphabet, options: TrainOptions, unseen: float = 1) -> Dataset:
         task, tokens = TASKS[options.task], alphabet.encode(text)
         if not (options.lines or task.by_lines):
             return cls(alphabet, False, *split_prose(tokens, options.holdout, unseen))
