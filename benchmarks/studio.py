@@ -31,7 +31,7 @@ def main() -> None:
     from galton.app.state import AppState
     from galton.app.studio.panel import open_studio
     from galton.app.window import Window
-    from galton.export.styles import STYLES
+    from galton.export.poster.styles import STYLES
     from galton.writing.options import Options
 
     window = Window(AppState(galton.load(), Options(seed=1), Settings()), (1280, 800))

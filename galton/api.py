@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from galton.export.design import CHOICES, Design
+from galton.export.poster.design import CHOICES, Design
 from galton.model_store import load
 from galton.writing import next_words as search
 from galton.writing.drop import Drop
@@ -22,7 +22,7 @@ from galton_model.tasks import TASKS, Task
 from galton_model.text.reading import Reading, ReadOptions, read_files
 from galton_model.training.dataset import FEWEST_CHARACTERS
 from galton_model.training.options import TrainOptions
-lazy from galton.export.poster import Poster
+lazy from galton.export.poster.poster import Poster
 lazy from galton_model.training.loop import Progress
 
 __all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "train", "write"]
@@ -105,10 +105,10 @@ def poster(
     """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`.
 
     Without a model, the one that suits the text is taken.
-    `options` takes those of `write`, and the choices of `galton.export.design.Design`: theme, size, caption, font...
+    `options` takes those of `write`, and the choices of `galton.export.poster.design.Design`: theme, size, caption, font...
     """
-    from galton.export.artwork import plan
-    from galton.export.language import model_for
+    from galton.export.poster.artwork import plan
+    from galton.export.poster.language import model_for
 
     words = _text_of("" if text is None else text, TASKS["next"], ReadOptions(column, speaker, raw)).removesuffix("\n")
     model = load(model) if model else model_for(words) if words else load()

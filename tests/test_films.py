@@ -9,7 +9,7 @@ from PIL import Image
 import galton
 from galton.draw.renderer import SceneRenderer
 from galton.draw.theme import bundled_themes
-from galton.export.film import STANDING
+from galton.export.film.film import STANDING
 from galton.scene.film_scripts import FilmScript, Playback
 from galton.writing.options import Options
 from galton.writing.writer import Writer

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from documents import encoded, zipped
 from galton import model_store
 from galton.app.settings import Settings
-from galton.export.artwork import read_artwork
+from galton.export.poster.artwork import read_artwork
 from test_readers import KINDS
 
 SAVED = Path(__file__).with_name("saved")

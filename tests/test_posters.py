@@ -15,8 +15,8 @@ from PIL import Image
 import galton
 from galton import model_store
 from galton.draw.theme import bundled_themes, find_theme, theme_of, to_oklab
-from galton.export.sizes import parse_size
-from galton.export.styles import STYLES
+from galton.export.poster.styles import STYLES
+from galton.export.vector.sizes import parse_size
 
 SMALL = "--size 300x420"
 SECRET = "Meet me at the old lighthouse when the fog bell rings, and bring the peas.\n" * 3

@@ -20,11 +20,11 @@ import galton
 from galton import model_store
 from galton.draw.fonts import font_of
 from galton.draw.shaping import shape
-from galton.export.artwork import is_poster
-from galton.export.centrelines import centrelines
-from galton.export.design import CHOICES, STYLE_NAMES
-from galton.export.language import counted_model
-from galton.export.styles import STYLES
+from galton.export.poster.artwork import is_poster
+from galton.export.poster.design import CHOICES, STYLE_NAMES
+from galton.export.poster.language import counted_model
+from galton.export.poster.styles import STYLES
+from galton.export.vector.centrelines import centrelines
 
 POEM = "The lamp is lit at dusk,\nand the tide comes in.\n\nQuixotic zebras wait\nby the old stone stair."
 JAPANESE = "古池や\n蛙飛び込む\n水の音"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from galton.export.artwork import read_artwork
+from galton.export.poster.artwork import read_artwork
 
 SAVED = Path(__file__).with_name("saved")
 SECRET = "Meet me by the quince tree"

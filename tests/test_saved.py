@@ -10,7 +10,7 @@ import galton
 from galton.app.kept import Kept, KeptLine
 from galton.app.saved_pages import SavedPages
 from galton.app.settings import Settings
-from galton.export.artwork import read_artwork
+from galton.export.poster.artwork import read_artwork
 
 SAVED = Path(__file__).with_name("saved")
 

@@ -15,11 +15,11 @@ from galton.draw import fonts, shaping
 from galton.draw.canvas import Canvas, as_png
 from galton.draw.shaping import break_lines, is_rtl, next_stop, previous_stop, shape
 from galton.draw.theme import bundled_themes
-from galton.export.design import Design
-from galton.export.figures import outline
-from galton.export.raster import rasterised
-from galton.export.sizes import Size
-from galton.export.vector_canvas import VectorCanvas, shorten
+from galton.export.poster.design import Design
+from galton.export.vector.canvas import VectorCanvas, shorten
+from galton.export.vector.figures import outline
+from galton.export.vector.raster import rasterised
+from galton.export.vector.sizes import Size
 from galton.ui.entry import Entry
 from galton_model.errors import Mistake
 

@@ -11,8 +11,8 @@ from PIL import Image
 from galton import model_store
 from galton.draw.fonts import font_of
 from galton.draw.theme import bundled_themes
-from galton.export.artwork import read_artwork
-from galton.export.design import CHOICES
+from galton.export.poster.artwork import read_artwork
+from galton.export.poster.design import CHOICES
 
 SAVED = Path(__file__).with_name("saved")
 CONSENT = "Let the file carry my words"

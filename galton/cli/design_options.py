@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from galton.export.design import CHOICES, DEFAULTS
+from galton.export.poster.design import CHOICES, DEFAULTS
 
 _METAVARS = {"colour": "COLOUR", "colours": "COLOURS", "file": "FILE", "name": "NAME"}
 

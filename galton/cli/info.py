@@ -72,8 +72,8 @@ def _facts(path: Path) -> dict[str, Any]:
 
 def _poster_facts(path: Path) -> dict[str, Any]:
     from galton.draw.theme import theme_of
-    from galton.export import artwork
-    from galton.export.design import DEFAULTS
+    from galton.export.poster import artwork
+    from galton.export.poster.design import DEFAULTS
 
     poster = artwork.read_artwork(path)
     theme = theme_of(poster.theme).name or "its own"

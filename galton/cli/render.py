@@ -8,7 +8,7 @@ from typer import Context, Option
 
 from galton.cli import output, shared
 from galton.cli.design_options import with_design_options
-from galton.export.design import CHOICES, Design
+from galton.export.poster.design import CHOICES, Design
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
@@ -18,7 +18,7 @@ from galton_model.text.reading import ReadOptions, read_files
 
 if TYPE_CHECKING:
     from galton.draw.theme import Theme
-    from galton.export.artwork import Artwork
+    from galton.export.poster.artwork import Artwork
 
 _POSTER, _FILM = "Posters", "Films"
 _POSTER_DESIGN = tuple(name for name in CHOICES if name not in ("size", "theme"))
@@ -102,7 +102,7 @@ def render(
 
     options = Options(**shared.writing_options(given), words=words)
     if words and not (model or view or source):
-        from galton.export.language import model_for
+        from galton.export.poster.language import model_for
 
         loaded = model_for(words)
     else:
@@ -122,8 +122,8 @@ class Rendering:
 
 
 def _poster(rendering: Rendering) -> files.Content:
-    from galton.export.artwork import plan
-    from galton.export.poster import Poster
+    from galton.export.poster.artwork import plan
+    from galton.export.poster.poster import Poster
 
     model, options, given = rendering.model, rendering.options, rendering.given
     if "source" in given:
@@ -140,8 +140,8 @@ def _poster(rendering: Rendering) -> files.Content:
 
 
 def _earlier_poster(rendering: Rendering) -> tuple[Artwork, Model]:
-    from galton.export.artwork import read_artwork
-    from galton.export.private_words import with_kept_words
+    from galton.export.poster.artwork import read_artwork
+    from galton.export.poster.private_words import with_kept_words
 
     model, options, given = rendering.model, rendering.options, rendering.given
     _refuse(given, _SETTLED_BY_SOURCE, "would make it another poster, so it can't go with --from")
@@ -167,7 +167,7 @@ def _design_of(given: dict[str, Any]) -> dict[str, Any]:
 
 def _view(rendering: Rendering) -> files.Content:
     from galton.draw.views import VIEWS
-    from galton.export.sizes import parse_size
+    from galton.export.vector.sizes import parse_size
     from galton.export.view_picture import USUAL_SIZE, picture_of
 
     given = rendering.given
@@ -183,8 +183,7 @@ def _view(rendering: Rendering) -> files.Content:
 
 
 def _film(rendering: Rendering) -> files.Content:
-    from galton.export.colours import base_entries
-    from galton.export.film import (
+    from galton.export.film.film import (
         LONGEST_SECONDS,
         USUAL_SECONDS,
         USUAL_SIZES,
@@ -193,7 +192,8 @@ def _film(rendering: Rendering) -> files.Content:
         style_for,
         writing_seconds,
     )
-    from galton.export.sizes import parse_size
+    from galton.export.poster.colours import base_entries
+    from galton.export.vector.sizes import parse_size
     from galton.scene.film_scripts import FilmScript
 
     given, suffix = rendering.given, rendering.out.suffix.lower()
@@ -220,7 +220,7 @@ def _film(rendering: Rendering) -> files.Content:
 
 
 def _warn_of_words(rendering: Rendering, kind: str) -> None:
-    from galton.export.artwork import is_public
+    from galton.export.poster.artwork import is_public
 
     if not is_public(rendering.model, rendering.options):
         output.notice(f"Anyone who sees a {kind} can read its words.")

@@ -10,12 +10,12 @@ import pygame
 
 from galton.draw.canvas import as_png
 from galton.draw.theme import Theme
-from galton.export.artwork import Artwork
-from galton.export.colours import theme_for
-from galton.export.film import Film
-from galton.export.private_words import keep_words
+from galton.export.film.film import Film
+from galton.export.poster.artwork import Artwork
+from galton.export.poster.colours import theme_for
+from galton.export.poster.private_words import keep_words
+from galton.export.poster.styles import style_of
 from galton.export.requests import ClipRequest, PrintRequest
-from galton.export.styles import style_of
 from galton.jobs.child import Context
 from galton_model import files
 from galton_model.activations import TrainingStep
@@ -24,8 +24,8 @@ from galton_model.model import Model
 from galton_model.text.reading import Reading, read_files
 
 if TYPE_CHECKING:
-    from galton.export.poster import Poster
-    from galton.export.raster import Part
+    from galton.export.poster.poster import Poster
+    from galton.export.vector.raster import Part
 
 LONGEST_TEXT = 2_000_000
 KEPT_POSTERS = 10
@@ -131,7 +131,7 @@ _kept: dict[object, Poster] = {}  # the one last used is last
 
 def _poster(artwork: Artwork, model: Model, context: Context) -> Poster:
     """Other colours or another size need no new balls, so the latest posters are kept."""
-    from galton.export.poster import Poster
+    from galton.export.poster.poster import Poster
 
     began = time.monotonic()
 

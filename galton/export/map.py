@@ -6,10 +6,10 @@ import numpy as np
 from pygame import FRect
 
 from galton.draw.theme import Theme
-from galton.export.design import Design
-from galton.export.raster import as_png, rasterised
-from galton.export.sizes import Size
-from galton.export.vector_canvas import VectorCanvas, measure, shorten
+from galton.export.poster.design import Design
+from galton.export.vector.canvas import VectorCanvas, measure, shorten
+from galton.export.vector.raster import as_png, rasterised
+from galton.export.vector.sizes import Size
 from galton_model.activations import pca
 from galton_model.network.ops import Floats32
 

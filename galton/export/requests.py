@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from galton import model_store
-from galton.export.artwork import Artwork, plan
-from galton.export.colours import base_entries
-from galton.export.design import Design
-from galton.export.film import USUAL_SECONDS, Film, film_writer, reading_seconds, writing_seconds
-from galton.export.language import COUNTED, counted_model, model_for
+from galton.export.film.film import USUAL_SECONDS, Film, film_writer, reading_seconds, writing_seconds
+from galton.export.poster.artwork import Artwork, plan
+from galton.export.poster.colours import base_entries
+from galton.export.poster.design import Design
+from galton.export.poster.language import COUNTED, counted_model, model_for
 from galton.scene.film_scripts import FilmScript
 from galton.writing.options import Options
 from galton_model.errors import Mistake

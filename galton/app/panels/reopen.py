@@ -10,9 +10,9 @@ from galton.app.studio.panel import open_studio
 from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.theme import theme_of
-from galton.export.artwork import read_artwork
-from galton.export.language import COUNTED
-from galton.export.private_words import with_kept_words
+from galton.export.poster.artwork import read_artwork
+from galton.export.poster.language import COUNTED
+from galton.export.poster.private_words import with_kept_words
 from galton_model.model import Model
 from galton_model.text.reading import read_text
 

@@ -18,7 +18,7 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.canvas import RIGHT, SMALL
 from galton.draw.theme import mix
-from galton.export.artwork import is_poster
+from galton.export.poster.artwork import is_poster
 from galton.ui import clipboard
 from galton.ui.widgets import Widgets
 from galton_model.card import SUFFIX

@@ -8,10 +8,10 @@ from pygame import FRect
 from galton.app.studio.previews import Previews, Wanted
 from galton.draw.boxes import take_left
 from galton.draw.canvas import RIGHT, SMALL, Canvas
-from galton.export.film import FilmFrames
+from galton.export.film.film import FilmFrames
 from galton.export.jobs import ClipPreview, preview_clip
 from galton.export.requests import ClipRequest
-from galton.export.sizes import parse_size
+from galton.export.vector.sizes import parse_size
 from galton.ui.widgets import Widgets
 from galton_model.errors import Mistake
 

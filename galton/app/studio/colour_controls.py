@@ -7,7 +7,7 @@ from pygame import FRect
 from galton.app.studio.draft import Draft
 from galton.draw.boxes import take
 from galton.draw.theme import Colour, Theme, code, mix
-from galton.export.design import CHOICES
+from galton.export.poster.design import CHOICES
 from galton.ui import colour_picker
 from galton.ui.controls import Action, Control
 from galton.ui.widgets import Widgets

@@ -15,9 +15,9 @@ from galton.draw.boxes import split, take, take_left
 from galton.draw.canvas import CENTRE, SMALL
 from galton.draw.fonts import Face, font_of
 from galton.draw.theme import Theme, bundled_themes, mix
-from galton.export.design import CHOICES, DEFAULTS
-from galton.export.sizes import parse_size
-from galton.export.styles import style_of
+from galton.export.poster.design import CHOICES, DEFAULTS
+from galton.export.poster.styles import style_of
+from galton.export.vector.sizes import parse_size
 from galton.ui.controls import Control
 from galton.ui.widgets import Widgets
 from galton_model.errors import Mistake

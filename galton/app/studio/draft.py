@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from galton.draw.theme import theme_of
-from galton.export.artwork import Artwork
-from galton.export.design import CHOICES, DEFAULTS, Design
+from galton.export.poster.artwork import Artwork
+from galton.export.poster.design import CHOICES, DEFAULTS, Design
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.ui.text_area import TextArea
 from galton.writing.options import Options

@@ -21,10 +21,10 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import split, take, take_left
 from galton.draw.canvas import CENTRE, SMALL
 from galton.draw.theme import Theme
-from galton.export.artwork import SUFFIXES, Artwork, is_poster, read_artwork
-from galton.export.colours import theme_for
-from galton.export.design import CHOICES
 from galton.export.jobs import ClipPreview, PrintPreview, save_film, save_poster
+from galton.export.poster.artwork import SUFFIXES, Artwork, is_poster, read_artwork
+from galton.export.poster.colours import theme_for
+from galton.export.poster.design import CHOICES
 from galton.scene.page import TYPED
 from galton.ui.controls import Control
 from galton.ui.keyboard import name_of

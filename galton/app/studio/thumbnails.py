@@ -12,11 +12,11 @@ from galton.app.studio.previews import Previews, Wanted
 from galton.app.studio.print_view import WHOLE
 from galton.draw.boxes import split, take
 from galton.draw.canvas import CENTRE, SMALL, Canvas
-from galton.export.design import CHOICES
 from galton.export.jobs import PrintPreview, preview_print
-from galton.export.material import gather_drops
+from galton.export.poster.design import CHOICES
+from galton.export.poster.material import gather_drops
+from galton.export.poster.styles import STYLES
 from galton.export.requests import PrintRequest
-from galton.export.styles import STYLES
 from galton.ui.controls import Control
 from galton.ui.widgets import Widgets
 

@@ -11,9 +11,9 @@ from galton.app.studio.draft import Draft
 from galton.app.ui_state import UiState
 from galton.draw.boxes import take
 from galton.draw.canvas import SMALL
-from galton.export.artwork import is_public
 from galton.export.jobs import read_words
-from galton.export.styles import style_of
+from galton.export.poster.artwork import is_public
+from galton.export.poster.styles import style_of
 from galton.jobs.queue import Job, JobQueue
 from galton.writing.options import fresh_seed
 from galton_model.errors import Mistake

@@ -15,14 +15,14 @@ from galton.draw.fonts import Face
 from galton.draw.renderer import SceneRenderer
 from galton.draw.theme import Theme, mix
 from galton.export import Report
-from galton.export.artwork import Artwork, plan
-from galton.export.colours import theme_for
-from galton.export.design import Design
-from galton.export.film_layout import CAPTION_SIZE, SHORT_SIDE, FilmLayout
-from galton.export.film_text import BalancedLayout, FilmText
-from galton.export.language import COUNTED, NOTICE, options_for
-from galton.export.sizes import parse_size
-from galton.export.styles import style_of
+from galton.export.film.layout import CAPTION_SIZE, SHORT_SIDE, FilmLayout
+from galton.export.film.text import BalancedLayout, FilmText
+from galton.export.poster.artwork import Artwork, plan
+from galton.export.poster.colours import theme_for
+from galton.export.poster.design import Design
+from galton.export.poster.language import COUNTED, NOTICE, options_for
+from galton.export.poster.styles import style_of
+from galton.export.vector.sizes import parse_size
 from galton.scene.chimes import SoundEvents
 from galton.scene.film_scripts import READING_RATE, FilmScript, Playback
 from galton.writing.options import Options
@@ -107,8 +107,8 @@ class Film:
         return replace(artwork, theme=self.colours)
 
     def record(self, file: BinaryIO, suffix: str, report: Report) -> None:
-        from galton.export.encoders import Gif, Mp4  # av is slow to import, and the window only plays its films
-        from galton.export.poster import Poster
+        from galton.export.film.encoders import Gif, Mp4  # av is slow to import, and the window only plays its films
+        from galton.export.poster.poster import Poster
 
         ending, sounds, gif = self.ending(), SoundEvents(), suffix == ".gif"
         with (

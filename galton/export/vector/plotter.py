@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from galton.board.pegs import Floats
 from galton.draw.theme import to_oklab
-from galton.export.centrelines import centrelines
-from galton.export.figures import Figures, Points, lengths, lines
-from galton.export.vector_canvas import TOP, Batch, Mark, VectorCanvas, packed, placed
+from galton.export.vector.canvas import TOP, Batch, Mark, VectorCanvas, packed, placed
+from galton.export.vector.centrelines import centrelines
+from galton.export.vector.figures import Figures, Points, lengths, lines
 
 DRAWING_SPEED = 40.0  # millimetres a second
 STROKE_SECONDS = 0.35  # to lift the pen, go to a stroke nearby and lower it

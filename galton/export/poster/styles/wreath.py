@@ -10,10 +10,10 @@ from pygame import FRect
 
 from galton.board.pegs import Floats
 from galton.export import Report
-from galton.export.figures import Points, curves
-from galton.export.material import Material, gather_drops
-from galton.export.survey import Keyword, Survey
-from galton.export.vector_canvas import VectorCanvas, measure
+from galton.export.poster.material import Material, gather_drops
+from galton.export.poster.survey import Keyword, Survey
+from galton.export.vector.canvas import VectorCanvas, measure
+from galton.export.vector.figures import Points, curves
 from galton.writing.writer import Writer
 
 KEY = (

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from galton.export.vector_canvas import Label, Mark, VectorCanvas, packed
+from galton.export.vector.canvas import Label, Mark, VectorCanvas, packed
 
 POINTS = 72 / 25.4  # in a millimetre
 # Coordinates are written as six digits, in hundredths of a unit, from an origin beyond the top left of any bleed.

@@ -14,11 +14,11 @@ from pygame import FRect
 from galton.board.pegs import Floats
 from galton.draw.shaping import is_rtl
 from galton.export import Report
-from galton.export.figures import Figures, Points, splines
-from galton.export.material import Material, gather_drops, with_rivals
-from galton.export.plotter import GOLDEN
-from galton.export.typesetting import fitted, words_of
-from galton.export.vector_canvas import VectorCanvas, measure
+from galton.export.poster.material import Material, gather_drops, with_rivals
+from galton.export.vector.canvas import VectorCanvas, measure
+from galton.export.vector.figures import Figures, Points, splines
+from galton.export.vector.plotter import GOLDEN
+from galton.export.vector.typesetting import fitted, words_of
 from galton.writing.writer import Writer
 
 KEY = (

@@ -13,7 +13,7 @@ import unicode_segmentation_rs as segmentation
 from galton.board.pegs import Floats
 from galton.draw.fonts import Face
 from galton.draw.shaping import break_lines, is_rtl
-from galton.export.vector_canvas import shorten
+from galton.export.vector.canvas import shorten
 from galton_model.text.punctuation import SENTENCE_END
 
 LONGEST_WORD = 22  # graphemes, after which it may be broken

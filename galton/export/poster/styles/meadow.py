@@ -14,10 +14,10 @@ from pygame import FRect
 
 from galton.board.pegs import Floats
 from galton.export import Report
-from galton.export.figures import Figures, Points, circles, curves, lines
-from galton.export.material import Material, gather_drops, with_rivals
-from galton.export.typesetting import Word, fitted, is_verse, least_expected, word_surprise, words_of
-from galton.export.vector_canvas import TOP, VectorCanvas, measure
+from galton.export.poster.material import Material, gather_drops, with_rivals
+from galton.export.vector.canvas import TOP, VectorCanvas, measure
+from galton.export.vector.figures import Figures, Points, circles, curves, lines
+from galton.export.vector.typesetting import Word, fitted, is_verse, least_expected, word_surprise, words_of
 from galton.writing.writer import Writer
 
 KEY = (

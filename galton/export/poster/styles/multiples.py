@@ -10,10 +10,10 @@ from galton.board.pegs import Floats, Paths, bins_of, expected_position, lattice
 from galton.draw.lettering import percent
 from galton.draw.shaping import is_rtl
 from galton.export import Report
-from galton.export.drop_arrays import DropArrays
-from galton.export.figures import curves, lines
-from galton.export.material import Material, gather_drops
-from galton.export.vector_canvas import TOP, VectorCanvas, measure, shorten
+from galton.export.poster.drop_arrays import DropArrays
+from galton.export.poster.material import Material, gather_drops
+from galton.export.vector.canvas import TOP, VectorCanvas, measure, shorten
+from galton.export.vector.figures import curves, lines
 from galton.writing.modes import MODES
 from galton.writing.writer import Writer
 from galton_model.text.cleaning import sign

@@ -12,12 +12,12 @@ from pygame import FRect
 
 from galton.board.flight import across
 from galton.board.pegs import Floats, bins_of, expected_position, lattice, solve, walk
-from galton.export.drop_arrays import DropArrays
-from galton.export.figures import Points, curves, lines, splines
-from galton.export.material import Material
-from galton.export.styles.threads import label_bins
-from galton.export.typesetting import wrapped_lines
-from galton.export.vector_canvas import SHADES, TOP, VectorCanvas, measure
+from galton.export.poster.drop_arrays import DropArrays
+from galton.export.poster.material import Material
+from galton.export.poster.styles.threads import label_bins
+from galton.export.vector.canvas import SHADES, TOP, VectorCanvas, measure
+from galton.export.vector.figures import Points, curves, lines, splines
+from galton.export.vector.typesetting import wrapped_lines
 
 Bend = Callable[[Floats, Floats], Points]  # from across (-1 to 1 at the bins) and down (0 to 1) to the canvas
 

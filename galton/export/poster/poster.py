@@ -7,20 +7,20 @@ import pygame
 from pygame import FRect
 
 from galton.export import Report
-from galton.export.artwork import SUFFIXES, Artwork
-from galton.export.caption import set_caption
-from galton.export.colours import theme_for
-from galton.export.drop_arrays import DropArrays
-from galton.export.language import COUNTED, counted_model
-from galton.export.material import Material
-from galton.export.pdf import as_pdf
-from galton.export.plotter import in_plotting_order, plotted
-from galton.export.privacy import round_length, stand_in, surprise_levels
-from galton.export.raster import WHOLE, Part, Pixels, as_png, rasterised
-from galton.export.sizes import parse_size
-from galton.export.styles import style_of, threads
-from galton.export.svg import as_svg
-from galton.export.vector_canvas import Mark, VectorCanvas, shorten
+from galton.export.poster.artwork import SUFFIXES, Artwork
+from galton.export.poster.caption import set_caption
+from galton.export.poster.colours import theme_for
+from galton.export.poster.drop_arrays import DropArrays
+from galton.export.poster.language import COUNTED, counted_model
+from galton.export.poster.material import Material
+from galton.export.poster.privacy import round_length, stand_in, surprise_levels
+from galton.export.poster.styles import style_of, threads
+from galton.export.vector.canvas import Mark, VectorCanvas, shorten
+from galton.export.vector.pdf import as_pdf
+from galton.export.vector.plotter import in_plotting_order, plotted
+from galton.export.vector.raster import WHOLE, Part, Pixels, as_png, rasterised
+from galton.export.vector.sizes import parse_size
+from galton.export.vector.svg import as_svg
 from galton.writing.presenters import writer_for
 from galton_model import files
 from galton_model.errors import require_choice

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from galton.draw.theme import Colour, Theme, code, completed, find_theme, from_oklab, theme_of, to_oklab
-from galton.export.design import Design
-from galton.export.styles import style_of
+from galton.export.poster.design import Design
+from galton.export.poster.styles import style_of
 from galton_model.errors import Mistake
 
 PHOTO_COLOURS, RAMP_STOPS = 16, 6

@@ -11,7 +11,7 @@ import uharfbuzz as hb
 from numpy.typing import NDArray
 
 from galton.draw.fonts import Font
-from galton.export.figures import Figures, Points, lines
+from galton.export.vector.figures import Figures, Points, lines
 
 EM = 160  # pixels
 SPUR = 0.055 * EM  # a shorter branch is a corner of the outline, or half of a serif

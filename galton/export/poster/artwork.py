@@ -11,13 +11,13 @@ from xml.etree import ElementTree
 from galton import model_store
 from galton.draw import fonts
 from galton.draw.theme import theme_of
-from galton.export.colours import base_entries
-from galton.export.design import Design
-from galton.export.language import COUNTED, NOTICE, counted_model, options_for
-from galton.export.privacy import round_length
-from galton.export.sizes import parse_size
-from galton.export.styles import style_of
-from galton.export.typesetting import opening
+from galton.export.poster.colours import base_entries
+from galton.export.poster.design import Design
+from galton.export.poster.language import COUNTED, NOTICE, counted_model, options_for
+from galton.export.poster.privacy import round_length
+from galton.export.poster.styles import style_of
+from galton.export.vector.sizes import parse_size
+from galton.export.vector.typesetting import opening
 from galton.writing.options import Options
 from galton.writing.presenters import writer_for
 from galton_model.errors import PARSE_ERRORS, Field, Mistake

@@ -8,10 +8,10 @@ import numpy as np
 from pygame import FRect
 
 from galton.board.pegs import Floats
-from galton.export.drop_arrays import DropArrays
-from galton.export.figures import Figures, circles, lines
-from galton.export.material import Material
-from galton.export.vector_canvas import TOP, VectorCanvas
+from galton.export.poster.drop_arrays import DropArrays
+from galton.export.poster.material import Material
+from galton.export.vector.canvas import TOP, VectorCanvas
+from galton.export.vector.figures import Figures, circles, lines
 from galton_model.text.cleaning import sign
 
 SLENDERNESS = 11  # a row has about this many times as much room across as down

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from galton.draw.theme import code
-from galton.export.vector_canvas import Mark, VectorCanvas
+from galton.export.vector.canvas import Mark, VectorCanvas
 
 PAPER_LAYER = 99
 _LAYER = 'inkscape:groupmode="layer" inkscape:label'

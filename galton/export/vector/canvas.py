@@ -11,9 +11,9 @@ from galton.board.pegs import Floats
 from galton.draw.fonts import Face, Font
 from galton.draw.shaping import fitting, shape
 from galton.draw.theme import Colour, Theme
-from galton.export.design import Design
-from galton.export.figures import Figures, Points, circles, outline
-from galton.export.sizes import Size
+from galton.export.poster.design import Design
+from galton.export.vector.figures import Figures, Points, circles, outline
+from galton.export.vector.sizes import Size
 
 Paint = Colour | Floats  # one colour, or for each figure how far along the theme's ramp its colour is
 

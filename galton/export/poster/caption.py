@@ -4,8 +4,8 @@ from pygame import FRect
 
 from galton.draw.fonts import Face
 from galton.draw.theme import Colour
-from galton.export.typesetting import wrapped_lines
-from galton.export.vector_canvas import VectorCanvas, measure
+from galton.export.vector.canvas import VectorCanvas, measure
+from galton.export.vector.typesetting import wrapped_lines
 
 SMALL_PRINT, LEADING = 11.5, 1.38
 MOST_SHARE = 0.4  # of the height inside the margins

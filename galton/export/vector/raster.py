@@ -10,9 +10,9 @@ import pypdfium2
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from galton.export.pdf import bare_pdf
-from galton.export.sizes import DPI, Size
-from galton.export.vector_canvas import Mark, VectorCanvas
+from galton.export.vector.canvas import Mark, VectorCanvas
+from galton.export.vector.pdf import bare_pdf
+from galton.export.vector.sizes import DPI, Size
 
 Part = tuple[float, float, float, float]  # left, top, width and height, as shares of the page with its bleed
 Pixels = NDArray[np.uint8]  # (rows, columns, RGB or RGBA)

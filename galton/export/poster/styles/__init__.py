@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pygame import FRect
 
 from galton.export import Report
-from galton.export.material import Material, gather_drops
-from galton.export.styles import card, exposure, meadow, multiples, tapestry, threads, tree, wreath
-from galton.export.vector_canvas import VectorCanvas
+from galton.export.poster.material import Material, gather_drops
+from galton.export.poster.styles import card, exposure, meadow, multiples, tapestry, threads, tree, wreath
+from galton.export.vector.canvas import VectorCanvas
 from galton.writing.writer import Writer
 from galton_model.errors import Field, require_choice
 

@@ -9,7 +9,7 @@ from galton.draw.fonts import Face
 from galton.draw.shaping import break_lines, shape
 from galton.draw.text_layout import LEADING, Row, TextLayout
 from galton.draw.theme import Colour, mix
-from galton.export.film_layout import TITLE_ROOM, TITLE_SIZE
+from galton.export.film.layout import TITLE_ROOM, TITLE_SIZE
 from galton.scene.film_scripts import FRESH_SECONDS, Playback
 from galton.scene.piles import easing
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from galton import model_store
-from galton.export.artwork import Artwork
+from galton.export.poster.artwork import Artwork
 from galton_model import files
 from galton_model.errors import PARSE_ERRORS, Mistake
 from galton_model.text.alphabet import Alphabet

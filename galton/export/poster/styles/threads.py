@@ -10,11 +10,11 @@ from pygame import FRect
 
 from galton.board.flight import across
 from galton.board.pegs import Floats
-from galton.export.drop_arrays import DropArrays
-from galton.export.figures import Points, lines, splines
-from galton.export.material import Material
-from galton.export.typesetting import wrapped_lines
-from galton.export.vector_canvas import TOP, VectorCanvas, measure
+from galton.export.poster.drop_arrays import DropArrays
+from galton.export.poster.material import Material
+from galton.export.vector.canvas import TOP, VectorCanvas, measure
+from galton.export.vector.figures import Points, lines, splines
+from galton.export.vector.typesetting import wrapped_lines
 from galton_model.text.cleaning import sign
 
 MOST_LINES = 16

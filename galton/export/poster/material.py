@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from galton.export import Report
-from galton.export.drop_arrays import DropArrays
-from galton.export.survey import Survey
+from galton.export.poster.drop_arrays import DropArrays
+from galton.export.poster.survey import Survey
 from galton.writing.drop import Drop
 from galton.writing.rivals import Rival, rivals_at
 from galton.writing.writer import Writer

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from galton import model_store
-from galton.export.material import Material, gather_drops
+from galton.export.poster.material import Material, gather_drops
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton_model.text.counts import Floats

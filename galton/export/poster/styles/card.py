@@ -6,11 +6,11 @@ import numpy as np
 from pygame import FRect
 
 from galton.draw.theme import mix
-from galton.export.drop_arrays import DropArrays
-from galton.export.figures import curves, rounded_box
-from galton.export.material import Material
-from galton.export.typesetting import fitted, least_expected, word_surprise, words_of, wrapped_lines
-from galton.export.vector_canvas import TOP, VectorCanvas, measure
+from galton.export.poster.drop_arrays import DropArrays
+from galton.export.poster.material import Material
+from galton.export.vector.canvas import TOP, VectorCanvas, measure
+from galton.export.vector.figures import curves, rounded_box
+from galton.export.vector.typesetting import fitted, least_expected, word_surprise, words_of, wrapped_lines
 
 KEY = "A stem for each character: the taller, the less it was expected."
 _MESSAGE = re.compile(r"^([^\W\d][\w.'’-]{0,19}(?: [\w.'’-]{1,19}){0,2}):(?: +|\n)(?=\S)", re.MULTILINE)

@@ -1,0 +1,1 @@
+"""Films: their layout, their words and their encoders."""
