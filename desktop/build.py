@@ -17,7 +17,7 @@ import torch
 
 from galton.app.display import icon
 from galton.draw.canvas import as_png
-from galton.draw.theme import USUAL_THEME, find_theme
+from galton.draw.theme import DEFAULT_THEME, find_theme
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
@@ -35,7 +35,7 @@ StartupWMClass=galton
 
 def freeze(scratch: Path) -> Path:
     """The app's folder."""
-    (picture := scratch / "galton.png").write_bytes(as_png(icon(find_theme(USUAL_THEME), 512)))
+    (picture := scratch / "galton.png").write_bytes(as_png(icon(find_theme(DEFAULT_THEME), 512)))
     modules = importlib.metadata.packages_distributions()
     arguments = [str(ROOT / "desktop" / "launch.py"), "--name=Galton", "--windowed", "--noconfirm", "--log-level=WARN"]
     arguments += [f"--distpath={DIST}", f"--workpath={scratch}", f"--specpath={scratch}"]

@@ -14,8 +14,8 @@ from galton.model_store import load
 from galton.writing import next_words as search
 from galton.writing.drop import Drop
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.model import Model
 from galton_model.tasks import TASKS, Task

@@ -10,9 +10,9 @@ import numpy as np
 
 from galton import model_store
 from galton.writing.options import Options
-from galton.writing.presenters import presenter_of
 from galton.writing.texts import texts
 from galton.writing.writer import Writer
+from galton.writing.writers import writer_class_for
 from galton_model import files
 from galton_model.errors import Mistake
 from galton_model.model import Model
@@ -51,10 +51,10 @@ def about_ending(training: Training) -> str:
 
 def sample(training: Training, model: Model, length: int = 80) -> str:
     """A line of the model's work. The coins and the prompt are always the same, so that only learning changes it."""
-    dataset, presenter = training.plan.dataset, presenter_of(model)
+    dataset, writer_class = training.plan.dataset, writer_class_for(model)
     first = (dataset.held_out if len(dataset.held_out) else dataset.training)[:1]
-    prompt = presenter.sample_prompt(*training.task.as_text(first, dataset.alphabet, length))
-    writer = presenter(model, Options(seed=1, prompt=prompt, temperature=Options.temperature * presenter.endless))
+    prompt = writer_class.sample_prompt(*training.task.as_text(first, dataset.alphabet, length))
+    writer = writer_class(model, Options(seed=1, prompt=prompt, temperature=Options.temperature * writer_class.endless))
     return tidy(writer.one_line(list(islice(writer.drops(writer.start()), length))))
 
 

@@ -76,12 +76,12 @@ def test_choosing_a_style_of_words_is_consent_and_its_pdf_is_drawn_again_without
 
 def test_the_other_words_have_the_models_own_chances(model):
     text = "The lamp is lit by the sea"
-    rivals = poster(model, "meadow", text).material.rivals
+    alternatives = poster(model, "meadow", text).material.alternatives
     for place in (0, 4, 12):
-        for word, chance, _ in [rival for rival in rivals[place] if rival.whole][:3]:
+        for word, chance, _ in [alternative for alternative in alternatives[place] if alternative.whole][:3]:
             steps = [model.probabilities(text[:place] + word[:end]) for end in range(len(word) + 1)]
             ending = sum(p for character, p in steps[-1].items() if not (character.isalnum() or character in "'’"))
-            assert chance == pytest.approx(ending * np.prod([*map(dict.get, steps, word)]), rel=1e-3)
+            assert chance == pytest.approx(ending * np.prod([*map(dict.get, steps, word, strict=False)]), rel=1e-3)
 
 
 def test_a_wreath_has_a_books_chapters_and_its_own_words(model, prose):

@@ -176,5 +176,5 @@ def test_one_ball_falls_at_a_time_and_the_board_shows_only_its_odds():
         assert player.scene.setting_at(0).odds is player.scene.setting_at(30).odds is wave.setting.odds is drop.odds
         assert np.allclose(player.scene.piles.odds, drop.odds)
     assert 3 * 60 < len(player.page.text) < 4 * 60
-    sure, open = ([n for drop, n in frames.items() if low <= drop.choice < high] for low, high in ((0, 0.3), (3, 9)))
+    sure, open = ([n for drop, n in frames.items() if low <= drop.entropy < high] for low, high in ((0, 0.3), (3, 9)))
     assert np.mean(open) > 5 * np.mean(sure)

@@ -28,11 +28,11 @@ from galton.app.settings import Settings
 from galton.jobs.child import Reply
 from galton.jobs.queue import JobQueue
 from galton.scene.player import Player
+from galton.writing.alternatives import alternatives_at
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton.writing.recording import recorded_example
-from galton.writing.rivals import rivals_at
 from galton.writing.takes import takes
+from galton.writing.writers import writer_for
 from galton_model.tokens import hub, network
 from galton_model.tokens.config import SpecialIds
 from galton_model.tokens.context import OTHER, TokenContext
@@ -235,9 +235,10 @@ def test_the_commands_write_with_it(tiny, cli):
     assert len(cli("next --json b -m", tiny.address).records[0]["words"]) == 5
     Path("words.txt").write_text("ab 日本 👍 <|endoftext|> ba", encoding="utf-8")
     assert cli("render -o a.svg --size A5 --text words.txt -m", tiny.address).status == 0
-    assert {rival.letters[0] for rival in next(rivals_at(writer_for(tiny.model, Options()), "ab b", [3], 60))} >= {
-        *"ab"
-    }
+    assert {
+        alternative.letters[0]
+        for alternative in next(alternatives_at(writer_for(tiny.model, Options()), "ab b", [3], 60))
+    } >= {*"ab"}
     assert cli("render -o a.gif --size 200x200 --seconds 0.3 -m", tiny.address).status == 0
     writer = writer_for(tiny.model, Options())
     assert len({writer.text_of(take) for take in takes(writer, writer.start(), 3)}) == 3

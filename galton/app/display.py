@@ -9,7 +9,7 @@ import pygame
 from galton.draw.canvas import Canvas
 from galton.draw.theme import Theme
 
-USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
+DEFAULT_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
 SDL_HINTS = {  # its defaults suit a game
     "SDL_WINDOWS_DPI_SCALING": "1",  # a window is measured in points, as on a Mac, and drawn with all its pixels
     "SDL_IME_SHOW_UI": "1",  # Windows shows an input method's candidates
@@ -70,11 +70,11 @@ def _wayland_suits() -> bool:
 def _first_size() -> tuple[int, int]:
     """The usual size, but smaller if the screen is, and larger on a screen with very many pixels."""
     if pygame.display.get_driver() == "dummy":
-        return USUAL_SIZE
+        return DEFAULT_SIZE
     width, height = pygame.display.get_desktop_sizes()[0]
-    fit = min(width / USUAL_SIZE[0], height / USUAL_SIZE[1])
+    fit = min(width / DEFAULT_SIZE[0], height / DEFAULT_SIZE[1])
     scale = min(0.9 * fit, max(1.0, 0.7 * fit))
-    return round(USUAL_SIZE[0] * scale), round(USUAL_SIZE[1] * scale)
+    return round(DEFAULT_SIZE[0] * scale), round(DEFAULT_SIZE[1] * scale)
 
 
 def icon(theme: Theme, pixels: int = 128) -> pygame.Surface:

@@ -108,11 +108,11 @@ class PageColumn:
 
     def _point(self, ui: UiState, at: Point) -> None:
         player, offset = ui.state.player, self.view.offset_at(*at)
-        if isinstance(presenter := player.writer, LineWriter):
+        if isinstance(writer := player.writer, LineWriter):
             if not self._dragging and (slot := self.view.character_at(*at)) is not None:
-                if (since := presenter.drops_since(player.place, slot)) is not None:
+                if (since := writer.drops_since(player.place, slot)) is not None:
                     player.seek(player.page.written - since)
-                elif prompt := presenter.prompt_on_click(player.place, slot):
+                elif prompt := writer.prompt_on_click(player.place, slot):
                     ui.state.set_prompt(prompt)
         elif self._dragging:
             if offset != self._pointed:  # a hand trembles, which must not spoil a double click
@@ -190,13 +190,13 @@ class PageColumn:
         notch = 3 * LEADING * self.view.layout.size
         point, scroll = partial(self._point, ui), lambda notches: self.view.scroll(notches * notch)
         widgets.controls.all.append(Control("", box.inflate(24, 0), point=point, drags=True, scroll=scroll))
-        if isinstance(presenter := state.player.writer, LineWriter):
+        if isinstance(writer := state.player.writer, LineWriter):
             field = FRect(box.left, box.top - 48, min(box.width, 420), 34)
             if not _strip(ui) or widgets.controls.focus == "line":
                 field.top = box.top if _strip(ui) else field.top
-                widgets.field(field, "line", presenter.options.prompt, state.set_prompt, "Type a line, then Enter")
+                widgets.field(field, "line", writer.options.prompt, state.set_prompt, "Type a line, then Enter")
             if not (_strip(ui) and widgets.controls.focus == "line"):
-                paint_line(widgets.canvas, self.view, state.scene, type(presenter))
+                paint_line(widgets.canvas, self.view, state.scene, type(writer))
         else:
             self.view.paint(widgets.canvas, state.scene, self.speakers, exact=state.settings["exact"])
             if caret := self.view.caret_box(state.player.page.caret):

@@ -9,8 +9,8 @@ from typing import Any
 from galton.scene.page import Page
 from galton.scene.player import Player
 from galton.writing.options import Options
-from galton.writing.presenters import presenter_of, writer_for
 from galton.writing.writer import bins_for
+from galton.writing.writers import writer_class_for, writer_for
 from galton_model.card import Card
 from galton_model.model import Model
 
@@ -57,14 +57,14 @@ class Session:
             before.refresh(active.model)
         else:
             self._prose = before if before.writer.endless else self._prose
-            presenter, options = presenter_of(active.model), replace(before.options, mode="gpt", words="")
-            if presenter is not type(before.writer) or presenter.endless:
+            writer_class, options = writer_class_for(active.model), replace(before.options, mode="gpt", words="")
+            if writer_class is not type(before.writer) or writer_class.endless:
                 written = before.place.seen if before.writer.endless and before.mode == "gpt" else ""
-                options = replace(options, prompt=presenter.first_prompt(written))
+                options = replace(options, prompt=writer_class.first_prompt(written))
             if active.id != self.active.id:  # these were meant for the other model
                 options = replace(options, ban="", scales=(), heads_off=())
-            self.player = Player(presenter(active.model, replace(options, **changes)), self._inference)
-            if self._prose and presenter.endless:
+            self.player = Player(writer_class(active.model, replace(options, **changes)), self._inference)
+            if self._prose and writer_class.endless:
                 self.player.take_over(self._prose, afresh="seed" in changes, new_passage=active.id != self.active.id)
         self.active, self.player.training_text = active, active.text
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from galton import model_store
 from galton.board.bins import KINDS
-from galton.draw.theme import USUAL_THEME
-from galton.scene.paces import FASTEST_RATE, SLOWEST_RATE, USUAL_PACE, USUAL_RATE
+from galton.draw.theme import DEFAULT_THEME
+from galton.scene.paces import DEFAULT_PACE, DEFAULT_RATE, FASTEST_RATE, SLOWEST_RATE
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake
@@ -39,9 +39,9 @@ _CHOICES = {"bins": tuple(KINDS), "pace": ("single", "step", "flow", "torrent")}
 _USUAL = {
     **{name: getattr(Options(seed=0), name) for name in WRITING},
     "model": model_store.DEFAULT,
-    "pace": USUAL_PACE,
-    "rate": USUAL_RATE,
-    "theme": USUAL_THEME,
+    "pace": DEFAULT_PACE,
+    "rate": DEFAULT_RATE,
+    "theme": DEFAULT_THEME,
     "gallery": "",
     "toured": False,
     "sound": False,

@@ -14,14 +14,14 @@ from galton.app.settings import SLIDERS, Settings
 from galton.app.speaker import Speaker
 from galton.app.token_models import TokenModels
 from galton.draw.fonts import notice as font_notice
-from galton.draw.theme import USUAL_THEME, Theme, bundled_themes
+from galton.draw.theme import DEFAULT_THEME, Theme, bundled_themes
 from galton.scene.opening import Opening
-from galton.scene.paces import PACES, USUAL_RATE, Pace, pace_of
+from galton.scene.paces import DEFAULT_RATE, PACES, Pace, pace_of
 from galton.scene.player import Player
 from galton.scene.scene import Scene
 from galton.writing.modes import MODES
 from galton.writing.options import LARGEST_SCALE, Options
-from galton.writing.presenters import presenter_of
+from galton.writing.writers import writer_class_for
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
@@ -39,19 +39,19 @@ class Message:
 class AppState:
     def __init__(self, model: Model, options: Options, settings: Settings, *, opening: bool = False) -> None:
         """With `opening`, a model that can write on begins in `random`, and then takes over."""
-        self.settings, presenter = settings, presenter_of(model)
+        self.settings, writer_class = settings, writer_class_for(model)
         self.inference = ThreadPoolExecutor(1)  # the one thread that runs the model, so that no frame waits for it
         self.background = ThreadPoolExecutor(1)  # and one for slower searches, so that no key waits for those
         self.token_models = TokenModels()
         model = self.token_models.served(model)
-        self.opening = Opening() if opening and presenter.endless and not options.prompt else None
-        mode, prompt = "random" if self.opening else options.mode, options.prompt or presenter.example
+        self.opening = Opening() if opening and writer_class.endless and not options.prompt else None
+        mode, prompt = "random" if self.opening else options.mode, options.prompt or writer_class.example
         self.own = Session(ActiveModel.of(model), replace(options, mode=mode, prompt=prompt), self.inference)
         self.session = self.own  # the one on show, which during the tour is the tour's
         self.pace: str = settings["pace"]
         self.beads: int | None = None  # instead of the pace's own number
         self.slow = False  # someone is reading the insides
-        self.theme = bundled_themes().get(settings["theme"]) or bundled_themes()[USUAL_THEME]
+        self.theme = bundled_themes().get(settings["theme"]) or bundled_themes()[DEFAULT_THEME]
         self.speaker: Speaker | None = None
         self.message: Message | None = None
         self.kept = Kept()
@@ -312,7 +312,7 @@ class AppState:
         calm_beads = PACES[self.pace].beads // 5 if self.settings["calm"] else None
         pace = pace_of(self.pace, calm_beads if self.beads is None else self.beads)
         reading = self.slow or self.player.writer.slow
-        speed = READING_SPEED if reading else self.settings["rate"] / USUAL_RATE
+        speed = READING_SPEED if reading else self.settings["rate"] / DEFAULT_RATE
         pace = PACES["step"] if reading and pace.single else pace
         return pace.faster(speed * (self.opening.speed if self.opening else 1))
 

@@ -13,7 +13,7 @@ from galton.jobs.queue import Job, JobQueue
 from galton_model.card import Card
 from galton_model.errors import Mistake
 from galton_model.model import Model
-from galton_model.text.reading import USUAL, Reading, ReadOptions
+from galton_model.text.reading import DEFAULT_READING, Reading, ReadOptions
 from galton_model.training.options import TrainOptions
 
 LONGEST_SECONDS = 3600.0
@@ -55,7 +55,11 @@ class TrainingController:
         return self.run is not None and self.run.outcome is None
 
     def train(
-        self, title: str, text: str | tuple[Path, ...], preset: str | None = None, reading: ReadOptions = USUAL
+        self,
+        title: str,
+        text: str | tuple[Path, ...],
+        preset: str | None = None,
+        reading: ReadOptions = DEFAULT_READING,
     ) -> None:
         start = model_store.SCRATCH if self.state.settings["fresh_start"] else None
         options = TrainOptions(lines=self.lines and not preset, preset=preset, device=self.device)

@@ -28,9 +28,9 @@ def embed(
     json: shared.Json = False,
 ) -> None:
     """Draw a map of a file's lines by an encoder's vectors, and see whether they tell the labels apart."""
-    from galton.draw.theme import USUAL_THEME, find_theme
+    from galton.draw.theme import DEFAULT_THEME, find_theme
 
-    filler, colours = model_store.load_checkpoint(model), find_theme(theme or USUAL_THEME)
+    filler, colours = model_store.load_checkpoint(model), find_theme(theme or DEFAULT_THEME)
     filler.require_task("blank")
     card = filler.card
     out = out or unused(Path(f"{file.stem}-map.png"))

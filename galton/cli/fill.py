@@ -9,8 +9,8 @@ from galton import model_store
 from galton.cli import output, shared
 from galton.writing.drop import Drop
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.errors import Mistake
 
 Greedy = Annotated[float, Option("--temperature", help="0 always takes the likeliest character.")]

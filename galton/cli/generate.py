@@ -7,8 +7,8 @@ from typer import Context, Option
 
 from galton.cli import output, shared
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton.writing.texts import texts
+from galton.writing.writers import writer_for
 from galton_model.errors import Mistake
 from galton_model.text.reading import read_text
 

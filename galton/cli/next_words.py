@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 from galton.cli import output, shared
 from galton.writing.next_words import MOST_WORDS, next_words
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
+from galton.writing.writers import writer_for
 from galton_model.text.cleaning import sign
 
 

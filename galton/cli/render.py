@@ -98,7 +98,7 @@ def render(
     else:
         _refuse(given, ("column", "speaker", "raw"), "applies only to --text")
 
-    from galton.draw.theme import USUAL_THEME, find_theme
+    from galton.draw.theme import DEFAULT_THEME, find_theme
 
     options = Options(**shared.writing_options(given), words=words)
     if words and not (model or view or source):
@@ -107,7 +107,7 @@ def render(
         loaded = model_for(words)
     else:
         loaded = shared.load_model(model)
-    rendering = Rendering(out, options, loaded, find_theme(design["theme"] or USUAL_THEME), given)
+    rendering = Rendering(out, options, loaded, find_theme(design["theme"] or DEFAULT_THEME), given)
     content = (_view if view else _poster if kind == "poster" else _film)(rendering)
     output.result(str(files.save(out, content, replace=force)))
 
@@ -168,7 +168,7 @@ def _design_of(given: dict[str, Any]) -> dict[str, Any]:
 def _view(rendering: Rendering) -> files.Content:
     from galton.draw.views import VIEWS
     from galton.export.vector.sizes import parse_size
-    from galton.export.view_picture import USUAL_SIZE, picture_of
+    from galton.export.view_picture import DEFAULT_SIZE, picture_of
 
     given = rendering.given
     require_choice("--view", given["view"], VIEWS)
@@ -177,16 +177,16 @@ def _view(rendering: Rendering) -> files.Content:
     if rendering.out.suffix.lower() != ".png":
         raise Mistake("A view is saved as a .png.")
     require_range("--length", given.get("length", 1), 1, 10_000)
-    pixels = parse_size(given.get("size", USUAL_SIZE), "poster").pixels
+    pixels = parse_size(given.get("size", DEFAULT_SIZE), "poster").pixels
     _warn_of_words(rendering, "view")
     return picture_of(given["view"], rendering.model, rendering.options, given.get("length"), rendering.theme, pixels)
 
 
 def _film(rendering: Rendering) -> files.Content:
     from galton.export.film.film import (
+        DEFAULT_SECONDS,
+        DEFAULT_SIZES,
         LONGEST_SECONDS,
-        USUAL_SECONDS,
-        USUAL_SIZES,
         Film,
         film_writer,
         style_for,
@@ -201,8 +201,8 @@ def _film(rendering: Rendering) -> files.Content:
         raise Mistake("A GIF has no sound. Make an .mp4, or leave out --sound.")
     if "opening" in given:
         _refuse(given, ("mode", "text"), "can't go with --opening, which runs from random to the GPT")
-    require_range("--seconds", seconds := given.get("seconds", USUAL_SECONDS), 0.1, LONGEST_SECONDS)
-    design = replace(Design(size=USUAL_SIZES[suffix], theme="night", small_print=False), **_design_of(given))
+    require_range("--seconds", seconds := given.get("seconds", DEFAULT_SECONDS), 0.1, LONGEST_SECONDS)
+    design = replace(Design(size=DEFAULT_SIZES[suffix], theme="night", small_print=False), **_design_of(given))
     parse_size(design.size, "film")
     writer = film_writer(rendering.model, rendering.options)
     colours, balls = base_entries(design), (given.get("pace"), given.get("beads"))

@@ -15,7 +15,7 @@ from galton_model.tasks import TASKS
 from galton_model.text.folders import files_in
 from galton_model.text.reading import ReadOptions
 from galton_model.training.dataset import require_enough
-from galton_model.training.options import USUAL_SECONDS, TrainOptions
+from galton_model.training.options import DEFAULT_SECONDS, TrainOptions
 
 _SIZE = "Shape (chosen for you; any of these starts from scratch)"
 
@@ -27,7 +27,7 @@ def train(
         Path | None, Option("--output", "-o", help="The model's file.", show_default="among your models")
     ] = None,
     seconds: Annotated[
-        float | None, Option(help="Train for at most this long.", show_default=f"{USUAL_SECONDS:g}, for a long text")
+        float | None, Option(help="Train for at most this long.", show_default=f"{DEFAULT_SECONDS:g}, for a long text")
     ] = None,
     steps: Annotated[int | None, Option(help="Train for this many steps instead, which repeats exactly.")] = None,
     start: Annotated[

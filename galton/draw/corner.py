@@ -24,7 +24,7 @@ def paint_corner(canvas: Canvas, layout: Layout, scene: Scene, *, exact: bool) -
         figures = _pour_figures(scene, drop)[: None if exact else 1]
     if exact or drop.left_only_probs is not None:
         y = _paint_likeliest(canvas, box, scene, drop, LIKELIEST - len(figures))
-        figures = figures or [f"entropy {drop.choice:.1f} bits"]
+        figures = figures or [f"entropy {drop.entropy:.1f} bits"]
     for number, line in enumerate(figures):
         canvas.text(
             canvas.shorten(line, box.width, SMALL), box.right, y + 21 * number, canvas.theme.ink, SMALL, at=RIGHT
@@ -36,7 +36,9 @@ def paint_corner(canvas: Canvas, layout: Layout, scene: Scene, *, exact: bool) -
 def _paint_likeliest(canvas: Canvas, box: FRect, scene: Scene, drop: Drop, rows: int) -> float:
     """Each with its probability before and after the temperature. Returns where the next line goes."""
     theme, y = canvas.theme, box.top + 14
-    canvas.text(canvas.shorten(scene.presenter.heading(drop.place), box.width, SMALL), box.left, y, theme.muted, SMALL)
+    canvas.text(
+        canvas.shorten(scene.writer_class.heading(drop.place), box.width, SMALL), box.left, y, theme.muted, SMALL
+    )
     canvas.text("model", box.right - 62, y := y + 20, theme.muted, 11, at=RIGHT)
     canvas.text("tempered", box.right, y, theme.muted, 11, at=RIGHT)
     for number in np.argsort(-drop.sampling_probs, kind="stable")[:rows].tolist():

@@ -15,7 +15,7 @@ from galton_model.text.reading import read_text
 
 Colour = tuple[int, int, int]
 
-USUAL_THEME = "night"
+DEFAULT_THEME = "night"
 SHADES = 48  # steps along the ramp
 MOST_STOPS, MOST_BYTES = 64, 20_000
 _TINTS = {"panel": 0.03, "control": 0.08, "line": 0.15, "muted": 0.7}  # of the way from the background to the ink
@@ -73,7 +73,7 @@ def code(colour: Colour) -> str:
 
 @cache
 def bundled_themes() -> dict[str, Theme]:
-    paths = sorted((model_store.ASSETS / "themes").glob("*.toml"), key=lambda path: (path.stem != USUAL_THEME, path))
+    paths = sorted((model_store.ASSETS / "themes").glob("*.toml"), key=lambda path: (path.stem != DEFAULT_THEME, path))
     return {path.stem: theme_of(tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths}
 
 

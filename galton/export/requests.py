@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from galton import model_store
-from galton.export.film.film import USUAL_SECONDS, Film, film_writer, reading_seconds, writing_seconds
+from galton.export.film.film import DEFAULT_SECONDS, Film, film_writer, reading_seconds, writing_seconds
 from galton.export.poster.artwork import Artwork, plan
 from galton.export.poster.colours import base_entries
 from galton.export.poster.design import Design
@@ -81,7 +81,7 @@ class ClipRequest(Request):
     def film(self) -> Film:
         writer = film_writer(_reader(self.model, self.options.words), _cleaned(self.options))
         words = writer.options.words
-        seconds = self.seconds or (min(reading_seconds(words), LONGEST_FITTED) if words else USUAL_SECONDS)
+        seconds = self.seconds or (min(reading_seconds(words), LONGEST_FITTED) if words else DEFAULT_SECONDS)
         script = FilmScript.write(writer, writing_seconds(seconds))
         return Film(script, seconds, self.design, base_entries(self.design), self.statistics, self.sound)
 

@@ -14,12 +14,12 @@ from galton.draw.views.training import NO_BATCH
 from galton.export.jobs import take_training_step
 from galton.ui.widgets import Widgets
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
+from galton.writing.writers import writer_for
 from galton_model.activations import inspect
 from galton_model.errors import Field, Mistake
 from galton_model.model import Model
 
-USUAL_SIZE = "1800x1300"
+DEFAULT_SIZE = "1800x1300"
 
 
 def picture_of(

@@ -13,14 +13,14 @@ from galton.scene.scene import Scene
 from galton.scene.waves import ENTRY, EXIT
 from galton.writing.drop import Drop
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton.writing.takes import SENTENCE_END
 from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
 
 # In characters a second:
-USUAL_RATE, READING_RATE, FASTEST_RATE = 9, 17, 300
+DEFAULT_RATE, READING_RATE, FASTEST_RATE = 9, 17, 300
 MOST_WAVES = 13  # a second. Past that, a wave carries several characters
 AHEAD = 3000  # drops that are worked out in advance. Any more are made on the way, so that memory stays flat
 RESTOCK = 60
@@ -46,7 +46,7 @@ class FilmScript:
     ) -> FilmScript:
         """Given words are all fitted in, at another pace if the one that is named is too slow for them."""
         options, named = writer.options, pace_of(pace) if pace else None
-        rate = named.characters / named.interval if named else USUAL_RATE
+        rate = named.characters / named.interval if named else DEFAULT_RATE
         count = math.ceil(rate * seconds)
         if options.words and rate:
             count = min(len(options.words), math.ceil(FASTEST_RATE * seconds))

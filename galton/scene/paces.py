@@ -55,8 +55,8 @@ PACES = {
     "torrent": Pace("Torrent", "hundreds a second", 1.3, 0.1, characters=30, beads=0, memory=0.96),
     "pour": Pace("Pour", "beads only, until the piles settle", 1.8, 0.1, characters=0, beads=2400, live=True),
 }
-USUAL_PACE = "single"
-USUAL_RATE, SLOWEST_RATE, FASTEST_RATE = 5.0, 1.0, 20.0  # of `flow`, in characters a second
+DEFAULT_PACE = "single"
+DEFAULT_RATE, SLOWEST_RATE, FASTEST_RATE = 5.0, 1.0, 20.0  # of `flow`, in characters a second
 MOST_BEADS = 1_000_000
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from galton.board.bins import Bins
 from galton.board.pegs import Floats, Paths, aimed, peg_number, walk
-from galton.scene.paces import PACES, USUAL_PACE, Pace, weight
+from galton.scene.paces import DEFAULT_PACE, PACES, Pace, weight
 from galton.scene.page import Page
 from galton.scene.piles import Piles, easing
 from galton.scene.waves import ENTRY, BallGroup, Setting, Wave
@@ -38,9 +38,9 @@ class TypedBall:
 
 
 class Scene:
-    def __init__(self, bins: Bins, page: Page, presenter: type[Writer]) -> None:
-        self.bins, self.page, self.presenter, self.seed = bins, page, presenter, page.place.seed
-        self.pace, self.piles = PACES[USUAL_PACE], Piles(len(bins))
+    def __init__(self, bins: Bins, page: Page, writer_class: type[Writer]) -> None:
+        self.bins, self.page, self.writer_class, self.seed = bins, page, writer_class, page.place.seed
+        self.pace, self.piles = PACES[DEFAULT_PACE], Piles(len(bins))
         self.waves: deque[Wave] = deque()
         self.landings: deque[Landing] = deque()  # the latest, while they flash
         self.typed: deque[TypedBall] = deque()
@@ -127,7 +127,7 @@ class Scene:
         self.owed = max(0, self.owed - 1)
         drops = self.page.launch(pace.characters)
         if pace.single:
-            pace, self._due = pace.for_one(waiting.choice, self._usual_weight(waiting)), self.clock + ENTRY
+            pace, self._due = pace.for_one(waiting.entropy, self._usual_weight(waiting)), self.clock + ENTRY
             self._show_whole(waiting)
         elif len(drops) > 1:  # flow is linear in the odds, so these pegs show what the wave's balls do on average
             self._setting = Setting.of(np.mean([drop.odds for drop in drops], axis=0))
@@ -145,7 +145,7 @@ class Scene:
     def _usual_weight(self, waiting: Drop) -> float:
         """The mean over its mode's latest drops. A GPT's first entropy is an outlier, so six of 2 bits are added."""
         recent = self.page.drops[max(0, self.page.launched - RECENT) : self.page.launched]
-        bits = [drop.choice for drop in recent if drop.place.mode == waiting.place.mode]
+        bits = [drop.entropy for drop in recent if drop.place.mode == waiting.place.mode]
         return float(np.mean([*map(weight, bits + [2.0] * 6 * (waiting.place.mode == "gpt"))]))
 
     def _land(self) -> None:

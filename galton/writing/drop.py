@@ -61,7 +61,7 @@ class Drop:
         return float(self.sampling_probs[self.token])
 
     @property
-    def choice(self) -> float:
+    def entropy(self) -> float:
         """How open the fall was: the entropy of its odds, in bits."""
         return float(-self.odds @ np.log2(self.odds.clip(1e-12)))
 

@@ -1,4 +1,4 @@
-"""The presenter of a filler: a place holds the whole line, and each ball fills the blank that is surest."""
+"""The writer for a filler: a place holds the whole line, and each ball fills the blank that is surest."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What a presenter provides if its model works on one line, instead of writing on and on."""
+"""What a writer provides if its model works on one line, instead of writing on and on."""
 
 from abc import ABC, abstractmethod
 from typing import Literal, NamedTuple

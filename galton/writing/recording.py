@@ -62,7 +62,7 @@ class Recording(Model):
 
 
 class Replayer(Writer):
-    """The presenter of a recording."""
+    """The writer for a recording."""
 
     model: Recording
     hint = "A recording. Each tile is one of its tokens."

@@ -1,4 +1,4 @@
-"""The presenter of a token model. Its places also say where the tokens so far end."""
+"""The writer for a token model. Its places also say where the tokens so far end."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The presenter of a translator: a place holds the source, a tab, and the translation so far."""
+"""The writer for a translator: a place holds the source, a tab, and the translation so far."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """The writer sets the pegs, lets a ball fall, and writes down where it landed.
 
-`Writer` is also the presenter of a GPT: it says how that task is shown. The other tasks' presenters are subclasses.
+`Writer` is also The writer for a GPT: it says how that task is shown. The other tasks' presenters are subclasses.
 """
 
 import random

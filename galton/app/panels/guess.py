@@ -20,7 +20,7 @@ from galton.writing.writer import Writer
 from galton_model.text.cleaning import sign
 
 TEAMS = {1: "Just me", 2: "2 teams", 3: "3 teams", 4: "4 teams"}
-RIVALS = " Pairs sees only the last character, and the GPT all of them."
+ALTERNATIVES = " Pairs sees only the last character, and the GPT all of them."
 ROW = 30.0
 MOST_TEXT = 200_000  # characters that a passage is chosen from
 
@@ -82,10 +82,10 @@ class GuessPanel(Panel):
         active, players = ui.state.active, ["You"] if teams == 1 else [f"Team {team + 1}" for team in range(teams)]
         if len(active.text) > 3 * LEAD and ui.state.endless and not active.card.lines:
             model, text = active.model, active.text[:MOST_TEXT]
-            self._about = "From your own text, which the machines have learned." + RIVALS
+            self._about = "From your own text, which the machines have learned." + ALTERNATIVES
         else:
             model, text = model_store.load_bundled(model_store.BASELINE), model_store.SAMPLE.read_text(encoding="utf-8")
-            self._about = "From a lighthouse log that the machines never read." + RIVALS
+            self._about = "From a lighthouse log that the machines never read." + ALTERNATIVES
         self.game = game = Game.of(model, text, players, fresh_seed())
         level = game.writer.with_options(mode="random", words="")
         self.scene = Scene(game.writer.bins, Page(level.start()), Writer)

@@ -12,7 +12,7 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import split, take, take_left
 from galton.draw.canvas import RIGHT
 from galton.draw.theme import mix
-from galton.scene.paces import PACES, USUAL_RATE
+from galton.scene.paces import DEFAULT_RATE, PACES
 from galton.ui.controls import Control
 from galton.writing.modes import MODES, mode_losses
 from galton.writing.options import fresh_seed
@@ -36,7 +36,7 @@ def slider_track(ui: UiState, track: FRect, name: str, control: str) -> None:
 def _slider(ui: UiState, box: FRect, name: str) -> None:
     """With its name on the left and its value on the right."""
     state, canvas, theme, value = ui.state, ui.widgets.canvas, ui.widgets.canvas.theme, ui.state.slider(name)
-    tempered, pace = MODES[state.player.mode].tempered, PACES[state.pace].faster(value / USUAL_RATE if value else 1)
+    tempered, pace = MODES[state.player.mode].tempered, PACES[state.pace].faster(value / DEFAULT_RATE if value else 1)
     applies = {"bias": state.player.mode == "bell", "rate": pace.adjustable}.get(name, tempered)
     shown = {"top_k": f"{value:.0f}" if value else "all", "rate": f"{pace.characters / pace.interval:.0f} / s"}
     canvas.text(SLIDERS[name].title, box.left, box.centery, theme.muted)

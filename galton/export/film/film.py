@@ -26,13 +26,13 @@ from galton.export.vector.sizes import parse_size
 from galton.scene.chimes import SoundEvents
 from galton.scene.film_scripts import READING_RATE, FilmScript, Playback
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
 from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
 
-USUAL_SIZES = {".mp4": "landscape", ".gif": "800x500"}
-USUAL_SECONDS, LONGEST_SECONDS = 12.0, 3600.0
+DEFAULT_SIZES = {".mp4": "landscape", ".gif": "800x500"}
+DEFAULT_SECONDS, LONGEST_SECONDS = 12.0, 3600.0
 SHORT_LINE = 40  # characters
 SHORTEST_WITH_PRINT = 5.0  # seconds
 # The end, in seconds: the whole text stands, the board fades, the print settles, and it is held.

@@ -19,7 +19,7 @@ from galton.export.poster.styles import style_of
 from galton.export.vector.sizes import parse_size
 from galton.export.vector.typesetting import opening
 from galton.writing.options import Options
-from galton.writing.presenters import writer_for
+from galton.writing.writers import writer_for
 from galton_model.errors import PARSE_ERRORS, Field, Mistake
 from galton_model.model import Model
 from galton_model.text.alphabet import Alphabet

@@ -43,10 +43,10 @@ class DropArrays:
         return bins_of(self.paths)
 
     @property
-    def choice(self) -> Floats:
+    def entropy(self) -> Floats:
         """How open each fall was, in bits."""
-        choice: Floats = -(self.odds * np.log2(self.odds.clip(1e-12))).sum(1)
-        return choice
+        entropy: Floats = -(self.odds * np.log2(self.odds.clip(1e-12))).sum(1)
+        return entropy
 
     def generator(self, seed: int, place: int) -> np.random.Generator:
         """For the beads, so that another text gets other beads."""

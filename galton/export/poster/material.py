@@ -7,8 +7,8 @@ from itertools import islice
 from galton.export import Report
 from galton.export.poster.drop_arrays import DropArrays
 from galton.export.poster.survey import Survey
+from galton.writing.alternatives import Alternative, alternatives_at
 from galton.writing.drop import Drop
-from galton.writing.rivals import Rival, rivals_at
 from galton.writing.writer import Writer
 
 
@@ -17,7 +17,7 @@ class Material:
     text: str
     seed: int
     drops: list[DropArrays] = field(default_factory=list)  # one for each mode that is shown
-    rivals: dict[int, list[Rival]] = field(default_factory=dict)  # by their place in the text
+    alternatives: dict[int, list[Alternative]] = field(default_factory=dict)  # by their place in the text
     survey: Survey | None = None
     with_words: bool = False  # whether a style that can do without the words should set them
 
@@ -32,9 +32,9 @@ def gather_drops(writer: Writer, length: int, report: Report) -> Material:
     return Material(drops.text, writer.options.seed, [drops])
 
 
-def with_rivals(fallen: Material, writer: Writer, places: list[int], effort: int, report: Report) -> Material:
-    rivals: dict[int, list[Rival]] = {}
-    for place, found in zip(places, rivals_at(writer, fallen.text, places, effort), strict=True):
-        report(len(rivals) / len(places))
-        rivals[place] = found
-    return Material(fallen.text, fallen.seed, fallen.drops, rivals)
+def with_alternatives(fallen: Material, writer: Writer, places: list[int], effort: int, report: Report) -> Material:
+    alternatives: dict[int, list[Alternative]] = {}
+    for place, found in zip(places, alternatives_at(writer, fallen.text, places, effort), strict=True):
+        report(len(alternatives) / len(places))
+        alternatives[place] = found
+    return Material(fallen.text, fallen.seed, fallen.drops, alternatives)

@@ -21,7 +21,7 @@ from galton.export.vector.plotter import in_plotting_order, plotted
 from galton.export.vector.raster import WHOLE, Part, Pixels, as_png, rasterised
 from galton.export.vector.sizes import parse_size
 from galton.export.vector.svg import as_svg
-from galton.writing.presenters import writer_for
+from galton.writing.writers import writer_for
 from galton_model import files
 from galton_model.errors import require_choice
 from galton_model.model import Model

@@ -18,7 +18,7 @@ from galton_model.network.transformer import forward
 
 PASSAGES, EXCERPT, RUN_UP = 900, 24, 8  # of each passage, so many characters are scored, after so many are read
 CANDIDATES, KEYWORDS, LONGEST_WORD = 500, 56, 15
-MOST_PARTS, USUAL_PARTS = 150, 18
+MOST_PARTS, DEFAULT_PARTS = 150, 18
 _HAN, _KANA = "\u3400-\u9fff", "\u3041-\u30ff"
 _LETTER = rf"(?:[^\W\d_{_HAN}{_KANA}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0e4e])"
 _WORD = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}+)*|[\u30a1-\u30fc]{{2,}}|[{_HAN}]{{1,2}}")
@@ -80,9 +80,9 @@ def _parts(text: str) -> list[int]:
         for found in pattern.finditer(text):
             if min(found.start() - starts[-1], len(text) - found.start()) > len(text) / 400:  # not a table of contents
                 starts.append(found.start())
-        if 3 <= len(starts) <= (MOST_PARTS if pattern is _HEADING else 2 * USUAL_PARTS):
+        if 3 <= len(starts) <= (MOST_PARTS if pattern is _HEADING else 2 * DEFAULT_PARTS):
             return starts
-    count = int(np.clip(len(text) // 12, 1, USUAL_PARTS))
+    count = int(np.clip(len(text) // 12, 1, DEFAULT_PARTS))
     return [part * len(text) // count for part in range(count)]
 
 

@@ -30,7 +30,7 @@ class ReadOptions:
                 raise Mistake(Field(name), f" must be a str, not {value!r:.40}.")
 
 
-USUAL = ReadOptions()
+DEFAULT_READING = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Reading:
     column: str | None = None  # the one that was taken
 
 
-def read_files(paths: Iterable[Path], options: ReadOptions = USUAL) -> Reading:
+def read_files(paths: Iterable[Path], options: ReadOptions = DEFAULT_READING) -> Reading:
     collector = Collector(options.raw)
     with _reporting_errors():
         for file in collector.find(paths):

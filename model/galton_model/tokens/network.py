@@ -22,7 +22,7 @@ from galton_model.tokens.config import SpecialIds
 
 SLOTS = 2048  # of the KV cache, unless one pass needs more
 MOST_THREADS = 4
-USUAL_ROWS = 8  # of a pass, which oneDNN lays the weights out for
+DEFAULT_ROWS = 8  # of a pass, which oneDNN lays the weights out for
 _ROOT = -1
 
 
@@ -143,7 +143,7 @@ class _PackedLinear(torch.nn.Module):
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach().contiguous(), USUAL_ROWS)
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach().contiguous(), DEFAULT_ROWS)
         self.bias = bias
 
     def forward(self, x: torch.Tensor) -> Any:

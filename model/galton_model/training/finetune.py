@@ -14,13 +14,13 @@ from galton_model.text.pieces import Pieces
 
 EXCERPTS, EXCERPT = 8, 192
 UNKNOWN_LOSS = 8.0  # nats, for a character that the model has never seen
-USUAL_RELATIVE_LOSS = 0.6
+DEFAULT_RELATIVE_LOSS = 0.6
 
 
 def relative_loss(model: Model, text: str) -> float:
     """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give."""
     if not model.card.task.writes_freely:  # a loss on blanks or translations can't be compared with that
-        return USUAL_RELATIVE_LOSS
+        return DEFAULT_RELATIVE_LOSS
     stride = max(EXCERPT, len(text) // EXCERPTS)
     excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
     excerpts = re.sub(r"(?<=\s)[^\S\n]+", "", excerpts)  # indentation surprises a base, but is learned in a few steps

@@ -14,8 +14,8 @@ from galton_model.training.options import TrainOptions
 LESSON = Config(layers=2, heads=4, width=32, context=8, grams=0, positions="learned", plain=True)
 LESSON_BATCH, LESSON_PASSES = 4, 8
 SMALLEST_BATCH, LARGEST_BATCH = 128, 4096  # tokens
-USUAL_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes a run that has no time limit
-USUAL_GRAMS = 12_288  # rows in the n-gram table
+DEFAULT_SPEED = 2e10  # work per second on two cores without bfloat16, which sizes a run that has no time limit
+DEFAULT_GRAMS = 12_288  # rows in the n-gram table
 FULL_RATE_WIDTH = 134  # wider models take a lower learning rate, in proportion
 SHORT_TEXT, SHORT_FROM_SCRATCH = 50_000, 12_000  # characters; see `_for_its_voice`
 HURRIED_READS = 300_000  # characters: about a second's worth
@@ -97,7 +97,7 @@ class Budget:
         if self.options.steps:
             return self.options.steps * min(self.batch, self.characters)
         work = self.padding * work_per_token(config, self.vocabulary)
-        speed = self.speed if math.isfinite(self.seconds) else USUAL_SPEED
+        speed = self.speed if math.isfinite(self.seconds) else DEFAULT_SPEED
         return min(self.options.time_allowed * speed / work, passes * self.characters)
 
     @property
@@ -139,7 +139,7 @@ def _from_scratch(budget: Budget) -> Hyperparameters:
     config = task.fitted(_with_shape(size, options), budget.longest)
     passes = budget.reads(config, budget.passes) / budget.characters * task.target_share
     decay = min(budget.batch / budget.characters, 0.05) * task.weight_decay
-    memorising = max(1, passes / 4, 200_000 / budget.characters) * config.grams / USUAL_GRAMS
+    memorising = max(1, passes / 4, 200_000 / budget.characters) * config.grams / DEFAULT_GRAMS
     return Hyperparameters(
         config,
         finetune=False,

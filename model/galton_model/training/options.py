@@ -7,7 +7,7 @@ from galton_model.errors import Field, Mistake, require_choice, require_range
 from galton_model.network.config import POSITIONS, SIZE_LIMITS
 from galton_model.tasks import TASKS
 
-USUAL_SECONDS = 25.0  # with starting up and saving, half a minute
+DEFAULT_SECONDS = 25.0  # with starting up and saving, half a minute
 LARGEST_SEED = 2**63 - 1
 LIMITS = {"seconds": (0.1, 10**6), "steps": (1, 10**9), "holdout": (0, 0.9), "seed": (0, LARGEST_SEED)}
 LIMITS |= {"batch": (16, 2**18), **SIZE_LIMITS}
@@ -49,7 +49,7 @@ class TrainOptions:
 
     @property
     def time_allowed(self) -> float:
-        return self.seconds or USUAL_SECONDS
+        return self.seconds or DEFAULT_SECONDS
 
     @property
     def shape(self) -> dict[str, Any]:

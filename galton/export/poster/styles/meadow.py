@@ -14,7 +14,7 @@ from pygame import FRect
 
 from galton.board.pegs import Floats
 from galton.export import Report
-from galton.export.poster.material import Material, gather_drops, with_rivals
+from galton.export.poster.material import Material, gather_drops, with_alternatives
 from galton.export.vector.canvas import TOP, VectorCanvas, measure
 from galton.export.vector.figures import Figures, Points, circles, curves, lines
 from galton.export.vector.typesetting import Word, fitted, is_verse, least_expected, word_surprise, words_of
@@ -47,7 +47,7 @@ def gather(writer: Writer, length: int, report: Report) -> Material:
     fallen = gather_drops(writer, length, lambda share: report(0.1 * share))
     places = [word.start for word in words_of(fallen.text) if word.letters]
     effort = int(np.clip(EFFORT / max(1, len(places)), 45, 420))
-    return with_rivals(fallen, writer, places, effort, lambda share: report(0.1 + 0.9 * share))
+    return with_alternatives(fallen, writer, places, effort, lambda share: report(0.1 + 0.9 * share))
 
 
 def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
@@ -111,20 +111,20 @@ def _spacing(words: list[Word], lengths: Floats, flanks: Floats, tucked: bool) -
 def _flowers(material: Material) -> tuple[list[Word], Floats, list[_Flower | None]]:
     words = words_of(material.text)
     bits = word_surprise(words, material.drops[0].surprise)
-    stems = {place: rivals[:MOST_STEMS] for place, rivals in material.rivals.items()}
+    stems = {place: alternatives[:MOST_STEMS] for place, alternatives in material.alternatives.items()}
     # The alphabet is spaced by how many stems each part of it has, so that a flower is about evenly full.
-    alphabet = sorted(rival.letters.casefold() for rivals in stems.values() for rival in rivals)
+    alphabet = sorted(alternative.letters.casefold() for alternatives in stems.values() for alternative in alternatives)
     flowers: list[_Flower | None] = []
     seen = Counter[str]()
     for word, surprise in zip(words, bits.tolist(), strict=True):
         if not word.letters:
             flowers.append(None)
             continue
-        others = [rival for rival in stems[word.start] if rival.letters != word.letters]
-        letters = [*(rival.letters for rival in others), word.letters]
+        others = [alternative for alternative in stems[word.start] if alternative.letters != word.letters]
+        letters = [*(alternative.letters for alternative in others), word.letters]
         places = np.array([bisect_left(alphabet, each.casefold()) for each in letters]) / max(1, len(alphabet))
-        chances = np.array([*(rival.chance for rival in others), 2**-surprise])
-        whole = np.array([*(rival.whole for rival in others), True])
+        chances = np.array([*(alternative.chance for alternative in others), 2**-surprise])
+        whole = np.array([*(alternative.whole for alternative in others), True])
         lengths = np.array([len(each.encode("utf-8")) ** 0.3 * len(each) ** 0.7 for each in letters])
         rarity = (-np.log10(chances.clip(1e-5)) / 5) ** 2  # among words of one length, the rarer reach a little further
         reaches = 1 - 0.78 * np.exp(-(lengths + 2.5 * rarity) / 4.6)

@@ -75,7 +75,7 @@ def draw_modes(canvas: VectorCanvas, box: FRect, material: Material) -> None:
             board = FRect(cell.topleft, (0.54 * cell.width, cell.height))
             words = FRect(board.right + 36, cell.top + 0.12 * cell.height, 0.46 * cell.width - 36, 0.88 * cell.height)
         half = len(drops) // 2
-        moment = half + int(np.abs(drops.choice[half:] - np.percentile(drops.choice[half:], openness)).argmin())
+        moment = half + int(np.abs(drops.entropy[half:] - np.percentile(drops.entropy[half:], openness)).argmin())
         _board(canvas, board, drops.odds[moment], drops.paths[:, moment], len(MODES))
         canvas.text(MODES[drops.mode].title, words.left, words.top + 22, 24, theme.ink, canvas.face)
         canvas.text(f"{drops.surprise.mean():.1f} bits a character", words.right, words.top + 22, 11, theme.muted, at=1)

@@ -15,7 +15,7 @@ from galton.export.vector.figures import Figures, circles, lines
 from galton_model.text.cleaning import sign
 
 SLENDERNESS = 11  # a row has about this many times as much room across as down
-WIDEST_CHOICE, KNOTTED = 3.2, 4.5  # bits
+HIGHEST_ENTROPY, KNOTTED = 3.2, 4.5  # bits
 
 
 def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
@@ -25,7 +25,7 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
     rows = -(-len(drops) // strips)
     width, height = box.width / strips, min(box.height / rows, 60)
     top = box.centery - rows * height / 2
-    reaches = 0.2 + 0.8 * (drops.choice / max(WIDEST_CHOICE, drops.choice.max())) ** 0.5
+    reaches = 0.2 + 0.8 * (drops.entropy / max(HIGHEST_ENTROPY, drops.entropy.max())) ** 0.5
     for number, reach in enumerate(reaches.tolist()):
         strip, row = divmod(number, rows)
         _weave(canvas, FRect(box.left + strip * width, top + row * height, width, height), reach, drops, number)

@@ -14,7 +14,7 @@ from pygame import FRect
 from galton.board.pegs import Floats
 from galton.draw.shaping import is_rtl
 from galton.export import Report
-from galton.export.poster.material import Material, gather_drops, with_rivals
+from galton.export.poster.material import Material, gather_drops, with_alternatives
 from galton.export.vector.canvas import VectorCanvas, measure
 from galton.export.vector.figures import Figures, Points, splines
 from galton.export.vector.plotter import GOLDEN
@@ -43,7 +43,7 @@ def gather(writer: Writer, length: int, report: Report) -> Material:
     words = [word for word in words_of(fallen.text) if word.letters]
     depth = 3 if sum(len(word.letters) for word in words) <= MOST_LETTERS or len(words) < 5 else 1
     places = [word.start + letter for word in words for letter in range(min(depth, len(word.letters)))]
-    return with_rivals(fallen, writer, places, min(1500, EFFORT // max(1, len(places))), report)
+    return with_alternatives(fallen, writer, places, min(1500, EFFORT // max(1, len(places))), report)
 
 
 def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
@@ -132,14 +132,18 @@ def _leaves(material: Material) -> _Leaves:
     """In the order of the text, and from each place in the order of the alphabet."""
     words, surprise, leaves = [word for word in words_of(material.text) if word.letters], material.drops[0].surprise, []
     reach = {}
-    for place, rivals in material.rivals.items():
+    for place, alternatives in material.alternatives.items():
         word = [word for word in words if word.start <= place][-1]
         begun, rest = word.letters[: place - word.start], word.letters[place - word.start :]
-        last = place + 1 if place + 1 in material.rivals and len(rest) > 1 else place + len(rest)
+        last = place + 1 if place + 1 in material.alternatives and len(rest) > 1 else place + len(rest)
         reach[place] = surprise[place:last].sum() ** 0.6
         # A word that goes on as the line does leaves it later, if there is a limb there.
-        others = [rival for rival in rivals if rival.letters[: last - place] != rest[: last - place]]
-        leaves += [(rival.chance, place, begun + rival.letters, rival.whole) for rival in others]
+        others = [
+            alternative for alternative in alternatives if alternative.letters[: last - place] != rest[: last - place]
+        ]
+        leaves += [
+            (alternative.chance, place, begun + alternative.letters, alternative.whole) for alternative in others
+        ]
     leaves = sorted(sorted(leaves, reverse=True)[:LEAVES], key=lambda leaf: (leaf[1], leaf[2].casefold()))
     if not leaves:
         return _Leaves([], np.empty(0, np.intp), np.empty(0), np.empty(0))

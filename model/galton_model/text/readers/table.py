@@ -9,7 +9,7 @@ from galton_model.errors import Field, Mistake
 from galton_model.text.readers.content import Chat, Prose, find_name, listed
 
 SAMPLE_ROWS = 2000  # which show what a column holds
-RIVAL_SHARE = 0.25  # a column with this share of the wordiest one's letters has real prose too
+REAL_SHARE = 0.25  # a column with this share of the wordiest one's letters has real prose too
 
 # Headings, as `_key` spells them.
 _PROSE = re.compile(r"(?:.*\.)?(?:full|plain)?(?:text|textcontent|contents?|body|message|value)")
@@ -64,7 +64,7 @@ class Table:
         return find_name("column", column, names, f" in {self.file}")
 
     def prose(self, column: str) -> Prose:
-        return Prose("\n".join(filter(None, self.columns[column])), self._rivals(column))
+        return Prose("\n".join(filter(None, self.columns[column])), self._other_prose(column))
 
     def chat(self, column: str) -> Chat:
         candidates = zip(*(self.columns[name] for name in self.people), strict=True)
@@ -79,7 +79,7 @@ class Table:
         wordy = [name for name in self.wordy if not (self.is_chat and name in self.people)]
         if usual:
             best = max(usual, key=self.letters.__getitem__)
-            if self.is_chat or (wordy and self.letters[best] >= RIVAL_SHARE * self.letters[wordy[0]]):
+            if self.is_chat or (wordy and self.letters[best] >= REAL_SHARE * self.letters[wordy[0]]):
                 return best
         if wordy or self.wordy:
             return (wordy or self.wordy)[0]
@@ -89,13 +89,13 @@ class Table:
             f": {listed(list(self.columns), 12)}.",
         )
 
-    def _rivals(self, column: str) -> tuple[str, ...]:
+    def _other_prose(self, column: str) -> tuple[str, ...]:
         """A phrase for `left_out` that names the other columns with a real share of the words."""
-        least = RIVAL_SHARE * max(self.letters.values())
-        rivals = [
+        least = REAL_SHARE * max(self.letters.values())
+        others = [
             f'"{name}"' for name in self.wordy if name not in (column, *self.people) and self.letters[name] >= least
         ]
-        return (f"the words under {listed(rivals, 3)}",) if rivals else ()
+        return (f"the words under {listed(others, 3)}",) if others else ()
 
 
 def _key(heading: str) -> str:

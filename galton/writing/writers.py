@@ -1,4 +1,4 @@
-"""The presenter of each task: the kind of writer that puts its model on the board."""
+"""The writer for each task: the kind of writer that puts its model on the board."""
 
 from galton.writing.filler import Filler
 from galton.writing.options import Options
@@ -9,14 +9,14 @@ from galton.writing.writer import Writer
 from galton_model.model import Model
 from galton_model.tokens.model import TokenModel
 
-PRESENTERS: dict[str, type[Writer]] = {"next": Writer, "blank": Filler, "translate": Translator}
+WRITERS: dict[str, type[Writer]] = {"next": Writer, "blank": Filler, "translate": Translator}
 # Of the models that have no transformer of Galton's:
 _BY_CLASS: dict[type[Model], type[Writer]] = {TokenModel: TokenWriter, Recording: Replayer}
 
 
-def presenter_of(model: Model) -> type[Writer]:
-    return _BY_CLASS.get(type(model)) or PRESENTERS[model.card.task.name]
+def writer_class_for(model: Model) -> type[Writer]:
+    return _BY_CLASS.get(type(model)) or WRITERS[model.card.task.name]
 
 
 def writer_for(model: Model, options: Options) -> Writer:
-    return presenter_of(model)(model, options)
+    return writer_class_for(model)(model, options)

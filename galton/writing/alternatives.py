@@ -25,19 +25,19 @@ TOKEN_MODEL_COST = 3  # by which its effort is divided, since each character tak
 FINISHING, FAINTEST = 1 / 4, 1 / 6  # shares of the least chance: for a prefix's best next letter; for being listed
 
 
-class Rival(NamedTuple):
+class Alternative(NamedTuple):
     letters: str  # from the place on
     chance: float
     whole: bool  # or only the beginning of words that were too unlikely to follow
 
 
-def rivals_at(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Rival]]:
+def alternatives_at(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Alternative]]:
     """For each index of `text`, in order, likeliest first. `effort` is about how many characters are read for each."""
     search = _by_places if isinstance(writer, TokenWriter) else _by_tree
     return search(writer, text, places, effort)
 
 
-def _by_places(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Rival]]:
+def _by_places(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Alternative]]:
     """A token model keeps its own KV cache, so the search goes through `probs_at`."""
     writer = writer.with_options(temperature=1, top_k=0, top_p=1, ban="", scales=())
     prompt, characters, nodes = writer.start().prompt, writer.bins.characters, list[Place]()
@@ -52,7 +52,7 @@ def _by_places(writer: Writer, text: str, places: list[int], effort: int) -> Ite
         yield from _search(characters, grow, np.arange(1), writer.probs_at(nodes), -(-effort // TOKEN_MODEL_COST))
 
 
-def _by_tree(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Rival]]:
+def _by_tree(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Alternative]]:
     alphabet, context = writer.card.alphabet, writer.card.config.context
     read = "\n" + writer.start().prompt + writer.readable(text)
     tokens, ahead = np.array([alphabet.token_of[character] for character in read]), len(read) - len(text)
@@ -87,16 +87,16 @@ def _grower(writer: Writer, tree: Tree | None) -> Grow:
     return grow
 
 
-def _search(characters: str, grow: Grow, nodes: Nodes, chances: Floats, effort: int) -> list[list[Rival]]:
+def _search(characters: str, grow: Grow, nodes: Nodes, chances: Floats, effort: int) -> list[list[Alternative]]:
     """From several nodes at once. `chances` are those of each prefix and then each token."""
     (letters, in_word), least, room = kinds(characters), 0.55 / effort, 3 * effort * len(nodes)
-    found: list[list[Rival]] = [[] for _ in nodes]
+    found: list[list[Alternative]] = [[] for _ in nodes]
     prefixes = [(place, "") for place in range(len(nodes))]
     for depth in range(LONGEST):
         if depth:
             for (place, prefix), chance in zip(prefixes, chances[:, ~in_word].sum(1).tolist(), strict=True):
                 if chance > least * FAINTEST / 2:
-                    found[place].append(Rival(prefix, chance, True))
+                    found[place].append(Alternative(prefix, chance, True))
         chances = chances * (in_word if depth else letters)
         bars = np.where(chances == chances.max(1, keepdims=True), least * FINISHING, least)
         listed = least * FAINTEST if depth else np.minimum(least * FAINTEST, chances.max(1, keepdims=True) / 30)
@@ -109,10 +109,10 @@ def _search(characters: str, grow: Grow, nodes: Nodes, chances: Floats, effort: 
                 longer.append((place, prefix + character))
                 followed.append(index)
             else:  # where there are no spaces to end a word, two characters count as one
-                found[place].append(Rival(prefix + character, chance, is_wide(character)))
+                found[place].append(Alternative(prefix + character, chance, is_wide(character)))
         if not longer:
             break
         rows, tokens, prefixes, room = rows[followed], tokens[followed], longer, room - len(longer)
         nodes, probs = grow(nodes[rows], tokens)
         chances = chances[rows, tokens, None] * probs
-    return [sorted(rivals, key=lambda rival: -rival.chance) for rivals in found]
+    return [sorted(alternatives, key=lambda alternative: -alternative.chance) for alternatives in found]
