@@ -9,6 +9,7 @@ from hypothesis import settings
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # each core runs tests of its own
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each new process would compile all of the source
 
 import galton
 from driving import Driver

@@ -25,7 +25,7 @@ class Driver:
         while not condition():
             assert time.monotonic() < deadline, self.state.message
             self.window.frame(1 / fps)
-            time.sleep(0.002)
+            time.sleep(0.03 if self.training.busy else 0.002)  # so that a job's process gets the core
 
     def post(self, kind, **details):
         pygame.event.post(pygame.Event(kind, details))
