@@ -17,7 +17,7 @@ from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
 from galton_model.errors import Mistake, require_choice, require_range
-from galton_model.model import Model
+from galton_model.model import Model, require_task
 from galton_model.tasks import TASKS, Task
 from galton_model.text.reading import Reading, ReadOptions, read_files
 from galton_model.training.dataset import FEWEST_CHARACTERS
@@ -84,7 +84,8 @@ def write(model: AnyModel, length: int = 500, **options: Any) -> str:
 
 def next_words(model: AnyModel, text: str = "", count: int = 5, **options: Any) -> list[tuple[str, float]]:
     """The likeliest words to follow `text`, with their chances: at a temperature of 1, unless another is given."""
-    (model := load(model)).require_task("next")
+    model = load(model)
+    require_task(model, "next")
     require_range("count", count, 1, search.MOST_WORDS)
     _warn((writer := _writer(model, {"temperature": 1} | options | {"prompt": text})).notice)
     return [(word.word, word.chance) for word in search.next_words(writer, writer.start(), int(count))]
@@ -105,7 +106,7 @@ def poster(
     """As `galton render` draws it. It shows itself in a notebook, and has `save(path)`.
 
     Without a model, the one that suits the text is taken.
-    `options` takes those of `write`, and the choices of `galton.export.poster.design.Design`: theme, size, caption, font...
+    `options` takes those of `write`, and the choices of a design: theme, size, caption, font...
     """
     from galton.export.poster.artwork import plan
     from galton.export.poster.language import model_for

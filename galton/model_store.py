@@ -6,13 +6,15 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import overload
 
 import platformdirs
 
 from galton_model.card import SUFFIX, Card, read_card
+from galton_model.checkpoint import Checkpoint, fingerprint
 from galton_model.errors import Mistake
 from galton_model.files import unused
-from galton_model.model import Model, fingerprint
+from galton_model.model import Model
 from galton_model.text.cleaning import tidy
 from galton_model.tokens import hub
 from galton_model.tokens.model import TokenModel, card_like, refusal
@@ -55,19 +57,22 @@ def find(model: str | Path) -> Path:
     return Path(model)
 
 
+@overload
+def load(model: str | Path = ..., report: hub.Report = ...) -> Checkpoint | TokenModel: ...
+@overload
+def load[M: Model](model: M, report: hub.Report = ...) -> M: ...
 def load(model: str | Path | Model = DEFAULT, report: hub.Report = lambda done, total: None) -> Model:
     """Open a model by its name or its path. A token model is downloaded if need be, and tells `report` how far."""
     if isinstance(model, Model):
         return model
     if is_token_model(model):
         return find_token_model(str(model)) or _token_model(str(model), hub.download(str(model), report))
-    return Model.load(find(model))
+    return Checkpoint.load(find(model))
 
 
-def load_checkpoint(model: str | Path | Model) -> Model:
+def load_checkpoint(model: str | Path | Model) -> Checkpoint:
     """As `load`, for work on the weights. A token model is refused before it is downloaded."""
-    (loaded := model if isinstance(model, Model) else Model.load(find(model))).require_weights()
-    return loaded
+    return model.checkpoint() if isinstance(model, Model) else Checkpoint.load(find(model))
 
 
 def is_token_model(model: str | Path) -> bool:
@@ -87,13 +92,13 @@ def token_card() -> Card:
 
 def _token_model(address: str, folder: Path) -> TokenModel:
     is_folder = Path(address.removeprefix(hub.PREFIX)).expanduser().is_dir()
-    return TokenModel(token_card(), {}, source=f"{hub.PREFIX}{folder}" if is_folder else address, folder=folder)
+    return TokenModel(token_card(), source=f"{hub.PREFIX}{folder}" if is_folder else address, folder=folder)
 
 
 @cache
-def load_bundled(name: str) -> Model:
+def load_bundled(name: str) -> Checkpoint:
     """Whatever the user's own models are called."""
-    return Model.load(bundled()[name])
+    return Checkpoint.load(bundled()[name])
 
 
 @cache
@@ -102,9 +107,9 @@ def bundled_name(wanted: str) -> str:
     return next((name for name, path in bundled().items() if fingerprint(path.read_bytes()) == wanted), "")
 
 
-def with_fingerprint(wanted: str) -> Model | None:
+def with_fingerprint(wanted: str) -> Checkpoint | None:
     paths = (*bundled().values(), *own().values())
-    return next((Model.load(path) for path in paths if fingerprint(path.read_bytes()) == wanted), None)
+    return next((Checkpoint.load(path) for path in paths if fingerprint(path.read_bytes()) == wanted), None)
 
 
 def address(path: Path) -> str:

@@ -14,6 +14,7 @@ from galton.writing.texts import texts
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_class_for
 from galton_model import files
+from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.alphabet import Tokens
@@ -49,7 +50,7 @@ def about_ending(training: Training) -> str:
     return _ENDINGS[training.ending].format(steps=training.steps, planned=training.planned_steps)
 
 
-def sample(training: Training, model: Model, length: int = 80) -> str:
+def sample(training: Training, model: Checkpoint, length: int = 80) -> str:
     """A line of the model's work. The coins and the prompt are always the same, so that only learning changes it."""
     dataset, writer_class = training.plan.dataset, writer_class_for(model)
     first = (dataset.held_out if len(dataset.held_out) else dataset.training)[:1]

@@ -21,7 +21,7 @@ from pathlib import Path
 import numpy as np
 
 from galton_model.card import Card
-from galton_model.model import Model
+from galton_model.checkpoint import Checkpoint
 from galton_model.network.scoring import Batch
 from galton_model.text.alphabet import Alphabet
 from galton_model.text.pieces import NO_TARGET, Pieces
@@ -141,7 +141,7 @@ def batch_of(rows: list[Piece], alphabet: Alphabet, context: int) -> Batch:
     return Batch(inputs, targets)
 
 
-def train(start: Model, files: list[Path], minutes: float, grams: int | None) -> Iterator[Model]:
+def train(start: Checkpoint, files: list[Path], minutes: float, grams: int | None) -> Iterator[Checkpoint]:
     """Yields the model now and then, and at the end."""
     letters = Counter("".join(file.read_text(encoding="utf-8") for file in files))
     common = [letter for letter, count in letters.items() if count >= RAREST * letters.total()]
@@ -172,7 +172,7 @@ def train(start: Model, files: list[Path], minutes: float, grams: int | None) ->
         if share >= 1 or steps % SAVE_EVERY == 0:
             print(f"{share:.0%}, {steps:,} steps, loss {np.mean(losses[-SAVE_EVERY:]):.3f}", flush=True)
             loss = card.task.score(optimiser.transformer, held_out).loss if share >= 1 else None
-            yield Model(replace(card, loss=loss, steps=card.steps + steps), optimiser.weights())
+            yield Checkpoint(replace(card, loss=loss, steps=card.steps + steps), optimiser.weights())
 
 
 def main() -> None:
@@ -184,7 +184,7 @@ def main() -> None:
     parser.add_argument("--grams", type=int)
     asked = parser.parse_args()
     random.seed(0)
-    for number, model in enumerate(train(Model.load(asked.start), asked.files, asked.minutes, asked.grams)):
+    for number, model in enumerate(train(Checkpoint.load(asked.start), asked.files, asked.minutes, asked.grams)):
         model.save(asked.output, replace=number > 0)
 
 

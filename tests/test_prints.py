@@ -22,9 +22,9 @@ from galton.draw.fonts import font_of
 from galton.draw.shaping import shape
 from galton.export.poster.artwork import is_poster
 from galton.export.poster.design import CHOICES, STYLE_NAMES
-from galton.export.poster.language import counted_model
 from galton.export.poster.styles import STYLES
 from galton.export.vector.centrelines import centrelines
+from galton.writing.counted import CountedPairs
 
 POEM = "The lamp is lit at dusk,\nand the tide comes in.\n\nQuixotic zebras wait\nby the old stone stair."
 JAPANESE = "古池や\n蛙飛び込む\n水の音"
@@ -126,7 +126,7 @@ WORDS = st.sampled_from(
 )
 def test_at_any_length_type_stays_on_the_page_and_off_other_type(style, text, times, size, variation):
     text = f"Sea {text} " * times
-    made = poster(counted_model(text), style, text, size=size, variation=variation, with_words=True, caption=text)
+    made = poster(CountedPairs.of(text), style, text, size=size, variation=variation, with_words=True, caption=text)
     canvas = made.canvas()
     boxes = np.array([corners(label) for label in canvas.labels])
     points = np.concatenate([mark.figures.points.ravel() for mark in canvas.marks()])

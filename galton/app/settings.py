@@ -69,7 +69,7 @@ class Settings:
     def last_model(self) -> Model:
         with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
             if not model_store.is_token_model(self["model"]):
-                return model_store.load(self["model"])
+                return model_store.load(str(self["model"]))
             if model := model_store.find_token_model(self["model"]):  # never downloaded unasked
                 return model
         return model_store.load()

@@ -22,6 +22,7 @@ from galton.scene.scene import Scene
 from galton.writing.modes import MODES
 from galton.writing.options import LARGEST_SCALE, Options
 from galton.writing.writers import writer_class_for
+from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
@@ -244,7 +245,7 @@ class AppState:
         """A checkpoint; or a token model's folder, or any file in it."""
         folder = next(filter(model_store.is_token_model, (path, path.parent)), None)
         self.token_models.cancel()
-        self.set_model(ActiveModel.of(model_store.load(folder) if folder else Model.load(path)))
+        self.set_model(ActiveModel.of(model_store.load(folder) if folder else Checkpoint.load(path)))
 
     def set_model(self, active: ActiveModel, in_place_of: ActiveModel | None = None, **changes: Any) -> None:
         """Give the user's session, and the tour's, another model; or only those that have `in_place_of`."""

@@ -11,6 +11,7 @@ from galton.app.state import AppState
 from galton.app.training_job import Point, Saved, Snapshot, TrainingRequest, train
 from galton.jobs.queue import Job, JobQueue
 from galton_model.card import Card
+from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.reading import DEFAULT_READING, Reading, ReadOptions
@@ -104,7 +105,7 @@ class TrainingController:
                     run.preview = update
                 case Card():
                     run.card = update
-                case Model():
+                case Checkpoint():
                     self._show(run, update)
         if done:
             self._conclude(run)

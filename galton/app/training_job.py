@@ -7,8 +7,8 @@ from pathlib import Path
 
 from galton import model_store
 from galton.jobs.child import Context
+from galton_model.checkpoint import Checkpoint
 from galton_model.files import check_writable
-from galton_model.model import Model
 from galton_model.text.cleaning import clean
 from galton_model.text.reading import Reading, ReadOptions, read_files
 from galton_model.training.dataset import require_enough
@@ -26,7 +26,7 @@ class TrainingRequest:
     title: str
     text: str | tuple[Path, ...]
     options: TrainOptions = field(default_factory=TrainOptions)
-    start: str | Model | None = None
+    start: str | Checkpoint | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
 
 
@@ -46,14 +46,14 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Saved:
-    model: Model
+    model: Checkpoint
     notice: str
     finished: bool
     text: str = field(repr=False)  # that was learned, unless it is too long to search as the board writes
 
 
 def train(request: TrainingRequest, context: Context) -> Saved:
-    """Its updates are the start of the `Reading`, the `Card`, and then `Point`s, `Snapshot`s and the latest `Model`."""
+    """Its updates are the start of the `Reading`, the `Card`, and then `Point`s, `Snapshot`s and `Checkpoint`s."""
     given = request.text
     reading = Reading(clean(given)) if isinstance(given, str) else read_files(given, request.reading)
     context.update(replace(reading, text=reading.text[:PREVIEW], read=(), skipped=()))
@@ -89,7 +89,7 @@ def train(request: TrainingRequest, context: Context) -> Saved:
         if progress.seconds - sent > min(RAREST_SNAPSHOT, FIRST_SNAPSHOT + progress.seconds / 4) or progress.share == 1:
             send_snapshot(progress.share)
             sent = progress.seconds
-    no_gain = (training.best.card.loss or 0) >= (before.card.loss or math.inf) and isinstance(request.start, Model)
+    no_gain = (training.best.card.loss or 0) >= (before.card.loss or math.inf) and isinstance(request.start, Checkpoint)
     ending = about_ending(training) or "More training did no better on the held-out text." * no_gain
     notice = " ".join(filter(None, (reading.notice * bool(reading.skipped), ending, training.plan.notice)))
-    return Saved(Model.load(checkpointer.keep()), notice, training.finished, reading.text)
+    return Saved(Checkpoint.load(checkpointer.keep()), notice, training.finished, reading.text)

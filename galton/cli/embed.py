@@ -10,6 +10,7 @@ from galton import model_store
 from galton.cli import output, shared
 from galton_model.errors import Mistake, require_range
 from galton_model.files import check_writable, save, unused
+from galton_model.model import require_task
 from galton_model.text.tables import read_labelled
 
 MOST_LINES, MOST_WORDS = 100_000, 150
@@ -31,7 +32,7 @@ def embed(
     from galton.draw.theme import DEFAULT_THEME, find_theme
 
     filler, colours = model_store.load_checkpoint(model), find_theme(theme or DEFAULT_THEME)
-    filler.require_task("blank")
+    require_task(filler, "blank")
     card = filler.card
     out = out or unused(Path(f"{file.stem}-map.png"))
     if out.suffix.lower() != ".png":

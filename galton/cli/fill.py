@@ -12,6 +12,7 @@ from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
 from galton_model.errors import Mistake
+from galton_model.model import require_task
 
 Greedy = Annotated[float, Option("--temperature", help="0 always takes the likeliest character.")]
 
@@ -65,7 +66,8 @@ def translate(
 
 
 def _writer(context: Context, task: str) -> Writer:
-    (model := model_store.load_checkpoint(context.params["model"])).require_task(task)
+    model = model_store.load_checkpoint(context.params["model"])
+    require_task(model, task)
     return writer_for(model, Options(**shared.writing_options(context.params), prompt=context.params["line"]))
 
 

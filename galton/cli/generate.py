@@ -10,6 +10,7 @@ from galton.writing.options import Options
 from galton.writing.texts import texts
 from galton.writing.writers import writer_for
 from galton_model.errors import Mistake
+from galton_model.model import require_task
 from galton_model.text.reading import read_text
 
 
@@ -35,7 +36,8 @@ def generate(
 ) -> None:
     """Write text through the board, without a window."""
     options = Options(**shared.writing_options(context.params))
-    (loaded := shared.load_model(model)).require_task("next")
+    loaded = shared.load_model(model)
+    require_task(loaded, "next")
     writer, card = writer_for(loaded, options), loaded.card
     if unlike and not card.lines:
         raise Mistake("--unlike is for a model of a list, such as names, or one trained with --lines.")

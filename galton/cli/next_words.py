@@ -8,6 +8,7 @@ from galton.cli import output, shared
 from galton.writing.next_words import MOST_WORDS, next_words
 from galton.writing.options import Options
 from galton.writing.writers import writer_for
+from galton_model.model import require_task
 from galton_model.text.cleaning import sign
 
 
@@ -24,7 +25,8 @@ def likeliest_words(
     json: shared.Json = False,
 ) -> None:
     """List the likeliest next words, with their chances."""
-    (loaded := shared.load_model(model)).require_task("next")
+    loaded = shared.load_model(model)
+    require_task(loaded, "next")
     writer = writer_for(loaded, Options(**shared.writing_options(context.params), prompt=text))
     output.notice(writer.notice)
     words = next_words(writer, writer.start(), count)

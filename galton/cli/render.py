@@ -172,7 +172,7 @@ def _view(rendering: Rendering) -> files.Content:
 
     given = rendering.given
     require_choice("--view", given["view"], VIEWS)
-    rendering.model.require_weights()
+    rendering.model.checkpoint()
     _refuse(given, (*_POSTER_DESIGN, "with_words", "source"), "doesn't apply to a view")
     if rendering.out.suffix.lower() != ".png":
         raise Mistake("A view is saved as a .png.")

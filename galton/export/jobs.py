@@ -115,7 +115,7 @@ def save_screenshot(pixels: Pixels, path: Path, context: Context) -> str:
 def take_training_step(model: Model, rows: tuple[str, ...], context: Context | None = None) -> TrainingStep:
     from galton_model.training.step import demonstrate  # and with it torch
 
-    return demonstrate(model, rows)
+    return demonstrate(model.checkpoint(), rows)
 
 
 def _on_squares(picture: pygame.Surface, theme: Theme) -> pygame.Surface:

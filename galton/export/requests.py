@@ -10,9 +10,11 @@ from galton.export.film.film import DEFAULT_SECONDS, Film, film_writer, reading_
 from galton.export.poster.artwork import Artwork, plan
 from galton.export.poster.colours import base_entries
 from galton.export.poster.design import Design
-from galton.export.poster.language import COUNTED, counted_model, model_for
+from galton.export.poster.language import model_for
 from galton.scene.film_scripts import FilmScript
+from galton.writing.counted import COUNTED, CountedPairs
 from galton.writing.options import Options
+from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import clean
@@ -28,7 +30,7 @@ class Request:
 
     def __getstate__(self) -> dict[str, Any]:
         """A saved model goes by its path. Its weights would take longer to send than a preview takes to draw."""
-        saved = self.model.path and self.model.file_fingerprint
+        saved = self.model.path is not None
         return vars(self) | {"model": (self.model.path, self.model.fingerprint) if saved else self.model}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -53,11 +55,12 @@ class PrintRequest(Request):
         if self.reopened and self.reopened.model == self.model.fingerprint:
             return self.model
         if self.reopened and self.reopened.model == COUNTED and self.reopened.options.words == self.options.words:
-            return counted_model(self.options.words)
+            return CountedPairs.of(self.options.words)
         return _reader(self.model, self.options.words)
 
     def artwork(self) -> Artwork:
-        if (model := self.reader).path is None and model.weights:
+        model = self.reader
+        if not model.name and model.card.parameters:
             raise Mistake("A print needs a saved model. It will appear here when the training has ended.")
         old, design, options = self.reopened, self.design, _cleaned(self.options)
         length = self.longest if self.longest and len(options.words) > self.longest else None
@@ -88,7 +91,7 @@ class ClipRequest(Request):
 
 @lru_cache(maxsize=1)
 def _loaded(path: Path, fingerprint: str) -> Model:
-    if (model := Model.load(path)).fingerprint != fingerprint:
+    if (model := Checkpoint.load(path)).fingerprint != fingerprint:
         raise Mistake(f"{path.name} has changed since it was opened. Open it again.")
     return model
 

@@ -32,7 +32,7 @@ def picture_of(
     drops = deque(islice(writer.drops(writer.start()), (length or usual) + 1), maxlen=1)
     if not drops:
         raise Mistake("There is nothing to look at: give this model a line to work on with ", Field("prompt"), ".")
-    activations = inspect(model, inspection_for(view, writer, drops[0].place, selection := Selection()))
+    activations = inspect(model.checkpoint(), inspection_for(view, writer, drops[0].place, selection := Selection()))
     rows = writer.example_batch(drops[0].place, 0) if view == "training" else ()
     step = take_training_step(model, rows) if rows else NO_BATCH
     canvas = Canvas(pygame.Surface(pixels, depth=32), theme, min(pixels[0] / 860, pixels[1] / 650))

@@ -13,7 +13,6 @@ from galton.board.pegs import Floats
 from galton.writing.drop import Place
 from galton.writing.modes import MODES
 from galton.writing.next_words import LONGEST, is_wide, kinds
-from galton.writing.token_writer import TokenWriter
 from galton.writing.writer import Writer
 from galton_model.network.ops import softmax
 from galton_model.network.tree import NO_PARENT, Nodes, Tree
@@ -33,7 +32,7 @@ class Alternative(NamedTuple):
 
 def alternatives_at(writer: Writer, text: str, places: list[int], effort: int) -> Iterator[list[Alternative]]:
     """For each index of `text`, in order, likeliest first. `effort` is about how many characters are read for each."""
-    search = _by_places if isinstance(writer, TokenWriter) else _by_tree
+    search = _by_places if writer.keeps_own_cache else _by_tree
     return search(writer, text, places, effort)
 
 

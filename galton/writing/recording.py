@@ -10,10 +10,10 @@ end of the answer. Rewinding and Again replay it. The sliders change nothing, an
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
@@ -23,8 +23,8 @@ from galton.writing.drop import Drop, Place
 from galton.writing.options import Options
 from galton.writing.token_writer import TokenWriter
 from galton.writing.writer import Writer
+from galton_model.card import Card
 from galton_model.errors import Mistake
-from galton_model.model import Model
 from galton_model.tokens.model import TokenModel
 
 FORMAT = 1
@@ -34,13 +34,13 @@ LEAST_RECORDED = 1e-6  # probability of a character
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Recording(Model):
-    source: str = ""  # the name of the model that was recorded
-    options: Options = field(default_factory=Options)  # its prompt, seed and temperature
-    steps: list[dict[str, Any]] = field(default_factory=list)  # as in the file: one for each character
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Recording, (self.card, {}, None, "", self.source, self.options, self.steps)
+class Recording:
+    card: Card
+    source: str  # the name of the model that was recorded
+    options: Options  # its prompt, seed and temperature
+    steps: list[dict[str, Any]]  # as in the file: one for each character
+    path: ClassVar = None
+    fingerprint: ClassVar = "recorded"
 
     @property
     def name(self) -> str:
@@ -57,7 +57,7 @@ class Recording(Model):
         steps = self.steps[: self.index_of.get(place.seen, -1) + 1]
         return next(([*map(tuple, step["tokens"])] for step in reversed(steps) if "tokens" in step), [])
 
-    def require_weights(self) -> None:
+    def checkpoint(self) -> NoReturn:
         raise Mistake(f"This is a recording of {self.source}, so there is nothing inside to see.")
 
 
@@ -100,7 +100,7 @@ def recorded_example() -> Recording:
     stored = json.loads(EXAMPLE.read_bytes())
     assert stored["format"] == FORMAT
     options = Options(prompt=stored["prompt"], seed=stored["seed"], temperature=stored["temperature"])
-    return Recording(model_store.token_card(), {}, source=stored["model"], options=options, steps=stored["steps"])
+    return Recording(model_store.token_card(), source=stored["model"], options=options, steps=stored["steps"])
 
 
 def record(model: TokenModel, options: Options, length: int) -> dict[str, Any]:

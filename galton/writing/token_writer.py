@@ -28,6 +28,7 @@ class TokenWriter(Writer):
     hint = "Type anywhere. Each tile is one of its tokens."
     take_lengths = 20, 60
     beams = (8,)
+    keeps_own_cache = True
 
     @cached_property
     def words(self) -> str:

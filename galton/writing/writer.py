@@ -1,13 +1,13 @@
 """The writer sets the pegs, lets a ball fall, and writes down where it landed.
 
-`Writer` is also The writer for a GPT: it says how that task is shown. The other tasks' presenters are subclasses.
+`Writer` is the one for a GPT, and also says how that task is shown. Other kinds of model have subclasses.
 """
 
 import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 from typing import Any, Self
 
@@ -23,6 +23,8 @@ from galton.writing.sampling import apply_sampling, scales_of
 from galton_model.card import Card
 from galton_model.errors import Mistake
 from galton_model.model import Model
+from galton_model.network.predictor import Predictor
+from galton_model.network.transformer import Transformer
 from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import sign, tidy
 
@@ -40,6 +42,10 @@ def _bins(kind: str, characters: str, counts: bytes) -> Bins:
     return KINDS[kind](characters, np.frombuffer(counts))
 
 
+def _transformer_of(model: Model, options: Options) -> Transformer:
+    return model.checkpoint().transformer.without_heads(options.heads_off)
+
+
 def can_read(alphabet: Alphabet, text: str) -> bool:
     """Whether it has most of the text's letters, in some form."""
     letters = "".join(filter(str.isalnum, text)) or text.strip()
@@ -52,16 +58,22 @@ class Writer:
     endless = True  # it writes on and on, rather than working on one line
     example = ""  # a prompt to work on until someone types one
     hint = "Type anywhere. It carries on when you stop."
+    has_gpt = True  # something sets the mode `gpt`
+    keeps_own_cache = False  # the model does, so a search needs no tree of keys and values
     slow = False  # there is something to read about each drop
     picture_length = 60  # characters that are written before a view's picture is taken
     take_lengths = 50, 130  # the shortest and the longest, in characters
     beams: tuple[int, ...] = 32, 96  # the least widths of the search for next words, each tried if the last fell short
 
     def __init__(self, model: Model, options: Options, bins: Bins | None = None) -> None:
-        self.model, self.card, self.options = model, model.card, options
-        self.bins, self.predictor = bins or bins_for(model.card, options.bins), model.predictor(options.heads_off)
-        self.mode_inputs = ModeInputs(self.card, self.bins, options.bias, self.predictor)
+        self.model = model
+        self.card = model.card
+        self.options = options
+        self.bins = bins or bins_for(model.card, options.bins)
         self.scales = scales_of(self.bins.characters, options.ban, dict(options.scales))
+        self.predictor = Predictor(cache(partial(_transformer_of, model, options)), self.card.alphabet)
+        self.mode_inputs = ModeInputs(self.card, self.bins, options.bias, self.predictor)
+        self.card.config.require_heads(options.heads_off)
 
     def with_options(self, **changes: Any) -> Self:
         return type(self)(self.model, replace(self.options, **changes), self.bins)

@@ -1,5 +1,6 @@
 """The writer for each task: the kind of writer that puts its model on the board."""
 
+from galton.writing.counted import CountedPairs, CountedWriter
 from galton.writing.filler import Filler
 from galton.writing.options import Options
 from galton.writing.recording import Recording, Replayer
@@ -11,7 +12,7 @@ from galton_model.tokens.model import TokenModel
 
 WRITERS: dict[str, type[Writer]] = {"next": Writer, "blank": Filler, "translate": Translator}
 # Of the models that have no transformer of Galton's:
-_BY_CLASS: dict[type[Model], type[Writer]] = {TokenModel: TokenWriter, Recording: Replayer}
+_BY_CLASS: dict[type[Model], type[Writer]] = {TokenModel: TokenWriter, Recording: Replayer, CountedPairs: CountedWriter}
 
 
 def writer_class_for(model: Model) -> type[Writer]:

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from galton_model.model import Model
+from galton_model.checkpoint import Checkpoint
 from galton_model.network.ops import Floats32, softmax
 from galton_model.network.passes import Trace
 from galton_model.network.transformer import attention_scale, forward, output_rows, unembed
@@ -89,7 +89,7 @@ class TrainingStep:
     after: Floats32
 
 
-def inspect(model: Model, asked: Inspection) -> Activations:
+def inspect(model: Checkpoint, asked: Inspection) -> Activations:
     net, config = model.transformer, model.card.config
     text, all_logits, traced = _traced(model, asked.context, asked.ablated)
     slot = asked.slot % len(text)
@@ -133,7 +133,7 @@ def pca(vectors: Floats32) -> Floats32:
     return places * np.where((places**3).sum(0) < 0, -1, 1).astype(np.float32)  # so that it doesn't flip as it changes
 
 
-def _most_needed_head(model: Model, context: str, slot: int, intact: Floats) -> tuple[int, int]:
+def _most_needed_head(model: Checkpoint, context: str, slot: int, intact: Floats) -> tuple[int, int]:
     """The one without which the prediction changes most, by cross-entropy. It takes a pass for each."""
 
     def loss(head: tuple[int, int]) -> float:
@@ -143,7 +143,7 @@ def _most_needed_head(model: Model, context: str, slot: int, intact: Floats) -> 
 
 
 def _traced(
-    model: Model, context: str, ablated: tuple[tuple[int, int], ...]
+    model: Checkpoint, context: str, ablated: tuple[tuple[int, int], ...]
 ) -> tuple[str, Floats32, dict[str, list[Floats32]]]:
     """The text that the main stack reads, its (t, v) logits, and the activations."""
     (text, source), tokens, trace = model.card.task.inputs(context), model.predictor().tokens, Trace()
@@ -153,7 +153,7 @@ def _traced(
     return text, logits[0], trace.activations
 
 
-def _swapped(model: Model, asked: Inspection, text: str, slot: int) -> tuple[str, Floats]:
+def _swapped(model: Checkpoint, asked: Inspection, text: str, slot: int) -> tuple[str, Floats]:
     """The nearest two different tokens before the one at `slot` change places."""
     index = next((index for index in range(slot - 1, 0, -1) if text[index] != text[index - 1]), 0)
     if index and "\t" not in text[index - 1 : index + 1]:
@@ -161,7 +161,7 @@ def _swapped(model: Model, asked: Inspection, text: str, slot: int) -> tuple[str
     return text, softmax(_traced(model, asked.context[: -len(text)] + text, asked.ablated)[1][slot])
 
 
-def _embeddings(model: Model, chosen: int) -> Embeddings:
+def _embeddings(model: Checkpoint, chosen: int) -> Embeddings:
     table, counts = model.transformer.weights.embedding.table, model.card.counts.letters
     tokens = sorted({*np.argsort(-counts, kind="stable")[: min(MAPPED, np.count_nonzero(counts))].tolist(), chosen})
     centred = table[tokens] - table[tokens].mean(0)

@@ -1,105 +1,35 @@
-"""A model is a card and the weights of a transformer. Its checkpoint is one safetensors file."""
+"""What the board needs of anything that gives odds: a character GPT, a token model, a recording or counted pairs."""
 
-import hashlib
-import warnings
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Protocol, runtime_checkable
 
-import numpy as np
-import safetensors.numpy
-from numpy.typing import NDArray
-
-from galton_model import files
-from galton_model.card import Card, read_card, reporting_damage
-from galton_model.errors import Mistake
-from galton_model.network.parameters import parameters
-from galton_model.network.predictor import Predictor
-from galton_model.network.transformer import Transformer
-from galton_model.text.cleaning import tidy
-
-_EXPONENT = 0x7C00  # a float16 with all of these bits set is infinite or NaN; numpy's own test is far slower
+from galton_model.card import Card
+from galton_model.checkpoint import Checkpoint
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    card: Card
-    weights: dict[str, NDArray[np.float16]]  # exactly as they are saved
-    path: Path | None = None  # that it was loaded from
-    file_fingerprint: str = ""
+@runtime_checkable
+class Model(Protocol):
+    """Each kind of model has a writer of its own, which asks it for odds in its own way."""
 
-    @classmethod
-    def load(cls, path: Path) -> Model:
-        card = read_card(path)
-        with reporting_damage(path):
-            # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.
-            tensors, counts = safetensors.numpy.load(data := path.read_bytes()), card.tensors()
-            weights = {name: tensors[name] for name in sorted(tensors) if name not in counts}
-            declared = {p.name: (p.shape, np.dtype(np.float16)) for p in parameters(card.config, len(card.alphabet))}
-            if {name: (array.shape, array.dtype) for name, array in weights.items()} != declared:
-                raise ValueError("the weights don't match the config")
-            if not (model := cls(card, weights, path, fingerprint(data))).finite:
-                raise ValueError("weights out of range")
-        return model
-
-    def __repr__(self) -> str:
-        card = self.card
-        size = f"{card.parameters:,} parameters, {len(card.alphabet):,} characters, {card.steps:,} steps of training"
-        return f"<Model that {card.task.does}: {size}>"
-
-    def __bytes__(self) -> bytes:
-        return safetensors.numpy.save({**self.weights, **self.card.tensors()}, self.card.metadata())
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets it without the full-precision copy."""
-        return Model, (self.card, self.weights, self.path, self.file_fingerprint)
+    @property
+    def card(self) -> Card:
+        """Its task, its alphabet, and the counts that set the simpler modes."""
 
     @property
     def name(self) -> str:
-        return self.path.stem if self.path else ""
+        """What people call it. It is empty if the model has never been saved."""
 
     @property
-    def finite(self) -> bool:
-        return all((weights.view(np.uint16) & _EXPONENT).max() < _EXPONENT for weights in self.weights.values())
+    def path(self) -> Path | None:
+        """The Galton file that it was loaded from, if there is one."""
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """Of its file, or of the file that it would make."""
-        return self.file_fingerprint or fingerprint(bytes(self))
+        """What a poster knows it by."""
 
-    @cached_property
-    def transformer(self) -> Transformer:
-        return Transformer(self.card.config, {name: array.astype(np.float32) for name, array in self.weights.items()})
-
-    def predictor(self, heads_off: Collection[tuple[int, int]] = ()) -> Predictor:
-        config = self.card.config
-        if not all(0 <= layer < config.layers and 0 <= head < config.heads for layer, head in heads_off):
-            raise Mistake(f"This model has {config.layers} layers of {config.heads} heads, each counted from 0.")
-        return Predictor(cache(lambda: self.transformer.without_heads(heads_off)), self.card.alphabet)
-
-    def require_task(self, name: str) -> None:
-        if (task := self.card.task).name != name:
-            raise Mistake(f"{self.name or 'This'} is a model that {task.does}. Use it with: galton {task.command}")
-
-    def require_weights(self) -> None:
-        """To train it or look inside it. A token model refuses."""
-
-    def save(self, path: Path | str, *, replace: bool = False) -> Path:
-        files.check_writable(Path(path), replace=replace)
-        return files.save(Path(path), bytes(self), replace=replace)
-
-    def probabilities(self, text: str = "") -> dict[str, float]:
-        """The chance of each character coming next after `text`, likeliest first, at a temperature of 1."""
-        self.require_task("next")
-        alphabet, text = self.card.alphabet, tidy(text)
-        if notice := alphabet.notice(text):
-            warnings.warn(notice, stacklevel=2)
-        (probs,) = self.predictor()([self.card.in_view("\n" + alphabet.nearest(text))])
-        return dict(sorted(zip(alphabet.characters, probs.tolist(), strict=True), key=lambda pair: -pair[1]))
+    def checkpoint(self) -> Checkpoint:
+        """Its transformer, to look inside, score or train further. A model without one raises a `Mistake`."""
 
 
-def fingerprint(data: bytes) -> str:
-    """Of a checkpoint's bytes. A poster knows its model by this."""
-    return hashlib.sha256(data).hexdigest()[:16]
+def require_task(model: Model, name: str) -> None:
+    model.card.task.require(name, model.name)

@@ -44,7 +44,7 @@ class InsidePanel(Panel):
         """Inspect the moment that the board shows, one request at a time."""
         state, scene = ui.state, ui.state.scene
         try:
-            state.active.model.require_weights()
+            state.active.model.checkpoint()
         except Mistake:
             ui.show(None)
             raise
@@ -137,7 +137,8 @@ class InsidePanel(Panel):
                 self._arrived = ui.state.scene.time
             if self.activations.inspection.head is None:  # once found, it stays on show as the text changes
                 self.selection.head = self.selection.head or self.activations.head.place
-        wanted = ui.state.active.model, inspection_for(self.view, ui.state.player.writer, place, self.selection)
+        model = ui.state.active.model.checkpoint()
+        wanted = model, inspection_for(self.view, ui.state.player.writer, place, self.selection)
         if not self._inspecting and self._inspected != wanted:
             self._inspected, self._inspecting = wanted, ui.state.background.submit(inspect, *wanted)
 

@@ -90,7 +90,7 @@ class ModelsPanel(Panel):
         self.asking = ""
         if name.strip() not in ("", path.stem):
             active, path = ui.state.active, files.move(path, model_store.place_for(name))
-            ui.state.set_model(replace(active, model=replace(active.model, path=path), name=path.stem))
+            ui.state.set_model(replace(active, model=replace(active.model.checkpoint(), path=path), name=path.stem))
 
     def _delete(self, ui: UiState, path: Path) -> None:
         path.unlink(missing_ok=True)

@@ -11,9 +11,9 @@ from galton.app.ui_state import Panel, UiState
 from galton.draw.boxes import take
 from galton.draw.theme import theme_of
 from galton.export.poster.artwork import read_artwork
-from galton.export.poster.language import COUNTED
 from galton.export.poster.private_words import with_kept_words
-from galton_model.model import Model
+from galton.writing.counted import COUNTED
+from galton_model.checkpoint import Checkpoint
 from galton_model.text.reading import read_text
 
 
@@ -46,7 +46,7 @@ class ReopenPanel(Panel):
         if self.model:
             self.words, self.file = read_text([file]).removesuffix("\n"), file
         else:
-            self.artwork.require_model(model := Model.load(file))
+            self.artwork.require_model(model := Checkpoint.load(file))
             self.model = model
         self.go_on(ui)
 

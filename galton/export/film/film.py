@@ -20,7 +20,6 @@ from galton.export.film.text import BalancedLayout, FilmText
 from galton.export.poster.artwork import Artwork, plan
 from galton.export.poster.colours import theme_for
 from galton.export.poster.design import Design
-from galton.export.poster.language import COUNTED, NOTICE, options_for
 from galton.export.poster.styles import style_of
 from galton.export.vector.sizes import parse_size
 from galton.scene.chimes import SoundEvents
@@ -28,7 +27,7 @@ from galton.scene.film_scripts import READING_RATE, FilmScript, Playback
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
-from galton_model.model import Model
+from galton_model.model import Model, require_task
 from galton_model.text.cleaning import tidy
 
 DEFAULT_SIZES = {".mp4": "landscape", ".gif": "800x500"}
@@ -59,8 +58,9 @@ def style_for(words: str) -> str:
 
 
 def film_writer(model: Model, options: Options) -> Writer:
-    model.require_task("next")
-    (writer := writer_for(model, options_for(model, options))).require_readable_words()
+    require_task(model, "next")
+    writer = writer_for(model, options)
+    writer.require_readable_words()
     return writer
 
 
@@ -90,7 +90,7 @@ class Film:
         if count > 2 * READING_RATE * self.script.seconds and words:
             return f"The words come faster than most people read. {reading_seconds(words)} seconds would suit them."
         model = self.script.model
-        return NOTICE if model.fingerprint == COUNTED else writer_for(model, self.script.options).notice
+        return writer_for(model, self.script.options).notice
 
     def ending(self) -> Artwork | None:
         """The print, which has all that is on the page at the end. A very short film has none, nor one of no words."""

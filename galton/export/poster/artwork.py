@@ -13,15 +13,15 @@ from galton.draw import fonts
 from galton.draw.theme import theme_of
 from galton.export.poster.colours import base_entries
 from galton.export.poster.design import Design
-from galton.export.poster.language import COUNTED, NOTICE, counted_model, options_for
 from galton.export.poster.privacy import round_length
 from galton.export.poster.styles import style_of
 from galton.export.vector.sizes import parse_size
 from galton.export.vector.typesetting import opening
+from galton.writing.counted import COUNTED, CountedPairs
 from galton.writing.options import Options
 from galton.writing.writers import writer_for
 from galton_model.errors import PARSE_ERRORS, Field, Mistake
-from galton_model.model import Model
+from galton_model.model import Model, require_task
 from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import tidy
 from galton_model.text.reading import ReadOptions, read_files
@@ -68,7 +68,7 @@ class Artwork:
     def notice(self, model: Model) -> str:
         """About characters that the model or the fonts lack, if there are any."""
         shown = f"{self.options.words * (not self.hidden)}{self.design.caption or ''}{self.design.author}"
-        unread = NOTICE if self.model == COUNTED else writer_for(model, self.options).notice
+        unread = writer_for(model, self.options).notice
         return " ".join(filter(None, (unread, fonts.notice(shown))))
 
     def check(self) -> None:
@@ -144,7 +144,9 @@ class Artwork:
         return replace(self, seal=seal)
 
     def find_model(self) -> Model | None:
-        return counted_model(self.options.words) if self.model == COUNTED else model_store.with_fingerprint(self.model)
+        return (
+            CountedPairs.of(self.options.words) if self.model == COUNTED else model_store.with_fingerprint(self.model)
+        )
 
     def require_model(self, model: Model) -> None:
         if model.fingerprint != self.model:
@@ -155,21 +157,21 @@ def plan(
     model: Model, options: Options, design: Design, length: int | None = None, with_words: bool = False
 ) -> Artwork:
     """Describe a new poster. Given words, it draws as many of them as its style can hold."""
-    model.require_task("next")
+    require_task(model, "next")
     writer_for(model, options).require_readable_words()
     kind, words = style_of(design.style), options.words
     stated = len(words) if with_words or kind.readable else round_length(len(words))
     length = min(length or kind.longest, stated) if words else length or kind.length
     if kind.key and words:  # so that it doesn't end within a word
         length = len(opening(words, length))
-    if model.fingerprint == COUNTED and kind.every_mode:
+    if kind.every_mode and not writer_for(model, options).has_gpt:
         raise Mistake("The modes need a GPT that knows this script. Train one on it first: galton train FILE")
     if not (kind.readable or with_words or is_public(model, options)):  # a bin's characters tell which the text has
         options = replace(options, scales=())
     return Artwork(
         design,
         length,
-        replace(options_for(model, options), words=words[:length]),
+        replace(writer_for(model, options).options, words=words[:length]),
         base_entries(design),
         model=model.fingerprint,
         model_name=model_store.bundled_name(model.fingerprint) or tidy(model.name) * with_words,

@@ -11,7 +11,6 @@ from galton.export.poster.artwork import SUFFIXES, Artwork
 from galton.export.poster.caption import set_caption
 from galton.export.poster.colours import theme_for
 from galton.export.poster.drop_arrays import DropArrays
-from galton.export.poster.language import COUNTED, counted_model
 from galton.export.poster.material import Material
 from galton.export.poster.privacy import round_length, stand_in, surprise_levels
 from galton.export.poster.styles import style_of, threads
@@ -21,6 +20,7 @@ from galton.export.vector.plotter import in_plotting_order, plotted
 from galton.export.vector.raster import WHOLE, Part, Pixels, as_png, rasterised
 from galton.export.vector.sizes import parse_size
 from galton.export.vector.svg import as_svg
+from galton.writing.counted import COUNTED, CountedPairs
 from galton.writing.writers import writer_for
 from galton_model import files
 from galton_model.errors import require_choice
@@ -40,7 +40,7 @@ class Poster:
         artwork.design.require_font()
         artwork.require_model(model)
         if artwork.model == COUNTED:  # of just the words that are drawn, since a redrawing has no others
-            model = counted_model(options.words)
+            model = CountedPairs.of(options.words)
         material = style.gather(writer_for(model, options), len(options.words) or artwork.length, report)
         return cls(artwork.sealed(material.text), material)
 

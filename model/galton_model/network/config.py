@@ -1,5 +1,6 @@
 """The shape of a transformer."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -34,6 +35,11 @@ class Config:
         if self.width % (2 * self.heads):
             multiple = " must be a multiple of twice ", Field("heads"), f" ({2 * self.heads}), not {self.width}."
             raise Mistake(Field("width"), *multiple)
+
+    def require_heads(self, heads: Collection[tuple[int, int]]) -> None:
+        """Refuse any (layer, head) that this shape doesn't have."""
+        if not all(0 <= layer < self.layers and 0 <= head < self.heads for layer, head in heads):
+            raise Mistake(f"This model has {self.layers} layers of {self.heads} heads, each counted from 0.")
 
     @property
     def causal(self) -> bool:

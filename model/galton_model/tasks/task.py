@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from galton_model.errors import Mistake
 from galton_model.network.config import Architecture, Config
 from galton_model.network.predictor import Predictor
 from galton_model.network.scoring import Batch, Metrics, score
@@ -39,6 +40,11 @@ class Task(ABC):
     weight_decay = 0.3
     learning_rate = 1.0
     target_share = 1.0  # of the tokens that it reads, which are scored
+
+    def require(self, name: str, model_name: str) -> None:
+        """Refuse a model of this task where one of the task `name` is needed, and name the command that suits it."""
+        if self.name != name:
+            raise Mistake(f"{model_name or 'This'} is a model that {self.does}. Use it with: galton {self.command}")
 
     def read(self, paths: Sequence[Path], options: ReadOptions) -> Reading:
         return read_files(paths, options)

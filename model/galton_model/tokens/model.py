@@ -2,16 +2,16 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import numpy as np
 
 from galton_model.card import Card
+from galton_model.checkpoint import fingerprint
 from galton_model.errors import Mistake, is_out_of_memory
-from galton_model.model import Model, fingerprint
 from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import tidy
 from galton_model.text.counts import Counts, Floats
@@ -59,20 +59,22 @@ def refusal(name: str) -> Mistake:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TokenModel(Model):
-    """It has no `weights` of its own: they are loaded on first use, in the process that `runner` runs things in."""
+class TokenModel:
+    """It holds no weights: they are loaded on first use, in the process that `runner` runs things in."""
 
-    source: str = ""  # hf: and its name on the hub, or its folder
-    folder: Path = field(default_factory=Path)
+    card: Card
+    source: str  # hf: and its name on the hub, or its folder
+    folder: Path
     runner: Runner | None = None
+    path: ClassVar = None
 
     def __repr__(self) -> str:
         return f"<Token model {self.source}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.card, {}, None, "", self.source, self.folder)
+        return type(self), (self.card, self.source, self.folder)
 
-    def __bytes__(self) -> bytes:
+    def save(self, path: Path | str, *, replace: bool = False) -> NoReturn:
         raise Mistake(f"{self.name} is a token model, which Galton can't save. Its files are in {self.folder}")
 
     @property
@@ -89,11 +91,7 @@ class TokenModel(Model):
                 ends.append(file.read())
         return fingerprint(b"".join(ends))
 
-    @property
-    def transformer(self) -> NoReturn:
-        raise refusal(self.name)
-
-    def require_weights(self) -> None:
+    def checkpoint(self) -> NoReturn:
         raise refusal(self.name)
 
     def probabilities(self, text: str = "") -> dict[str, float]:

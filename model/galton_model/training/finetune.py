@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from galton_model.model import Model
+from galton_model.checkpoint import Checkpoint
 from galton_model.network.ops import Floats32
 from galton_model.network.parameters import parameters
 from galton_model.text.alphabet import Alphabet, plain_form
@@ -17,7 +17,7 @@ UNKNOWN_LOSS = 8.0  # nats, for a character that the model has never seen
 DEFAULT_RELATIVE_LOSS = 0.6
 
 
-def relative_loss(model: Model, text: str) -> float:
+def relative_loss(model: Checkpoint, text: str) -> float:
     """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give."""
     if not model.card.task.writes_freely:  # a loss on blanks or translations can't be compared with that
         return DEFAULT_RELATIVE_LOSS
@@ -31,7 +31,7 @@ def relative_loss(model: Model, text: str) -> float:
     return float((nats + UNKNOWN_LOSS * (len(excerpts) - known)) / max(1, -counts @ np.log(counts / len(excerpts))))
 
 
-def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str, Floats32]:
+def grown_weights(model: Checkpoint, alphabet: Alphabet, letters: Floats) -> dict[str, Floats32]:
     """The model's weights with a row for each new character of `alphabet`; `letters` counts them in the new text.
 
     A new character's rows start as copies of a known one's, which is far closer than a random start. The two then
@@ -58,14 +58,14 @@ def grown_weights(model: Model, alphabet: Alphabet, letters: Floats) -> dict[str
     return weights
 
 
-def absence_bias(base: Model, letters: Floats) -> Floats:
+def absence_bias(base: Checkpoint, letters: Floats) -> Floats:
     """Against each character that the text lacks though the base expected many, or German could drift into Russian."""
     expected = np.pad(base.card.counts.anywhere, (0, len(letters) - len(base.card.alphabet))) * letters.sum()
     bias: Floats = -np.log1p(expected * (letters == 0))
     return bias
 
 
-def _rows_to_copy(model: Model, alphabet: Alphabet, letters: Floats) -> list[int]:
+def _rows_to_copy(model: Checkpoint, alphabet: Alphabet, letters: Floats) -> list[int]:
     """For each new character, its plain form (é to e, ’ to '), or else a known one that is about as common."""
     known = model.card.alphabet
     by_rank = np.argsort(-model.card.counts.letters, kind="stable")

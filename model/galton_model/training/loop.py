@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from galton_model.card import Card
-from galton_model.model import Model
+from galton_model.checkpoint import Checkpoint
 from galton_model.network.parameters import init_weights
 from galton_model.network.transformer import Transformer
 from galton_model.tasks import TASKS
@@ -44,7 +44,7 @@ class Training:
     """One run. Iterate over `run()` to carry it out; `best` is the model to keep at any moment."""
 
     def __init__(
-        self, text: str, options: TrainOptions, start: Model | None = None, bases: Sequence[Model] = ()
+        self, text: str, options: TrainOptions, start: Checkpoint | None = None, bases: Sequence[Checkpoint] = ()
     ) -> None:
         device = find_device(options.device, repeatable=bool(options.steps))
         self.plan = plan = make_plan(text, options, device.speed, start, bases)
@@ -98,9 +98,9 @@ class Training:
     def planned_steps(self) -> int:
         return self.plan.options.steps or math.ceil(self.steps * self.plan.hyper.passes / (self.passes or 1))
 
-    def latest(self) -> Model:
+    def latest(self) -> Checkpoint:
         """The model as it is now, good or not."""
-        return Model(replace(self.card, steps=self.card.steps + self.steps), self.optimiser.weights())
+        return Checkpoint(replace(self.card, steps=self.card.steps + self.steps), self.optimiser.weights())
 
     def run(self, stopped: Callable[[], bool] = lambda: False) -> Iterator[Progress]:
         """Yield after every step, until the time or the plan is used up, or `stopped()`."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Field, Mistake
-from galton_model.model import Model
 from galton_model.text.alphabet import ASCII, MOST_CHARACTERS, Alphabet
 from galton_model.text.cleaning import CHUNK
 from galton_model.training.dataset import Dataset, require_enough
@@ -17,13 +17,15 @@ from galton_model.training.options import TrainOptions
 @dataclass(frozen=True, eq=False)
 class Plan:
     options: TrainOptions
-    start: Model | None  # to fine-tune
+    start: Checkpoint | None  # to fine-tune
     dataset: Dataset
     hyper: Hyperparameters
     notice: str  # what the user should know of it
 
 
-def make_plan(text: str, options: TrainOptions, speed: float, start: Model | None, bases: Sequence[Model]) -> Plan:
+def make_plan(
+    text: str, options: TrainOptions, speed: float, start: Checkpoint | None, bases: Sequence[Checkpoint]
+) -> Plan:
     """Without a `start`, the best of the `bases` is used if that is likely to end better than starting from nothing.
 
     A base is taken not to have read the text. Any other model may have, as far as its card allows.
@@ -54,14 +56,16 @@ def make_plan(text: str, options: TrainOptions, speed: float, start: Model | Non
     return Plan(options, start, dataset, choose(budget, start.card if start else None, loss), notice.strip())
 
 
-def _require_fit(start: Model, options: TrainOptions) -> None:
+def _require_fit(start: Checkpoint, options: TrainOptions) -> None:
     if option := options.needs_new_model:
         raise Mistake(Field(option), " makes a new model, so it can't go with ", Field("start"), ".")
     if (task := start.card.task).name != options.task:
         raise Mistake(f"That model {task.does}. To carry on from it, pass ", Field("task"), f" {task.name}.")
 
 
-def _best_base(text: str, options: TrainOptions, speed: float, bases: Sequence[Model]) -> tuple[Model | None, float]:
+def _best_base(
+    text: str, options: TrainOptions, speed: float, bases: Sequence[Checkpoint]
+) -> tuple[Checkpoint | None, float]:
     """And its relative loss."""
     suitable = [base for base in bases if base.card.task.name == options.task and not options.needs_new_model]
     for loss, base in sorted(((relative_loss(base, text), base) for base in suitable), key=lambda pair: pair[0]):

@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from galton_model.activations import TrainingStep
-from galton_model.model import Model
+from galton_model.checkpoint import Checkpoint
 from galton_model.network.ops import Floats32
 from galton_model.network.scoring import Batch, log_probs
 from galton_model.network.transformer import Transformer, forward
@@ -46,7 +46,7 @@ def backpropagate(transformer: Transformer, batch: Batch, dropout: Dropout = NO_
     return loss.detach()
 
 
-def demonstrate(model: Model, rows: tuple[str, ...]) -> TrainingStep:
+def demonstrate(model: Checkpoint, rows: tuple[str, ...]) -> TrainingStep:
     """Take one step on a copy of the model, to show what it does."""
     card, optimiser = model.card, Optimiser(model.weights, one_step(model.card.config), TorchOps())
     batch, net = card.task.batch_of_rows(rows, card.alphabet), optimiser.transformer
