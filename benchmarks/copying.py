@@ -18,7 +18,7 @@ def main(corpora: str, *models: str) -> None:
     everyone = Path(corpora, "other", "first-names.txt").read_text(encoding="utf-8").title().split()
     names = random.Random(0).sample([name for name in everyone if len(name) >= 3], NAMES)
     cases = [(SENTENCE.format(name, name[:cut]), name[cut]) for name in names for cut in [max(2, len(name) - 2)]]
-    for model in map(model_store.load, models):
+    for model in map(model_store.load_checkpoint, models):
         seen, characters = inspect(model, Inspection(SENTENCE.format("Wimzo", "Wim"))), model.card.alphabet.characters
         report(f"{model.name}: z after Wim", f"{seen.probs[characters.index('z')]:.1%}")
         for off in ([], [seen.head.place]):
