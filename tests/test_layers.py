@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = (
+    "keywords",
     "board",
     "jobs",
     "model_store",

@@ -8,6 +8,7 @@ from galton.cli import output
 from galton.cli.embed import embed
 from galton.cli.evaluate import evaluate
 from galton.cli.fill import fill, translate
+from galton.cli.flags import with_flags
 from galton.cli.generate import generate
 from galton.cli.info import info
 from galton.cli.next_words import likeliest_words
@@ -38,7 +39,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for name, command in COMMANDS.items():
-    app.command(name)(command)
+    app.command(name)(with_flags(command))
 
 
 def run(arguments: list[str]) -> int:

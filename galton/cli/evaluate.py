@@ -4,10 +4,12 @@ import math
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from galton import model_store
 from galton.cli import output, shared
+from galton.cli.flags import Flags
+from galton.keywords import WritingKeywords
 from galton.writing.modes import MODES
 from galton.writing.options import Options
 from galton.writing.writer import Writer
@@ -18,26 +20,23 @@ from galton_model.text.reading import ReadOptions
 
 
 def evaluate(
-    context: Context,
+    *,
     file: Annotated[Path, Argument(help="The text to score.")],
     window: Annotated[
         int | None, Option(min=1, max=10**9, help="Score pieces of N characters, each with no earlier context.")
     ] = None,
-    column: shared.Column = None,
-    speaker: shared.Speaker = None,
-    raw: shared.Raw = False,
-    model: shared.Model = None,
-    mode: shared.Mode = None,
-    bins: shared.Bins = None,
+    reading_flags: shared.Reading,
+    model: shared.ModelName = None,
+    writing: Annotated[WritingKeywords, Flags(Options, "Writing", only=("mode", "bins"))],
     json: shared.Json = False,
 ) -> None:
     """Measure how surprised a model is by a text."""
-    options = Options(**shared.writing_options(context.params))
+    options = Options(**writing)
     loaded = model_store.load_checkpoint(model or model_store.DEFAULT)
     card, task = loaded.card, loaded.card.task
     if window and not task.writes_freely:
         raise Mistake("--window applies only to a GPT.")
-    reading = task.read_test(file, ReadOptions(column, speaker, raw), card.alphabet, card.config)
+    reading = task.read_test(file, ReadOptions(**reading_flags), card.alphabet, card.config)
     text = reading.text
     tokens = card.alphabet.encode(text)
     if (tokens == tokens[0]).all():

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Option
 
 from galton.cli import output, shared
 from galton.writing.options import Options
@@ -15,27 +15,19 @@ from galton_model.text.reading import read_text
 
 
 def generate(
-    context: Context,
+    *,
     length: Annotated[int, Option(min=1, max=10**7, help="New characters in each text.")] = 500,
     count: Annotated[
         int | None, Option(min=1, max=10**6, help="How many texts.", show_default="1, or 10 items of a list")
     ] = None,
     stop: Annotated[str, Option(help=r"End each text just before this. \n is a newline.", show_default=False)] = "",
     unlike: Annotated[Path | None, Option(help="Pass over the items that this list already has.")] = None,
-    model: shared.Model = None,
-    mode: shared.Mode = None,
-    bins: shared.Bins = None,
-    prompt: shared.Prompt = None,
-    seed: shared.Seed = None,
-    temperature: shared.Temperature = None,
-    top_k: shared.TopK = None,
-    top_p: shared.TopP = None,
-    ban: shared.Ban = None,
-    bias: shared.Bias = None,
+    model: shared.ModelName = None,
+    writing: shared.Writing,
     json: shared.Json = False,
 ) -> None:
     """Write text through the board, without a window."""
-    options = Options(**shared.writing_options(context.params))
+    options = Options(**writing)
     loaded = shared.load_model(model)
     require_task(loaded, "next")
     writer, card = writer_for(loaded, options), loaded.card

@@ -1,10 +1,13 @@
 """galton next"""
 
+from dataclasses import replace
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from galton.cli import output, shared
+from galton.cli.flags import Flags
+from galton.keywords import WritingKeywords
 from galton.writing.next_words import MOST_WORDS, next_words
 from galton.writing.options import Options
 from galton.writing.writers import writer_for
@@ -13,21 +16,18 @@ from galton_model.text.cleaning import sign
 
 
 def likeliest_words(
-    context: Context,
+    *,
     text: Annotated[str, Argument(help="What comes before.")],
     count: Annotated[int, Option(min=1, max=MOST_WORDS, help="How many words.")] = 5,
-    model: shared.Model = None,
-    mode: shared.Mode = None,
+    model: shared.ModelName = None,
     temperature: Annotated[float, Option(help="The window's is 0.8 unless you move it.")] = 1.0,
-    top_k: shared.TopK = None,
-    top_p: shared.TopP = None,
-    ban: shared.Ban = None,
+    writing: Annotated[WritingKeywords, Flags(Options, "Writing", only=("mode", "top_k", "top_p", "ban"))],
     json: shared.Json = False,
 ) -> None:
     """List the likeliest next words, with their chances."""
     loaded = shared.load_model(model)
     require_task(loaded, "next")
-    writer = writer_for(loaded, Options(**shared.writing_options(context.params), prompt=text))
+    writer = writer_for(loaded, replace(Options(**writing), prompt=text, temperature=temperature))
     output.notice(writer.notice)
     words = next_words(writer, writer.start(), count)
     if json:

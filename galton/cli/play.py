@@ -5,24 +5,27 @@ import re
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
 from galton.cli import launch, output, shared, signals
+from galton.cli.flags import Flags
+from galton.keywords import TrainingKeywords
 from galton.scene.paces import PACES
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.text.cleaning import tidy
+from galton_model.training.options import TrainOptions
 
 if TYPE_CHECKING:
     from galton.app.state import AppState
 
 
 def play(
-    context: Context,
+    *,
     file: Annotated[Path | None, Argument(help="A text to train on while the board runs.", show_default=False)] = None,
     pace: shared.Pace = None,
     beads: shared.Beads = None,
@@ -33,17 +36,9 @@ def play(
     seconds: Annotated[float | None, Option(help="Close after this long.")] = None,
     screenshot: Annotated[Path | None, Option(help="Save the last frame as a PNG.", metavar="F.png")] = None,
     force: Annotated[bool, Option("--force", help="Replace an existing screenshot.")] = False,
-    device: shared.Device = "auto",
-    model: shared.Model = None,
-    mode: shared.Mode = None,
-    bins: shared.Bins = None,
-    prompt: shared.Prompt = None,
-    seed: shared.Seed = None,
-    temperature: shared.Temperature = None,
-    top_k: shared.TopK = None,
-    top_p: shared.TopP = None,
-    ban: shared.Ban = None,
-    bias: shared.Bias = None,
+    training: Annotated[TrainingKeywords, Flags(TrainOptions, only=("device",))],
+    model: shared.ModelName = None,
+    writing: shared.Writing,
     json: shared.Json = False,
 ) -> None:
     """Open the window; or with no display, run the board in the terminal."""
@@ -73,10 +68,11 @@ def play(
         files.check_writable(screenshot, replace=force)
 
     settings = Settings()
-    remembered = {name: settings[name] for name in WRITING if seed is None}
-    options = Options(**remembered | shared.writing_options(context.params))
+    seed = writing.get("seed")
+    remembered: dict[str, Any] = {name: settings[name] for name in WRITING if seed is None}
+    options = Options(**{**remembered, **writing})
     loaded = settings.last_model() if seed is None and model is None else shared.load_model(model)
-    state = AppState(loaded, options, settings, opening=not (mode or view))
+    state = AppState(loaded, options, settings, opening=not ("mode" in writing or view))
     state.pace, state.beads = pace or state.pace, beads
     state.theme = find_theme(theme) if theme else state.theme
     state.opening = None if file else state.opening  # the gibberish goes on until the text's own model takes over
@@ -90,7 +86,7 @@ def play(
         _without_display(state, seconds)
         return
     window = Window(state, pixels)
-    window.ui.training.device = device
+    window.ui.training.device = TrainOptions(**training).device
     try:
         with window.reporting_mistakes():
             if file:

@@ -6,14 +6,13 @@ from galton_model.text.reading import ReadOptions, read_files
 
 
 def read(
+    *,
     files: shared.Files,
-    column: shared.Column = None,
-    speaker: shared.Speaker = None,
-    raw: shared.Raw = False,
+    reading_flags: shared.Reading,
     json: shared.Json = False,
 ) -> None:
     """Print the text that would be learned from some files."""
-    reading = read_files(shared.expanded(files), ReadOptions(column, speaker, raw))
+    reading = read_files(shared.expand_patterns(files), ReadOptions(**reading_flags))
     output.notice(reading.notice)
     if json:
         output.record(text=reading.text, read=[*map(str, reading.read)], skipped=[*map(str, reading.skipped)])

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 from typer import Context, Option
 
 from galton.cli import output, shared
-from galton.cli.design_options import with_design_options
+from galton.cli.flags import Flags
 from galton.export.poster.design import CHOICES, Design
+from galton.keywords import DesignKeywords
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
@@ -35,14 +36,12 @@ _ONLY = {
 _SETTLED_BY_SOURCE = ("style", "length", "mode", "bins", "seed", "temperature", "top_k", "top_p", "bias", "ban")
 
 
-@with_design_options
 def render(
+    *,
     context: Context,
     out: Annotated[Path, Option("--output", "-o", help="A .png, .svg or .pdf poster, or an .mp4 or .gif film.")],
     text: Annotated[Path | None, Option(help="Draw the words of this file, instead of writing new ones.")] = None,
-    column: shared.Column = None,
-    speaker: shared.Speaker = None,
-    raw: shared.Raw = False,
+    reading_flags: shared.Reading,
     view: shared.View = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file.")] = False,
     length: Annotated[int | None, Option(min=1, help="Characters to draw.", rich_help_panel=_POSTER)] = None,
@@ -62,17 +61,9 @@ def render(
     statistics: Annotated[
         bool, Option("--statistics", help="Show the odds beside the board.", rich_help_panel=_FILM)
     ] = False,
-    model: shared.Model = None,
-    mode: shared.Mode = None,
-    bins: shared.Bins = None,
-    prompt: shared.Prompt = None,
-    seed: shared.Seed = None,
-    temperature: shared.Temperature = None,
-    top_k: shared.TopK = None,
-    top_p: shared.TopP = None,
-    ban: shared.Ban = None,
-    bias: shared.Bias = None,
-    **design: Any,
+    model: shared.ModelName = None,
+    writing: shared.Writing,
+    design: Annotated[DesignKeywords, Flags(Design)],
 ) -> None:
     """Make a poster or a film, without a window."""
     kind = {".png": "poster", ".svg": "poster", ".pdf": "poster", ".mp4": "film", ".gif": "film"}.get(
@@ -91,7 +82,7 @@ def render(
     files.check_writable(out, replace=force)
     words = ""
     if text:
-        reading = read_files([text], ReadOptions(column, speaker, raw))
+        reading = read_files([text], ReadOptions(**reading_flags))
         if not (words := reading.text.removesuffix("\n")):
             raise Mistake(f"{text} is empty.")
         output.notice(reading.notice)
@@ -100,14 +91,14 @@ def render(
 
     from galton.draw.theme import DEFAULT_THEME, find_theme
 
-    options = Options(**shared.writing_options(given), words=words)
+    options = replace(Options(**writing), words=words)
     if words and not (model or view or source):
         from galton.export.poster.language import model_for
 
         loaded = model_for(words)
     else:
         loaded = shared.load_model(model)
-    rendering = Rendering(out, options, loaded, find_theme(design["theme"] or DEFAULT_THEME), given)
+    rendering = Rendering(out, options, loaded, find_theme(str(design.get("theme", "")) or DEFAULT_THEME), given)
     content = (_view if view else _poster if kind == "poster" else _film)(rendering)
     output.result(str(files.save(out, content, replace=force)))
 

@@ -1,67 +1,42 @@
 """galton train"""
 
 import textwrap
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
-from typer import Context, Exit, Option
+from typer import Exit, Option
 
 from galton import model_store
 from galton.cli import output, shared, signals
+from galton.cli.flags import Flags
+from galton.keywords import TrainingKeywords
 from galton_model.errors import Mistake
 from galton_model.files import check_writable
 from galton_model.tasks import TASKS
 from galton_model.text.folders import files_in
 from galton_model.text.reading import ReadOptions
 from galton_model.training.dataset import require_enough
-from galton_model.training.options import DEFAULT_SECONDS, TrainOptions
-
-_SIZE = "Shape (chosen for you; any of these starts from scratch)"
+from galton_model.training.options import TrainOptions
 
 
 def train(
-    command: Context,
+    *,
     files: shared.Files,
     out: Annotated[
         Path | None, Option("--output", "-o", help="The model's file.", show_default="among your models")
     ] = None,
-    seconds: Annotated[
-        float | None, Option(help="Train for at most this long.", show_default=f"{DEFAULT_SECONDS:g}, for a long text")
-    ] = None,
-    steps: Annotated[int | None, Option(help="Train for this many steps instead, which repeats exactly.")] = None,
     start: Annotated[
         str | None, Option("--from", help="A model to carry on from, or scratch.", show_default="the better start")
     ] = None,
-    holdout: Annotated[
-        float | None, Option(help="Validate on this share of the end.", show_default="a little from all over")
-    ] = None,
-    lines: Annotated[bool, Option("--lines", help="Learn a list, one item per line.")] = False,
-    task: Annotated[str, Option(help="next (write), blank (fill in blanks) or translate (two columns).")] = "next",
-    column: shared.Column = None,
-    speaker: shared.Speaker = None,
-    raw: shared.Raw = False,
-    preset: Annotated[str | None, Option(help="lesson: the textbook GPT.", rich_help_panel=_SIZE)] = None,
-    layers: Annotated[int | None, Option(help="Blocks.", rich_help_panel=_SIZE)] = None,
-    heads: Annotated[int | None, Option(help="Attention heads in a block.", rich_help_panel=_SIZE)] = None,
-    width: Annotated[int | None, Option(help="Numbers in a character's vector.", rich_help_panel=_SIZE)] = None,
-    context: Annotated[int | None, Option(help="Characters seen at once.", rich_help_panel=_SIZE)] = None,
-    grams: Annotated[int | None, Option(help="Rows for pairs and triples, or 0.", rich_help_panel=_SIZE)] = None,
-    positions: Annotated[str | None, Option(help="rotary, learned or sinusoidal.", rich_help_panel=_SIZE)] = None,
-    tied: Annotated[
-        bool | None, Option("--tied", help="Reuse the embeddings as the output.", rich_help_panel=_SIZE)
-    ] = None,
-    optimiser: Annotated[str | None, Option(help="muon, adamw or sgd.", show_default="chosen for you")] = None,
-    batch: Annotated[int | None, Option(help="Characters in a step.", show_default="chosen for you")] = None,
-    seed: Annotated[int, Option(help="For the first weights and the order of the batches.")] = 0,
-    device: shared.Device = "auto",
+    training_flags: Annotated[TrainingKeywords, Flags(TrainOptions)],
+    reading_flags: shared.Reading,
     force: Annotated[bool, Option("--force", help="Replace an existing model, once the run has finished.")] = False,
     json: shared.Json = False,
 ) -> None:
     """Train a model on your own text."""
-    options = TrainOptions(**{field.name: command.params[field.name] for field in fields(TrainOptions)})
-    files = shared.expanded(files)
-    reading = TASKS[task].read(files, ReadOptions(column, speaker, raw))
+    options = TrainOptions(**training_flags)
+    files = shared.expand_patterns(files)
+    reading = TASKS[options.task].read(files, ReadOptions(**reading_flags))
     text, about_files = reading.text, reading.notice
     del reading
     require_enough(text)

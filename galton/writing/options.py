@@ -1,16 +1,16 @@
-"""Everything that decides what gets written, apart from the model."""
+"""Everything that decides which text a model writes."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from galton.board.bins import KINDS
 from galton.writing.modes import MODES
-from galton_model.errors import Field, Mistake, require_choice, require_range
+from galton_model.choices import check_choices, choice
+from galton_model.errors import Field, Mistake, require_range
 from galton_model.training.options import LARGEST_SEED
 
 LONGEST_PROMPT = 10_000
 LARGEST_SCALE = 10**6
-_LIMITS = {"seed": (0, LARGEST_SEED), "temperature": (0, 100), "top_k": (0, 10**9), "top_p": (0, 1), "bias": (0, 1)}
 
 
 def fresh_seed() -> int:
@@ -22,32 +22,52 @@ def fresh_seed() -> int:
 class Options:
     """One model and one set of options always write the same text."""
 
-    mode: str = "gpt"
-    bins: str = "folded"
-    prompt: str = ""
-    seed: int = field(default_factory=fresh_seed)
-    temperature: float = 0.8  # below 1 favours the likely characters; 0 always takes the likeliest
-    top_k: int = 0  # keep only this many characters; 0 keeps all
-    top_p: float = 1.0  # keep only the likeliest characters that make up this much chance
-    bias: float = 0.5  # the chance of going right at each peg of the bell
+    mode: str = choice("gpt", "What sets the pegs: random, bell, letters, pairs or gpt.", one_of=MODES)
+    bins: str = choice("folded", "folded (up to 40 shared bins) or all (one each).", one_of=KINDS)
+    prompt: str = choice("", "Text to carry on from.")
+    seed: int = choice(
+        fresh_seed,
+        "The same seed writes the same text.",
+        limits=(0, LARGEST_SEED),
+        default_in_words="new",
+    )
+    temperature: float = choice(
+        0.8,
+        "0 is greedy; above 1 is wild.",
+        title="temperature",
+        limits=(0, 100),
+        slider=(0, 2, 0.05),
+    )
+    top_k: int = choice(
+        0,
+        "Allow only the K likeliest characters.",
+        title="top-k",
+        limits=(0, 10**9),
+        slider=(0, 40, 1),
+    )
+    top_p: float = choice(
+        1.0,
+        "Allow only the likeliest, up to this much chance.",
+        title="top-p",
+        limits=(0, 1),
+        slider=(0, 1, 0.05),
+    )
+    bias: float = choice(
+        0.5,
+        "In bell mode, each peg's chance of right.",
+        title="bias",
+        limits=(0, 1),
+        slider=(0, 1, 0.05),
+    )
     words: str = ""  # a person's own text: the first balls are made to write it
-    ban: str = ""  # characters that are never written
+    ban: str = choice("", "Never write these. A letter takes its capital and accents with it.")
     scales: tuple[tuple[str, float], ...] = ()  # characters whose probability is multiplied, and by how much
     heads_off: tuple[tuple[int, int], ...] = ()  # (layer, head), each counted from 0
 
     def __post_init__(self) -> None:
-        require_choice(Field("mode"), self.mode, MODES)
-        require_choice(Field("bins"), self.bins, KINDS)
-        for name, limits in _LIMITS.items():
-            require_range(Field(name), getattr(self, name), *limits)
-        for name in ("seed", "top_k"):
-            if (number := getattr(self, name)) != int(number):
-                raise Mistake(Field(name), f" must be a whole number, not {number}.")
-            object.__setattr__(self, name, int(number))
-        for name in ("prompt", "ban"):
-            if not isinstance(text := getattr(self, name), str):
-                raise Mistake(Field(name), f" must be a string, not {text!r:.40}.")
-        object.__setattr__(self, "scales", tuple(dict(self.scales).items()))  # JSON gives lists, which can't be hashed
+        check_choices(self)
+        # JSON gives lists, which can't be hashed.
+        object.__setattr__(self, "scales", tuple(dict(self.scales).items()))
         object.__setattr__(self, "heads_off", tuple((int(layer), int(head)) for layer, head in self.heads_off))
         for _, scale in self.scales:
             require_range(Field("scales"), scale, 0, LARGEST_SCALE)

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
-from typing import Any, Self
+from typing import Self, Unpack
 
 import numpy as np
 
 from galton import model_store
 from galton.board.bins import KINDS, Bins
 from galton.board.pegs import Floats, aimed, lattice, solve, walk_each
+from galton.keywords import WritingKeywords
 from galton.writing.drop import Drop, Place, coins
 from galton.writing.modes import MODES, ModeInputs
 from galton.writing.options import Options
@@ -75,7 +76,7 @@ class Writer:
         self.mode_inputs = ModeInputs(self.card, self.bins, options.bias, self.predictor)
         self.card.config.require_heads(options.heads_off)
 
-    def with_options(self, **changes: Any) -> Self:
+    def with_options(self, **changes: Unpack[WritingKeywords]) -> Self:
         return type(self)(self.model, replace(self.options, **changes), self.bins)
 
     # How the task is shown

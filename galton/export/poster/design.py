@@ -4,35 +4,20 @@ The command line's options, Python's keywords, the window's controls and the sav
 This module is imported by every command, so what it needs for checking a value is imported only then.
 """
 
-import re
-from collections.abc import Callable, Collection
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from galton_model.errors import Field, Mistake, require_choice, require_range
-from galton_model.text.cleaning import tidy
+from galton_model.choices import check_choices, choice, choices_of
+from galton_model.errors import Field, Mistake
 
 if TYPE_CHECKING:
     from galton.draw.fonts import Face
 
-Kind = Literal["name", "text", "colour", "colours", "file", "number", "switch"]
-
 STYLE_NAMES = ("meadow", "tree", "wreath", "card", "threads", "exposure", "tapestry", "multiples", "modes")
 FONTS = ("serif", "italic", "sans", "mono")
 SIZES = ("A5", "A4", "A3", "A2", "A1", "letter", "8x10in", "11x14in", "12x18in", "18x24in", "12x12in", "30x30cm")
-_COLOUR = "#[0-9a-fA-F]{6}"
-
-
-@dataclass(frozen=True)
-class Choice:
-    title: str  # of its control in the window
-    help: str
-    kind: Kind
-    group: str
-    presets: Callable[[], Collection[str]] = tuple  # of a name. The value may also be a file, if there are `suffixes`
-    suffixes: tuple[str, ...] = ()  # of the files that it takes
-    limits: tuple[float, float] = (0, 0)  # of a number, which is whole if its default is an int
 
 
 def _themes() -> Collection[str]:
@@ -41,65 +26,96 @@ def _themes() -> Collection[str]:
     return bundled_themes()
 
 
-def _choice(default: Any, *declaration: Any, **more: Any) -> Any:
-    return field(default=default, metadata={"choice": Choice(*declaration, **more)})
-
-
 @dataclass(frozen=True)
 class Design:
     """An empty string leaves a colour to the theme, and the theme to the style."""
 
-    style: str = _choice(
-        "threads", "Style", "meadow, tree, wreath or card, which set the words; threads or exposure, which keep "
-        "them private; tapestry, multiples or modes.", "name", "Layout", lambda: STYLE_NAMES,
-    )  # fmt: skip
-    variation: int = _choice(
-        0, "Variation", "Another arrangement of the same marks.", "number", "Layout", limits=(0, 99)
+    style: str = choice(
+        "threads",
+        "meadow, tree, wreath or card, which set the words; threads or exposure, which keep them private; "
+        "tapestry, multiples or modes.",
+        title="Style",
+        group="Layout",
+        one_of=STYLE_NAMES,
+        presets=lambda: STYLE_NAMES,
     )
-    size: str = _choice(
-        "A4", "Size", "A1 to A5, A3-landscape, 30x40cm, 12x12in, WxH pixels, landscape, square, portrait or 4k.",
-        "name", "Layout", lambda: SIZES,
-    )  # fmt: skip
-    margin: float = _choice(7.2, "Margins", "In percent of the shorter side.", "number", "Layout", limits=(0, 25))
+    variation: int = choice(
+        0, "Another arrangement of the same marks.", title="Variation", kind="number", group="Layout", limits=(0, 99)
+    )
+    size: str = choice(
+        "A4",
+        "A1 to A5, A3-landscape, 30x40cm, 12x12in, WxH pixels, landscape, square, portrait or 4k.",
+        title="Size",
+        group="Layout",
+        presets=lambda: SIZES,
+    )
+    margin: float = choice(
+        7.2, "In percent of the shorter side.", title="Margins", kind="number", group="Layout", limits=(0, 25)
+    )
 
-    theme: str = _choice(
-        "", "Colours", "night, paper, brass, clear, or a file of your own.", "name", "Colours", _themes, (".toml",)
+    theme: str = choice(
+        "",
+        "night, paper, brass, clear, or a file of your own.",
+        title="Colours",
+        group="Colours",
+        presets=_themes,
+        suffixes=(".toml",),
     )
-    photo: str = _choice(
-        "", "From a photo", "Take the colours from this picture.", "file", "Colours",
+    photo: str = choice(
+        "",
+        "Take the colours from this picture.",
+        title="From a photo",
+        kind="file",
+        group="Colours",
         suffixes=(".jpg", ".jpeg", ".png", ".webp"),
-    )  # fmt: skip
-    background: str = _choice("", "Background", 'The colour of the paper, such as "#fffaf0".', "colour", "Colours")
-    ink: str = _choice("", "Ink", "The colour of the type.", "colour", "Colours")
-    accent: str = _choice("", "Accent", "The colour of the surprising words.", "colour", "Colours")
-    palette: str = _choice("", "Palette", 'The colours of the marks, such as "#0e7a78,#d1352b".', "colours", "Colours")
-
-    font: str = _choice(
-        "serif", "Font", "serif, italic, sans, mono, or a font file.", "name", "Type", lambda: FONTS,
-        (".ttf", ".otf", ".ttc"),
-    )  # fmt: skip
-    caption: str | None = _choice(
-        None, "Title", 'A title. "" leaves out the title and the small print.', "text", "Type"
     )
-    author: str = _choice("", "Author", "A line under the title: a name, a date or a place.", "text", "Type")
-    small_print: bool = _choice(True, "Small print", "The key, the model and the seed.", "switch", "Type")
+    background: str = choice(
+        "", 'The colour of the paper, such as "#fffaf0".', title="Background", kind="colour", group="Colours"
+    )
+    ink: str = choice("", "The colour of the type.", title="Ink", kind="colour", group="Colours")
+    accent: str = choice("", "The colour of the surprising words.", title="Accent", kind="colour", group="Colours")
+    palette: str = choice(
+        "", 'The colours of the marks, such as "#0e7a78,#d1352b".', title="Palette", kind="colours", group="Colours"
+    )
 
-    bleed: float = _choice(
-        0.0, "Bleed", "Millimetres of background beyond each edge, for a printer to trim.", "number", "Printing",
+    font: str = choice(
+        "serif",
+        "serif, italic, sans, mono, or a font file.",
+        title="Font",
+        group="Type",
+        presets=lambda: FONTS,
+        suffixes=(".ttf", ".otf", ".ttc"),
+    )
+    caption: str | None = choice(
+        None, 'A title. "" leaves out the title and the small print.', title="Title", kind="text", group="Type"
+    )
+    author: str = choice(
+        "", "A line under the title: a name, a date or a place.", title="Author", kind="text", group="Type"
+    )
+    small_print: bool = choice(
+        True, "The key, the model and the seed.", title="Small print", kind="switch", group="Type"
+    )
+
+    bleed: float = choice(
+        0.0,
+        "Millimetres of background beyond each edge, for a printer to trim.",
+        title="Bleed",
+        kind="number",
+        group="Printing",
         limits=(0, 20),
-    )  # fmt: skip
-    transparent: bool = _choice(False, "Transparent", "Leave out the background.", "switch", "Printing")
-    pens: int = _choice(
-        0, "Pens", "For a plotter: this many layers of plain strokes. 0 is for printing.", "number", "Printing",
+    )
+    transparent: bool = choice(False, "Leave out the background.", title="Transparent", kind="switch", group="Printing")
+    pens: int = choice(
+        0,
+        "For a plotter: this many layers of plain strokes. 0 is for printing.",
+        title="Pens",
+        kind="number",
+        group="Printing",
         limits=(0, 12),
-    )  # fmt: skip
+    )
 
     def __post_init__(self) -> None:
-        for declared in fields(self):
-            value = getattr(self, declared.name)
-            if not (value is None and declared.default is None):
-                object.__setattr__(self, declared.name, _checked(Field(declared.name), value, declared.default))
-        require_choice(Field("style"), self.style, STYLE_NAMES)
+        check_choices(self)
 
     @property
     def face(self) -> Face:
@@ -120,27 +136,5 @@ class Design:
         return asdict(self) | {"theme": theme, "photo": "", "font": PurePath(self.font).name}
 
 
-CHOICES: dict[str, Choice] = {declared.name: declared.metadata["choice"] for declared in fields(Design)}
-DEFAULTS: dict[str, Any] = {declared.name: declared.default for declared in fields(Design)}
-
-
-def _checked(name: Field, value: Any, default: object) -> object:
-    choice = CHOICES[name]
-    if choice.kind == "switch":
-        if not isinstance(value, bool):
-            raise Mistake(name, f" must be True or False, not {value!r:.40}.")
-        return value
-    if choice.kind == "number":
-        require_range(name, value, *choice.limits)
-        if isinstance(default, int) and value != int(value):
-            raise Mistake(name, f" must be a whole number, not {value}.")
-        return int(value) if isinstance(default, int) else float(value)
-    if choice.suffixes and isinstance(value, Path):
-        return str(value)
-    if not isinstance(value, str):
-        raise Mistake(name, f" must be a string, not {value!r:.40}.")
-    if choice.kind == "colour" and not re.fullmatch(f"({_COLOUR})?", value):
-        raise Mistake(name, f' must be a colour such as "#1a2b3c", not {value!r:.40}.')
-    if choice.kind == "colours" and not re.fullmatch(f"({_COLOUR}(, ?{_COLOUR}){{0,63}})?", value):
-        raise Mistake(name, f' must be colours with commas between, such as "#0e7a78,#d1352b", not {value!r:.40}.')
-    return tidy(value) if choice.kind == "text" else value
+CHOICES = choices_of(Design)
+DEFAULTS = frozendict({name: declared.default for name, declared in CHOICES.items()})

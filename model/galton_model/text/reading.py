@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from galton_model.choices import check_choices, choice
 from galton_model.errors import Field, Mistake
 from galton_model.text.cleaning import clean
 from galton_model.text.collector import Collector, Part
@@ -18,16 +19,15 @@ from galton_model.text.source import Source
 
 @dataclass(frozen=True)
 class ReadOptions:
-    column: str | None = None  # of a table: its heading or its number
-    speaker: str | None = None  # in a chat
-    raw: bool = False  # every file is plain text
+    column: str | None = choice(None, "A table's column, by heading or number.", default_in_words="the one of prose")
+    speaker: str | None = choice(None, "Keep only this person's messages of a chat.")
+    raw: bool = choice(False, "Take each file as plain text, markup and all.")
 
     def __post_init__(self) -> None:
+        check_choices(self)
         for name in ("column", "speaker"):
-            if (value := getattr(self, name)) is not None and self.raw:
+            if self.raw and getattr(self, name) is not None:
                 raise Mistake(Field(name), " can't go with ", Field("raw"), ", which takes a file as it is.")
-            if not isinstance(value, str | None):
-                raise Mistake(Field(name), f" must be a str, not {value!r:.40}.")
 
 
 DEFAULT_READING = ReadOptions()

@@ -1,51 +1,62 @@
-"""What a person asks of a training run. Whatever they leave open, `hyperparameters.py` decides."""
+"""What a person asks of a training run. Whatever they leave open is chosen to suit the text and the machine."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from galton_model.errors import Field, Mistake, require_choice, require_range
+from galton_model.choices import check_choices, choice
+from galton_model.errors import Field, Mistake
 from galton_model.network.config import POSITIONS, SIZE_LIMITS
 from galton_model.tasks import TASKS
 
 DEFAULT_SECONDS = 25.0  # with starting up and saving, half a minute
 LARGEST_SEED = 2**63 - 1
-LIMITS = {"seconds": (0.1, 10**6), "steps": (1, 10**9), "holdout": (0, 0.9), "seed": (0, LARGEST_SEED)}
-LIMITS |= {"batch": (16, 2**18), **SIZE_LIMITS}
-CHOICES = {"preset": ["lesson"], "positions": [*POSITIONS], "optimiser": ["muon", "adamw", "sgd"], "task": [*TASKS]}
+_SHAPE = "Shape (chosen for you; any of these starts from scratch)"
 
 
 @dataclass(frozen=True)
 class TrainOptions:
-    seconds: float | None = None
-    steps: int | None = None  # instead of seconds; then nothing depends on the clock
-    holdout: float | None = None  # a share of the end of the text, instead of a little from all over
-    lines: bool = False  # the text is a list, with one item on each line
-    seed: int = 0
-    device: str = "auto"
-    layers: int | None = None
-    heads: int | None = None
-    width: int | None = None
-    context: int | None = None
-    grams: int | None = None
-    preset: str | None = None  # "lesson" is the textbook GPT
-    positions: str | None = None
-    tied: bool | None = None
-    optimiser: str | None = None
-    batch: int | None = None  # tokens in a step
-    task: str = "next"
+    seconds: float | None = choice(
+        None,
+        "Train for at most this long.",
+        limits=(0.1, 10**6),
+        default_in_words=f"{DEFAULT_SECONDS:g}, for a long text",
+    )
+    steps: int | None = choice(None, "Train for this many steps instead, which repeats exactly.", limits=(1, 10**9))
+    holdout: float | None = choice(
+        None,
+        "Validate on this share of the end.",
+        limits=(0, 0.9),
+        default_in_words="a little from all over",
+    )
+    lines: bool = choice(False, "Learn a list, one item per line.")
+    task: str = choice("next", "next (write), blank (fill in blanks) or translate (two columns).", one_of=TASKS)
+    optimiser: str | None = choice(
+        None,
+        "muon, adamw or sgd.",
+        one_of=("muon", "adamw", "sgd"),
+        default_in_words="chosen for you",
+    )
+    batch: int | None = choice(None, "Characters in a step.", limits=(16, 2**18), default_in_words="chosen for you")
+    seed: int = choice(0, "For the first weights and the order of the batches.", limits=(0, LARGEST_SEED))
+    device: str = choice("auto", "What to train on: auto, cpu, cuda or mps.")
+
+    preset: str | None = choice(None, "lesson: the textbook GPT.", group=_SHAPE, one_of=("lesson",))
+    layers: int | None = choice(None, "Blocks.", group=_SHAPE, limits=SIZE_LIMITS["layers"])
+    heads: int | None = choice(None, "Attention heads in a block.", group=_SHAPE, limits=SIZE_LIMITS["heads"])
+    width: int | None = choice(None, "Numbers in a character's vector.", group=_SHAPE, limits=SIZE_LIMITS["width"])
+    context: int | None = choice(None, "Characters seen at once.", group=_SHAPE, limits=SIZE_LIMITS["context"])
+    grams: int | None = choice(None, "Rows for pairs and triples, or 0.", group=_SHAPE, limits=SIZE_LIMITS["grams"])
+    positions: str | None = choice(None, "rotary, learned or sinusoidal.", group=_SHAPE, one_of=POSITIONS)
+    tied: bool | None = choice(None, "Reuse the embeddings as the output.", group=_SHAPE)
 
     def __post_init__(self) -> None:
         if self.seconds is not None and self.steps is not None:
             raise Mistake("Give ", Field("seconds"), " or ", Field("steps"), ", not both.")
-        for name, (least, most) in LIMITS.items():
-            if (value := getattr(self, name, None)) is not None:
-                require_range(Field(name), value, least, most)
-        for name, choices in CHOICES.items():
-            if (value := getattr(self, name)) is not None:
-                require_choice(Field(name), value, choices)
+        check_choices(self)
         if self.preset and not TASKS[self.task].writes_freely:
-            clash = f" {self.preset} is a GPT, so it can't go with ", Field("task"), f" {self.task}."
-            raise Mistake(Field("preset"), *clash)
+            raise Mistake(
+                Field("preset"), f" {self.preset} is a GPT, so it can't go with ", Field("task"), f" {self.task}."
+            )
 
     @property
     def time_allowed(self) -> float:
@@ -54,8 +65,8 @@ class TrainOptions:
     @property
     def shape(self) -> dict[str, Any]:
         """The fields of the model's `Config` that were asked for."""
-        names = (*SIZE_LIMITS, "positions", "tied")
-        return {name: value for name in names if (value := getattr(self, name, None)) is not None}
+        asked = {name: getattr(self, name) for name in (*SIZE_LIMITS, "positions", "tied")}
+        return {name: value for name, value in asked.items() if value is not None}
 
     @property
     def needs_new_model(self) -> str | None:
