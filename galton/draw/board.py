@@ -1,161 +1,156 @@
-"""The triangle: arcs lit by their flow, tilted pegs, beads and the white ball."""
+"""Paints a frame's triangle: arcs lit by their flow, tilted pegs, beads and balls."""
 
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from galton.board.flight import BOUNCE, Floats32, across, fly
-from galton.board.pegs import Paths, lattice
+from galton.board.flight import Floats32
 from galton.draw import sprites
 from galton.draw.canvas import Canvas
-from galton.draw.layout import Layout
 from galton.draw.theme import SHADES, Colour
-from galton.scene.scene import TYPED_SECONDS, Scene
-from galton.scene.waves import EXIT
+from galton.scene.frame import MOST_ARC_ROWS, Ball, Beads, Frame, Pegs, SmallBalls
+from galton.scene.layout import STEEPEST, BoardLayout
 
-TILTS, STEEPEST = 33, 0.62  # a peg that always sends balls one way leans by this many radians
-PEG_LIGHTS, ARC_LIGHTS = 12, 14
-MOST_ARC_ROWS = 64  # finer boards have no room between their pegs
-MOST_LARGE_BEADS, MOST_ROUND_BEADS = 6000, 24_000  # more are drawn small, and then as points
-TRAIL = 0.2  # of a fall
-COMET_DOTS = 16  # sizes of the dots that make it
+# How many sprites are made of each kind:
+TILTS = 33
+PEG_LIGHTS = 12
+ARC_LIGHTS = 14
+COMET_DOTS = 16
+
+MOST_LARGE_BEADS = 6000  # more are drawn small
+MOST_ROUND_BEADS = 24_000  # more are drawn as single pixels
+ARC_CENTRE = 0.3  # rows below its peg, where the middle of an arc's sprite is
+COMET_SPACING = 0.9  # points from one dot to the next
 
 
 class BoardPainter:
     """Holds the sprites for one size of board."""
 
-    def __init__(self, canvas: Canvas, layout: Layout) -> None:
-        self.layout, self.lattice = layout, lattice(layout.bins)
-        pegs = slice(self.lattice.pegs)
-        self.x, self.y = self._pixels(canvas, across(layout.bins)[pegs], self.lattice.row[pegs].astype(np.float32))
-        self.crowding = (self.lattice.row[pegs] + 1.0) ** 0.8  # flow thins as it spreads; this evens out the light
-        pitch, gap, ramp = layout.pitch * canvas.scale, layout.gap * canvas.scale, canvas.theme.ramp
-        self.bead_radius = float(np.clip(0.062 * pitch, 1.15 * canvas.scale, 3.2 * canvas.scale))
-        self.ball_radius = float(np.clip(0.18 * layout.pitch, 4.0, 7.5))
-        self.beads = sprites.sheet(sprites.round_cover(self.bead_radius), ramp)
-        self.small_beads = sprites.sheet(sprites.round_cover(0.68 * self.bead_radius), ramp)
-        self.pegs = sprites.sheet(_peg_covers(pitch, canvas.scale), [canvas.theme.peg])[..., 0]
-        self.arcs = sprites.sheet(_arc_covers(pitch, gap), ramp[1::2]) if self.lattice.rows <= MOST_ARC_ROWS else None
+    def __init__(self, canvas: Canvas, layout: BoardLayout) -> None:
+        self.layout = layout
+        ramp = canvas.theme.ramp
+        bead_radius = layout.bead_radius * canvas.scale
+        self.beads = sprites.sheet(sprites.round_cover(bead_radius), ramp)
+        self.small_beads = sprites.sheet(sprites.round_cover(0.68 * bead_radius), ramp)
         self.pixel_values = np.array([canvas.surface.map_rgb(colour) for colour in ramp]).astype(np.uint32)
-        self.lift = 1.5 * self.bead_radius  # balls bounce on the top of a peg, not in its middle
+        self.pegs = sprites.sheet(_peg_covers(layout, canvas.scale), [canvas.theme.peg])[..., 0]
+        self.arcs = None  # (side, light, every other shade)
+        if layout.rows <= MOST_ARC_ROWS:
+            self.arcs = sprites.sheet(_arc_covers(layout, canvas.scale), ramp[1::2])
 
-    def paint(self, canvas: Canvas, scene: Scene) -> None:
-        self._arcs(canvas, scene)
-        light = np.sqrt(scene.flows.sum(0) * self.crowding).clip(max=1)
-        tilted = self.pegs[_step(light, PEG_LIGHTS), _step(scene.right, TILTS)]
-        sprites.scatter(canvas.surface, tilted, self.x, self.y)
-        self._beads(canvas, scene)
-        self._balls(canvas, scene)
+    def paint(self, canvas: Canvas, frame: Frame) -> None:
+        self._paint_arcs(canvas, frame.pegs)
+        self._paint_pegs(canvas, frame.pegs)
+        for beads in frame.beads:
+            self._paint_beads(canvas, beads, frame.most_beads)
+        for small_balls in frame.small_balls:
+            self._paint_small_balls(canvas, small_balls)
+        for ball in frame.balls:
+            self._paint_ball(canvas, ball)
 
-    def _pixels(self, canvas: Canvas, sideways: Floats32, down: Floats32, lift: float = 0) -> tuple[Floats32, Floats32]:
-        x, y = self.layout.place(sideways, down)
-        return x * canvas.scale, y * canvas.scale - lift
-
-    def _arcs(self, canvas: Canvas, scene: Scene) -> None:
-        if self.arcs is None:
+    def _paint_arcs(self, canvas: Canvas, pegs: Pegs) -> None:
+        if self.arcs is None or pegs.arc_light is None:
             return
-        shades = _step(scene.expected_position, SHADES) // 2
-        for side, flow in enumerate(scene.flows):
-            light = _step((1.5 * flow * self.crowding).clip(max=1) ** 0.6, ARC_LIGHTS)
+        layout, scale = self.layout, canvas.scale
+        shades = _quantise(pegs.colour, SHADES) // 2
+        for side, light in enumerate(_quantise(pegs.arc_light, ARC_LIGHTS)):
             lit = np.flatnonzero(light)
-            x = self.x[lit] + (side - 0.5) * self.layout.pitch * canvas.scale / 2
-            y = self.y[lit] + 0.3 * self.layout.gap * canvas.scale - self.lift
+            x = pegs.x[lit] * scale + (side - 0.5) * layout.pitch * scale / 2
+            y = pegs.y[lit] * scale + ARC_CENTRE * layout.gap * scale - layout.bead_lift * scale
             sprites.scatter(canvas.surface, self.arcs[side, light[lit], shades[lit]], x, y)
 
-    def _beads(self, canvas: Canvas, scene: Scene) -> None:
-        beads = self.beads if scene.pace.beads < MOST_LARGE_BEADS else self.small_beads
-        floor, depth = self.layout.piles.bottom * canvas.scale, self.layout.piles.height * canvas.scale
-        tops = floor - depth * scene.piles.heights
-        for wave in scene.waves:
-            sideways, down, peg = wave.beads.at(scene.clock - wave.start)
-            x, y = self._pixels(canvas, sideways, down, self.lift)
-            if len(y) and y[0] > floor - depth:  # a bead is seen until it meets its pile
-                above = y < tops.take((sideways + self.layout.bins / 2).astype(np.intp), mode="clip")
-                x, y, peg = x[above], y[above], peg[above]
-            shades = _step(wave.setting.expected_position, SHADES)
-            if scene.pace.beads <= MOST_ROUND_BEADS:
-                sprites.scatter(canvas.surface, beads[shades[peg]], x, y)
-            else:
-                _points(canvas, x, y, self.pixel_values[shades].take(peg))
+    def _paint_pegs(self, canvas: Canvas, pegs: Pegs) -> None:
+        tilted = self.pegs[_quantise(pegs.light, PEG_LIGHTS), _quantise(pegs.tilt, TILTS)]
+        sprites.scatter(canvas.surface, tilted, pegs.x * canvas.scale, pegs.y * canvas.scale)
 
-    def _balls(self, canvas: Canvas, scene: Scene) -> None:
-        lift = self.ball_radius * canvas.scale
-        for wave in scene.waves:
-            age = scene.clock - wave.start
-            if len(wave.balls) > 1:
-                x, y = self._pixels(canvas, *wave.balls.at(age)[:2], lift / 2)
-                sprites.scatter(canvas.surface, np.full(len(x), sprites.disc(lift / 2, canvas.theme.ball, 0.3)), x, y)
-            elif len(wave.balls.starts[wave.balls.airborne(age)]):
-                hops = (age - float(wave.balls.starts[0])) * self.lattice.rows
-                length = 0 if scene.calm else TRAIL * self.lattice.rows * min(1.6, 0.3 + scene.pace.interval * 2)
-                whole = scene.pace.single and not scene.calm
-                self._ball(canvas, wave.balls.paths, hops, hops if whole else length, fading=not whole)
-        for ball in scene.typed:
-            hops = (scene.time - ball.time) / TYPED_SECONDS * (1 + EXIT) * self.lattice.rows
-            self._ball(canvas, ball.path, hops, hops * (not scene.calm), fading=False, colour=canvas.theme.surprise)
-        if scene.resting and scene.page.waiting and (drop := scene.focus):
-            fell = scene.page.written < scene.page.reached  # show the path that it took; a new one waits at the top
-            hops = self.lattice.rows * (1 + EXIT) if fell else 0
-            self._ball(canvas, np.array(drop.path, np.int16)[:, None], hops, hops, fading=False)
-
-    def _ball(
-        self, canvas: Canvas, path: Paths, hops: float, trail: float, *, fading: bool, colour: Colour | None = None
-    ) -> None:
-        """One ball after so many hops, and the last `trail` hops of its way."""
-        steps = 8 if self.lattice.rows <= MOST_ARC_ROWS else 2
-        times = np.append(np.arange(np.ceil(max(0, hops - trail) * steps), hops * steps) / steps, hops)
-        sideways, down, _ = fly(path, np.zeros(len(times), np.intp), times.astype(np.float32))
-        x, y = self.layout.place(sideways, down)
-        y -= 0.7 * self.ball_radius
-        colour = colour or canvas.theme.ball
-        if fading:
-            _comet(canvas, x, y)
+    def _paint_beads(self, canvas: Canvas, beads: Beads, most_beads: int) -> None:
+        x = beads.x * canvas.scale
+        y = beads.y * canvas.scale
+        y -= self.layout.bead_lift * canvas.scale
+        shades = _quantise(beads.peg_colours, SHADES)
+        if most_beads > MOST_ROUND_BEADS:
+            _set_pixels(canvas, x, y, self.pixel_values[shades].take(beads.peg))
         else:
-            canvas.curve(x, y, colour, 1.8)
-        canvas.disc(x[-1], y[-1], self.ball_radius, colour, halo=0.55)
+            sheet = self.beads if most_beads < MOST_LARGE_BEADS else self.small_beads
+            sprites.scatter(canvas.surface, sheet[shades[beads.peg]], x, y)
+
+    def _paint_small_balls(self, canvas: Canvas, balls: SmallBalls) -> None:
+        radius = self.layout.ball_radius * canvas.scale / 2
+        discs = np.full(len(balls.x), sprites.disc(radius, canvas.theme.ball, halo=0.3))
+        sprites.scatter(canvas.surface, discs, balls.x * canvas.scale, balls.y * canvas.scale - radius)
+
+    def _paint_ball(self, canvas: Canvas, ball: Ball) -> None:
+        colour = canvas.theme.surprise if ball.typed else canvas.theme.ball
+        if ball.fading:
+            _paint_comet(canvas, ball.x, ball.y)
+        else:
+            canvas.curve(ball.x, ball.y, colour, thickness=1.8)
+        canvas.disc(ball.x[-1], ball.y[-1], self.layout.ball_radius, colour, halo=0.55)
 
 
-def _step(values: np.typing.NDArray[np.floating], steps: int) -> np.typing.NDArray[np.intp]:
-    """From 0..1 to the nearest of so many steps."""
+def _quantise(values: NDArray[np.floating], steps: int) -> NDArray[np.intp]:
+    """Round values from 0 to 1 to the nearest of so many steps."""
     return np.asarray(values * (steps - 1) + 0.5, np.intp)
 
 
-def _peg_covers(pitch: float, scale: float) -> Floats32:
-    half, radius = 0.17 * pitch + 0.4 * scale, float(np.clip(0.034 * pitch, 0.5 * scale, 1.5 * scale))
-    reach = int(half + radius + 1), int(half * np.sin(STEEPEST) + radius + 1)
-    ends = [(half * np.cos(angle), half * np.sin(angle)) for angle in np.linspace(-STEEPEST, STEEPEST, TILTS)]
-    covers = np.stack([sprites.within(sprites.distance_to_path([(-x, -y), (x, y)], reach), radius) for x, y in ends])
-    return np.multiply.outer(np.linspace(0.17, 0.85, PEG_LIGHTS, dtype=np.float32), covers)
+def _peg_covers(layout: BoardLayout, scale: float) -> Floats32:
+    """A peg's picture at each light and tilt."""
+    half_length = layout.peg_reach * scale
+    radius = layout.peg_radius * scale
+    reach = int(half_length + radius + 1), int(half_length * np.sin(STEEPEST) + radius + 1)
+    covers = []
+    for angle in np.linspace(-STEEPEST, STEEPEST, TILTS):
+        x = half_length * np.cos(angle)
+        y = half_length * np.sin(angle)
+        covers.append(sprites.within(sprites.distance_to_path([(-x, -y), (x, y)], reach), radius))
+    lights = np.linspace(0.17, 0.85, PEG_LIGHTS, dtype=np.float32)
+    return np.multiply.outer(lights, np.stack(covers))
 
 
-def _arc_covers(pitch: float, gap: float) -> Floats32:
-    """The hop to the left and the hop to the right, as a long exposure would show them."""
-    phase, blur = np.linspace(0, 1, 12), 0.05 * pitch
-    points = np.column_stack([(phase - 0.5) * pitch / 2, (phase - phase * (1 - phase) * (1 + BOUNCE) - 0.3) * gap])
-    distance = sprites.distance_to_path(points, (int(pitch / 4 + 2.5 * blur), int(0.7 * gap + 2.5 * blur)))
-    cover = 0.85 * np.exp(-((distance / blur) ** 3)) + 0.15 * (1 - distance / (3 * blur)).clip(0, 1)
+def _arc_covers(layout: BoardLayout, scale: float) -> Floats32:
+    """The hop to the left and the hop to the right at each light, as a long exposure would show them."""
+    pitch = layout.pitch * scale
+    gap = layout.gap * scale
+    blur = 0.05 * pitch
+    points = layout.arc(12) * scale - (pitch / 4, ARC_CENTRE * gap)
+    reach = int(pitch / 4 + 2.5 * blur), int((1 - ARC_CENTRE) * gap + 2.5 * blur)
+    distance = sprites.distance_to_path(points, reach)
+    core = np.exp(-((distance / blur) ** 3))
+    glow = (1 - distance / (3 * blur)).clip(0, 1)
+    rightwards = 0.85 * core + 0.15 * glow
     lights = np.linspace(0, 0.9, ARC_LIGHTS, dtype=np.float32)
-    return np.stack([np.multiply.outer(lights, side) for side in (cover[:, ::-1], cover)])
+    return np.stack([np.multiply.outer(lights, side) for side in (rightwards[:, ::-1], rightwards)])
 
 
-def _comet(canvas: Canvas, x: Floats32, y: Floats32) -> None:
-    """A tail that thins to nothing, made of overlapping dots."""
+def _paint_comet(canvas: Canvas, x: Floats32, y: Floats32) -> None:
+    """Paint a tail that thins to nothing, as overlapping dots."""
     along = np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0])).cumsum()
-    spots = np.arange(along[-1], 0, -0.9)[::-1]
-    dots = _comet_dots(canvas.scale, canvas.theme.ball)[_step(spots / max(along[-1], 1e-6), COMET_DOTS)]
-    sprites.scatter(canvas.surface, dots, *(np.interp(spots, along, axis) * canvas.scale for axis in (x, y)))
+    length = along[-1]
+    spots = np.arange(length, 0, -COMET_SPACING)[::-1]
+    sizes = _quantise(spots / max(length, 1e-6), COMET_DOTS)
+    dots = _comet_dots(canvas.scale, canvas.theme.ball)[sizes]
+    dots_x = np.interp(spots, along, x) * canvas.scale
+    dots_y = np.interp(spots, along, y) * canvas.scale
+    sprites.scatter(canvas.surface, dots, dots_x, dots_y)
 
 
 @lru_cache(maxsize=4)
 def _comet_dots(scale: float, colour: Colour) -> sprites.Sheet:
-    reach = int(3 * scale)
-    distance = sprites.distance_to_path([(0, 0), (0, 0)], (reach, reach))
-    shares = np.linspace(0, 1, COMET_DOTS)
-    covers = [np.exp(-((distance / (scale * (0.9 + 0.7 * share))) ** 2)) * 0.8 * share**1.5 for share in shares]
+    """Soft dots, from the faint tip of a tail to its bright head."""
+    distance = sprites.distance_to_centre(int(3 * scale))
+    covers = []
+    for share in np.linspace(0, 1, COMET_DOTS):
+        radius = scale * (0.9 + 0.7 * share)
+        covers.append(np.exp(-((distance / radius) ** 2)) * 0.8 * share**1.5)
     return sprites.sheet(np.stack(covers), [colour])[:, 0]
 
 
-def _points(canvas: Canvas, x: Floats32, y: Floats32, values: np.typing.NDArray[np.uint32]) -> None:
+def _set_pixels(canvas: Canvas, x: Floats32, y: Floats32, values: NDArray[np.uint32]) -> None:
+    """Colour one pixel at each (x, y). The steps are in place, since there may be a million beads."""
     pixels = sprites.pixels_of(canvas.surface)
-    places = (y.astype(np.int32) * pixels.shape[1] + x.astype(np.int32)).clip(0, pixels.size - 1)
+    places = y.astype(np.int32)
+    places *= pixels.shape[1]
+    places += x.astype(np.int32)
+    places.clip(0, pixels.size - 1, out=places)
     pixels.reshape(-1)[places.astype(np.intp)] = values  # twice as quick as `put`

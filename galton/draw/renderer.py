@@ -1,4 +1,4 @@
-"""The board, its piles and its figures, painted into a part of a canvas."""
+"""Paints the board, its piles and its figures into a part of a canvas."""
 
 from pygame import FRect
 
@@ -7,11 +7,17 @@ from galton.draw.canvas import Canvas
 from galton.draw.corner import paint_corner
 from galton.draw.layout import Layout
 from galton.draw.piles import PilePainter
+from galton.scene.frame import Frame
 from galton.scene.scene import Scene
+
+NARROWEST_CORNER = 110.0
 
 
 class SceneRenderer:
-    """Making one takes a few hundredths of a second, so keep it for as long as it `suits`."""
+    """Paints scenes at one size and in one theme.
+
+    Making one takes a few hundredths of a second, so keep it for as long as it `suits`.
+    """
 
     def __init__(self, canvas: Canvas, area: FRect, scene: Scene, *, with_page: bool) -> None:
         self._made_for = (canvas.scale, canvas.theme, area, scene.bins, with_page)
@@ -25,11 +31,12 @@ class SceneRenderer:
     def paint(
         self, canvas: Canvas, scene: Scene, *, exact: bool = False, corner: bool = True, percentages: bool = True
     ) -> None:
-        """With `exact`, the corner has the figures and their technical names."""
-        self.piles.paint(canvas, scene)
-        self.board.paint(canvas, scene)
-        self.piles.paint_marks(canvas, scene)
+        """Paint the scene as it is now. With `exact`, the corner has the figures and their technical names."""
+        frame = Frame.of(scene, self.layout)
+        self.piles.paint(canvas, frame.heaps, frame.flashes)
+        self.board.paint(canvas, frame)
+        self.piles.paint_marks(canvas, frame.heaps)
         if percentages:
-            self.piles.paint_percentages(canvas, scene)
-        if corner and self.layout.corner.width > 110:
+            self.piles.paint_percentages(canvas, frame.heaps)
+        if corner and self.layout.corner.width > NARROWEST_CORNER:
             paint_corner(canvas, self.layout, scene, exact=exact)

@@ -24,6 +24,11 @@ def distance_to_path(points: ArrayLike, reach: tuple[int, int]) -> Floats32:
     return distances
 
 
+def distance_to_centre(reach: int) -> Floats32:
+    """How far each pixel within `reach` of the centre is from it."""
+    return distance_to_path([(0, 0), (0, 0)], (reach, reach))
+
+
 def within[F: np.floating](distance: NDArray[F], radius: float) -> NDArray[F]:
     """The cover of a shape that reaches `radius` from its spine."""
     cover: NDArray[F] = np.clip(radius + 0.5 - distance, 0, min(1.0, 2 * radius))
@@ -32,7 +37,7 @@ def within[F: np.floating](distance: NDArray[F], radius: float) -> NDArray[F]:
 
 def round_cover(radius: float, halo: float = 0.0) -> Floats32:
     reach = int(radius * (4 if halo else 1) + 0.5)
-    distance = distance_to_path([(0, 0), (0, 0)], (reach, reach))
+    distance = distance_to_centre(reach)
     glow = halo * (1 - distance / max(1, reach)).clip(0, 1) ** 2.5
     return within(distance, radius).clip(min=glow)
 

@@ -69,12 +69,17 @@ class BallGroup:
     def airborne(self, age: float) -> slice:
         return slice(self.landed, int(self.starts.searchsorted(np.float32(age + ENTRY))))
 
+    def count_airborne(self, age: float) -> int:
+        return len(self.starts[self.airborne(age)])
+
     def at(self, age: float) -> tuple[Floats32, Floats32, NDArray[np.int16]]:
         """How far across and down each ball in the air is, and the peg that it last touched."""
         which = self.airborne(age)
-        hops = (age - self.starts[which]) * (len(self.paths) - 1)
+        hops = age - self.starts[which]
+        hops *= len(self.paths) - 1  # in place, since there may be a million beads
         across, down, peg = fly(self.paths, np.arange(which.start, which.stop), hops, self.bounce[which])
-        return across + self.sway[which], down, peg
+        across += self.sway[which]
+        return across, down, peg
 
 
 @dataclass(eq=False)
