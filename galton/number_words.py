@@ -27,21 +27,27 @@ _CIENTOS = [
 
 
 def english(number: int, joint: str = " ") -> str:
-    """`joint` stands before the last two digits: a space, or " and "."""
+    """A number in English words. `joint` stands before the last two digits: a space, or " and "."""
     if number < 20:
         return _ONES[number]
     if number < 100:
-        return _TENS[number // 10 - 2] + f"-{_ONES[number % 10]}" * (number % 10 > 0)
+        tens, ones = divmod(number, 10)
+        return f"{_TENS[tens - 2]}-{_ONES[ones]}" if ones else _TENS[tens - 2]
     unit, name = (100, "hundred") if number < 1000 else (1000, "thousand")
     many, rest = divmod(number, unit)
-    return f"{english(many, joint)} {name}" + ((joint if rest < 100 else " ") + english(rest, joint)) * (rest > 0)
+    head = f"{english(many, joint)} {name}"
+    if not rest:
+        return head
+    gap = joint if rest < 100 else " "
+    return head + gap + english(rest, joint)
 
 
 def spanish(number: int) -> str:
     if number < 30:
         return _UNIDADES[number]
     if number < 100:
-        return _DECENAS[number // 10 - 3] + f" y {_UNIDADES[number % 10]}" * (number % 10 > 0)
+        tens, ones = divmod(number, 10)
+        return f"{_DECENAS[tens - 3]} y {_UNIDADES[ones]}" if ones else _DECENAS[tens - 3]
     many, rest = divmod(number, 100 if number < 1000 else 1000)
     if number < 1000:
         head = "cien" if number == 100 else _CIENTOS[many - 1]
@@ -49,26 +55,35 @@ def spanish(number: int) -> str:
         head = "mil"
     else:  # uno is cut short before a noun
         head = f"{spanish(many)} mil".replace("veintiuno ", "veintiún ").replace("uno mil", "un mil")
-    return head + f" {spanish(rest)}" * (rest > 0)
+    return f"{head} {spanish(rest)}" if rest else head
 
 
 def is_held_out(number: int) -> bool:
-    """One in thirteen. Those up to thirty and the round ones are words of their own, which can't be worked out."""
+    """Whether a number is kept for testing, as one in thirteen is. Small and round ones have words of their own."""
     return number > 30 and number % 13 == 7 and len(str(number).strip("0")) > 1
 
 
 def pairs(count: int, *, held_out: bool) -> Iterator[tuple[str, str]]:
-    """Short numbers and round ones come often: drawn evenly, nearly all would have six digits and no zeros."""
+    """Random numbers in both languages, with the English spelt in the ways that people spell it."""
     chance = random.Random(int(held_out))
     while count:
-        digits = chance.choices(range(1, 7), (1, 4, 6, 6, 6, 8))[0]
-        number = int("".join(chance.choice("00011234567890"[2 * (place == 0) :]) for place in range(digits)))
+        number = _random_number(chance)
         if is_held_out(number) == held_out:
             words = english(number, chance.choice([" ", " and "]))
-            words = words.replace("thousand ", "thousand, ") if chance.random() < 0.1 else words
-            spaced, hyphenated = words.replace("-", " "), words.replace(" ", "-")
+            if chance.random() < 0.1:
+                words = words.replace("thousand ", "thousand, ")
+            spaced = words.replace("-", " ")
+            hyphenated = words.replace(" ", "-")
             yield chance.choice([words, words, spaced, spaced, hyphenated]), spanish(number)
             count -= 1
+
+
+def _random_number(chance: random.Random) -> int:
+    """Short numbers and round ones come often. Drawn evenly, nearly all would have six digits and no zeros."""
+    (length,) = chance.choices(range(1, 7), weights=(1, 4, 6, 6, 6, 8))
+    first = chance.choice("011234567890")
+    rest = [chance.choice("00011234567890") for _ in range(length - 1)]
+    return int(first + "".join(rest))
 
 
 if __name__ == "__main__":

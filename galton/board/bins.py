@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from galton.board.pegs import Floats
 
 REST = "…"
+MOST_FOLDED = 40  # bins
+MOST_SEPARATE = 128
+RARE_BIN_LOAD = 3  # a bin of rare characters may get this many times an even share of the balls
 _BEFORE_LETTERS = ("0-9", "\n", "'-", "!?")
 _AFTER_LETTERS = (".", ",", ":;", "()")
 _MARKS = {
@@ -56,7 +59,10 @@ class Bins:
 
     @cached_property
     def _layout(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        return np.concatenate(self.groups), np.cumsum([0, *map(len, self.groups[:-1])])
+        """The characters' numbers, bin after bin, and the place among them at which each bin starts."""
+        order = np.concatenate(self.groups)
+        starts = np.cumsum([0, *map(len, self.groups[:-1])])
+        return order, starts
 
 
 def folded(characters: str, counts: Floats) -> Bins:
@@ -64,7 +70,7 @@ def folded(characters: str, counts: Floats) -> Bins:
     families = _families(characters, _family)
     absent = [family for family, group in families.items() if not counts[group].any() and family != "\n"]
     rest = sorted(token for family in (REST, *absent) for token in families.pop(family, []))
-    rare = _make_room(families, counts, rest, most=40)
+    rare = _make_room(families, counts, rest, most=MOST_FOLDED)
     letters = sorted(families.keys() - {*_BEFORE_LETTERS, *_AFTER_LETTERS, " "})
     letters.insert(len(letters) // 2, " ")
     order = [family for family in (*_BEFORE_LETTERS, *letters, *_AFTER_LETTERS) if family in families]
@@ -74,7 +80,7 @@ def folded(characters: str, counts: Floats) -> Bins:
 def one_each(characters: str, counts: Floats) -> Bins:
     """A bin for each character, up to 128."""
     families = _families(characters, str)
-    rare = _make_room(families, counts, [], most=128)
+    rare = _make_room(families, counts, [], most=MOST_SEPARATE)
     order = sorted(families, key=lambda character: (character == "\n", character))
     return _bins(characters, counts, {character: families[character] for character in order}, rare)
 
@@ -83,6 +89,7 @@ KINDS = {"folded": folded, "all": one_each}
 
 
 def _family(character: str) -> str:
+    """The label of the folded bin that a character belongs in."""
     if character in _FAMILY_OF_MARK:
         return _FAMILY_OF_MARK[character]
     if character.isdigit():
@@ -107,19 +114,23 @@ def _make_room(families: dict[str, list[int]], counts: Floats, rest: list[int], 
     weights = counts / max(1, counts.sum())
     rest_weight = weights[rest].sum()
 
-    def shared() -> int:
-        return min(len(rest), max(1, math.ceil(rest_weight * most / 3)))
+    def bins_of_rest() -> int:
+        return min(len(rest), max(1, math.ceil(rest_weight * most / RARE_BIN_LOAD)))
 
     for family in sorted(families, key=lambda family: weights[families[family]].sum()):
-        if len(families) + shared() <= most:
+        if len(families) + bins_of_rest() <= most:
             break
         rest_weight += weights[families[family]].sum()
         rest += families.pop(family)
     rest.sort(key=lambda token: (-counts[token], token))
-    return [rest[start :: shared()] for start in range(shared())]
+    return [rest[start :: bins_of_rest()] for start in range(bins_of_rest())]
 
 
 def _bins(characters: str, counts: Floats, named: dict[str, list[int]], rare: list[list[int]]) -> Bins:
-    labels = [*named, *(REST if len(rare) == 1 else characters[group[0]] + REST for group in rare)]
+    labels = list(named)
+    if len(rare) == 1:
+        labels.append(REST)
+    else:
+        labels += [characters[group[0]] + REST for group in rare]
     groups = [sorted(group, key=lambda token: -counts[token]) for group in (*named.values(), *rare)]
     return Bins(characters, tuple(labels), tuple(map(tuple, groups)))

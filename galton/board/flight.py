@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from galton.board.pegs import Paths, lattice
 
-Floats32 = NDArray[np.float32]
+type Floats32 = NDArray[np.float32]
 
 BOUNCE = 1.25  # the usual speed at which a ball leaves a peg upwards, in rows per hop
 
@@ -31,13 +31,15 @@ def fly(
     A hop is a parabola: steady sideways, and up at the speed `bounce` against just enough gravity to arrive one row
     lower after one hop. Before time 0 the ball falls on to the top peg, and after its last hop straight down its bin.
     """
-    rows, count = len(paths) - 1, paths.shape[1]
+    rows = len(paths) - 1
+    count = paths.shape[1]
     on_board = time.clip(0, rows)
     row = np.minimum(np.floor(on_board), rows - 1)
     phase = on_board - row
     places = row.astype(np.intp) * count + balls
     peg = paths.take(places)
-    # From the numbering of the pegs, by arithmetic: looking the places up would take longer.
-    way = paths.take(places + count) - peg - row - 1.5
+    # A hot path: these follow from the numbering of the pegs, which is quicker than looking them up in `across`.
+    way = paths.take(places + count) - peg - row - 1.5  # -0.5 to the left, or 0.5 to the right
     sideways = peg - row * (row / 2 + 1) + way * phase
-    return sideways, time - phase * (1 - phase) * (1 + bounce), peg
+    down = time - phase * (1 - phase) * (1 + bounce)
+    return sideways, down, peg

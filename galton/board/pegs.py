@@ -11,8 +11,8 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Paths = NDArray[np.int16]  # (rows + 1, balls): the number of each ball's peg in each row, and then of its bin
+type Floats = NDArray[np.float64]
+type Paths = NDArray[np.int16]  # (rows + 1, balls): each ball's peg in each row, and then its bin
 
 
 def peg_number(row: int, column: int = 0) -> int:
@@ -34,8 +34,10 @@ class Lattice:
     @cached_property
     def shares(self) -> Floats:
         """(bins, 2 × pegs): the share of each bin's balls that leave each peg to the left, and then to the right."""
-        flow = np.eye(self.rows + 1)
-        lefts, rights = [np.empty((self.rows + 1, 0))], [np.empty((self.rows + 1, 0))]
+        flow = np.eye(self.rows + 1)  # (bins, pegs of a row), worked out from the bins upwards
+        no_pegs = np.empty((self.rows + 1, 0))  # which is all that a board of one bin has
+        lefts = [no_pegs]
+        rights = [no_pegs]
         for row in reversed(range(self.rows)):
             column = np.arange(row + 1)
             lefts.insert(0, flow[:, :-1] * (row + 1 - column) / (row + 1))
@@ -84,17 +86,20 @@ def aimed(bins: int) -> Floats:
 
 def expected_position(odds: Floats) -> Floats:
     """For each peg and bin, where a ball there lands on average, from 0 (far left) to 1 (far right)."""
-    board, across = lattice(len(odds)), np.linspace(0, 1, len(odds))
+    board = lattice(len(odds))
+    across = np.linspace(0, 1, len(odds))
     flow, moment = solve(np.stack([odds, odds * across])).flow
-    level = ((board.column + (board.rows - board.row) / 2) / board.rows)[: board.pegs]
-    return np.concatenate([np.divide(moment, flow, out=level, where=flow > 0), across])
+    straight_down = (board.column + (board.rows - board.row) / 2) / board.rows  # for a peg that no ball meets
+    from_pegs = np.divide(moment, flow, out=straight_down[: board.pegs], where=flow > 0)
+    return np.concatenate([from_pegs, across])
 
 
 def walk(right: Floats, coins: NDArray[np.floating]) -> Paths:
     """Let many balls through one board. `coins` is (rows, balls), each uniform in [0, 1)."""
     paths = np.zeros((len(coins) + 1, coins.shape[1]), np.int16)
     for row, coin in enumerate(coins):
-        paths[row + 1] = paths[row] + (row + 1) + (coin < right.take(paths[row]))
+        goes_right = coin < right.take(paths[row])
+        paths[row + 1] = paths[row] + (row + 1) + goes_right
     return paths
 
 
@@ -112,6 +117,11 @@ def walk_each(right: Floats, coins: Floats) -> list[tuple[int, ...]]:
     board = lattice(coins.shape[1] + 1)
     paths = []
     for turns in coins.take(board.row[: board.pegs], axis=1) < right:
-        peg, goes_right = 0, turns.tobytes()
-        paths.append((0, *[peg := peg + row + goes_right[peg] for row in range(1, board.rows + 1)]))
+        goes_right = turns.tobytes()  # 1 or 0 for each peg; bytes are quicker to index than an array
+        peg = 0
+        path = [peg]
+        for row in range(board.rows):
+            peg += row + 1 + goes_right[peg]
+            path.append(peg)
+        paths.append(tuple(path))
     return paths

@@ -26,6 +26,7 @@ class Place(NamedTuple):
     context: TokenContext = TokenContext()  # the text so far as a token model has it
 
     def onward(self, seen: str) -> Place:
+        """The place one character later."""
         return Place(self.mode, self.seed, self.passage, self.prompt, seen, self.position + 1)
 
 
@@ -79,5 +80,5 @@ def coins(places: Sequence[Place], count: int) -> Floats:
     """
     keys = (f"{place.seed} {place.passage} {place.position} {place.attempt}".encode() for place in places)
     bits = np.frombuffer(b"".join([hashlib.shake_128(key).digest(8 * count) for key in keys]), "<u8")
-    uniform: Floats = (bits >> 11).reshape(-1, count) * 2.0**-53
+    uniform: Floats = (bits >> 11).reshape(-1, count) * 2.0**-53  # the top 53 bits, which a float holds exactly
     return uniform

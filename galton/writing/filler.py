@@ -14,14 +14,16 @@ from galton_model.tasks.blank import predict_blanks
 from galton_model.text.cleaning import BLANK_SIGN, tidy
 
 AT_ONCE = 64  # blanks
-FEWEST_CARRIED, MOST_CARRIED = 30, 90  # characters that it takes over from a GPT's page
+FEWEST_CARRIED = 30  # characters that it takes over from a GPT's page
+MOST_CARRIED = 90
 _ESCAPES = {"_": BLANK_SIGN, "\\_": "_", "\\\\": "\\"}
 
 
 class Filler(LineWriter):
     example = "The _ld man sat b_ the _ire, and to_d us a _ong st_ry."
     hint = "Type _ for a blank, or click a character."
-    slow, picture_length = True, 0
+    slow = True
+    picture_length = 0
 
     @classmethod
     def sample_prompt(cls, text: str) -> str:
@@ -42,7 +44,9 @@ class Filler(LineWriter):
 
     @staticmethod
     def mark(place: Place, at: int, focus: Drop | None) -> Mark:
-        return Mark("given" if place.prompt[at] != BLANK_SIGN else "current blank" if at == place.slot else "blank")
+        if place.prompt[at] != BLANK_SIGN:
+            return Mark("given")
+        return Mark("current blank" if at == place.slot else "blank")
 
     @staticmethod
     def prompt_on_click(place: Place, at: int) -> str:
@@ -53,7 +57,7 @@ class Filler(LineWriter):
         return tidy(self.options.prompt).replace("_", "").replace("\\", "")
 
     def start(self, passage: int = 0) -> Place:
-        """`_` is a blank, and `\\_` is an underscore."""
+        """The place before any blank is filled. In the prompt, `_` is a blank and `\\_` is an underscore."""
         line = re.sub(r"\\?_|\\\\", lambda escape: _ESCAPES[escape[0]], tidy(self.options.prompt))
         return Place(self.options.mode, self.options.seed, passage, line, line)
 
@@ -74,23 +78,27 @@ class Filler(LineWriter):
         return self.line(self.after(drops[-1].place, drops[-1].character) if drops else self.start())
 
     def drops(self, place: Place) -> Iterator[Drop]:
-        confidence = np.full(len(place.seen), -1.0)
+        """Fill the surest blank, and then predict again only the blanks that can see it."""
+        context = self.card.config.context
+        confidence = np.full(len(place.seen), -1.0)  # of each blank, and -1 elsewhere
         predicted: dict[int, Floats] = {}
         stale = [slot for slot, character in enumerate(place.seen) if character == BLANK_SIGN]
         while not self.over(place):
             for first in range(0, len(stale), AT_ONCE):
                 blanks = [place._replace(slot=slot) for slot in stale[first : first + AT_ONCE]]
                 for blank, probs in zip(blanks, self._predict(blanks), strict=True):
-                    predicted[blank.slot], confidence[blank.slot] = probs, probs.max()
-            slot, context = int(confidence.argmax()), self.card.config.context
+                    predicted[blank.slot] = probs
+                    confidence[blank.slot] = probs.max()
+            slot = int(confidence.argmax())
             (drop,) = self._fall([place._replace(slot=slot)], predicted.pop(slot)[None])
             yield drop
-            place, confidence[slot] = self.after(drop.place, drop.character), -1
+            place = self.after(drop.place, drop.character)
+            confidence[slot] = -1
             near = predicted.keys() & range(slot - context, slot + context)
             stale = sorted(blank for blank in near if slot in self._view(place, blank))
 
     def annotated(self, drop: Drop) -> Drop:
-        """With what a GPT makes of its left side alone."""
+        """The drop, with what a GPT makes of its left side alone."""
         gpt = model_store.load_bundled(model_store.BASELINE)
         left = gpt.probabilities(gpt.card.alphabet.known(drop.place.seen[: drop.place.slot]))
         return replace(drop, left_only_probs=np.array([left.get(character, 0.0) for character in self.bins.characters]))

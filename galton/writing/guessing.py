@@ -11,8 +11,12 @@ from galton.writing.writer import Writer
 from galton_model.model import Model
 from galton_model.text.punctuation import STOPS, UNSPACED_STOPS
 
-LEAD, ROUNDS = 150, 20  # characters that are shown at first, and that are guessed
+LEAD = 150  # characters that are shown at first
+ROUNDS = 20  # characters that are guessed
+LONGEST_WORD = 20
+LONGEST_ENDING = 90
 MACHINES = {"Pairs": "pairs", "GPT": "gpt"}
+_AFTER_SENTENCE = re.compile(rf"(?<=[{STOPS}{UNSPACED_STOPS}])|\n")
 
 
 @dataclass
@@ -25,16 +29,19 @@ class Game:
 
     @classmethod
     def of(cls, model: Model, text: str, players: list[str], seed: int) -> Game:
-        """From a word somewhere in `text`, at a temperature of 1."""
-        starts = [word.end() for word in re.finditer(r"\s+(?=\w)", text[: -LEAD - ROUNDS - 20])] or [0]
-        sentences = [start for start in starts if text[max(0, start - 3) : start].rstrip()[-1:] in STOPS]
-        passage = re.sub(r"[^\S\n]+", " ", text[random.Random(seed).choice(sentences or starts) :][: 2 * LEAD])
-        cut = min(passage.find(" ", LEAD, LEAD + 20) + 1 or LEAD, len(passage) - ROUNDS)
-        writer = Writer(model, Options(prompt=passage[:cut], words=passage[cut:][:ROUNDS], temperature=1, seed=seed))
-        writers = {name: writer.with_options(mode=mode) for name, mode in MACHINES.items()}
-        drops = {name: [*islice(each.drops(each.start()), ROUNDS)] for name, each in writers.items()}
-        ending = re.split(rf"(?<=[{STOPS}{UNSPACED_STOPS}])|\n", passage[cut + ROUNDS - 1 :][:90])[0][1:]
-        return cls(writer, passage[:cut], drops, ending, {player: [] for player in players})
+        """Set up a game on a passage from somewhere in `text`, at a temperature of 1."""
+        passage = _passage(text, seed)
+        word_end = passage.find(" ", LEAD, LEAD + LONGEST_WORD) + 1 or LEAD
+        cut = min(word_end, len(passage) - ROUNDS)
+        lead = passage[:cut]
+        writer = Writer(model, Options(prompt=lead, words=passage[cut:][:ROUNDS], temperature=1, seed=seed))
+        drops = {}
+        for name, mode in MACHINES.items():
+            machine = writer.with_options(mode=mode)
+            drops[name] = list(islice(machine.drops(machine.start()), ROUNDS))
+        from_last_guess = passage[cut + ROUNDS - 1 :][:LONGEST_ENDING]
+        ending = _AFTER_SENTENCE.split(from_last_guess)[0][1:]
+        return cls(writer, lead, drops, ending, {player: [] for player in players})
 
     @property
     def played(self) -> int:
@@ -43,22 +50,35 @@ class Game:
 
     @property
     def turn(self) -> str | None:
-        """Whose it is, until the game is over."""
+        """The player whose turn it is, or None once the game is over."""
         return min(self.guesses, key=lambda player: len(self.guesses[player])) if self.played < ROUNDS else None
 
     @property
     def text(self) -> str:
-        return self.lead + self.writer.options.words[: self.played] + self.ending * (self.turn is None)
+        shown = self.lead + self.writer.options.words[: self.played]
+        return shown + self.ending if self.turn is None else shown
 
     def guess(self, bin: int) -> None:
         if self.turn:
             self.guesses[self.turn].append(bin)
 
     def all_guesses(self) -> dict[str, list[int]]:
-        """Of the rounds that are over. A machine guesses its likeliest bin."""
+        """Everyone's guesses in the rounds that are over. A machine guesses its likeliest bin."""
         machines = {name: [int(drop.odds.argmax()) for drop in drops] for name, drops in self.drops.items()}
         return {name: bins[: self.played] for name, bins in (self.guesses | machines).items()}
 
     def hits(self) -> dict[str, list[bool]]:
         truth = [drop.bin for drop in self.drops["GPT"]]
-        return {name: [*map(int.__eq__, bins, truth, strict=False)] for name, bins in self.all_guesses().items()}
+        return {
+            name: [guess == right for guess, right in zip(guesses, truth, strict=False)]
+            for name, guesses in self.all_guesses().items()
+        }
+
+
+def _passage(text: str, seed: int) -> str:
+    """A stretch that begins with a sentence if it can, and otherwise with a word."""
+    early_enough = text[: -LEAD - ROUNDS - LONGEST_WORD]
+    words = [gap.end() for gap in re.finditer(r"\s+(?=\w)", early_enough)] or [0]
+    sentences = [start for start in words if text[max(0, start - 3) : start].rstrip()[-1:] in STOPS]
+    start = random.Random(seed).choice(sentences or words)
+    return re.sub(r"[^\S\n]+", " ", text[start : start + 2 * LEAD])

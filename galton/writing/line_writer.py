@@ -15,7 +15,7 @@ class Mark(NamedTuple):
 
 
 class LineWriter(Writer, ABC):
-    """`at` is an index into `place.seen`."""
+    """A writer that works on one line. In its methods, `at` is an index into `place.seen`."""
 
     endless = False
 
@@ -27,7 +27,7 @@ class LineWriter(Writer, ABC):
     @staticmethod
     @abstractmethod
     def mark(place: Place, at: int, focus: Drop | None) -> Mark:
-        """`focus` is the drop whose odds the board shows."""
+        """How a character is shown. `focus` is the drop whose odds are on the board."""
 
     @staticmethod
     def drops_since(place: Place, at: int) -> int | None:

@@ -12,7 +12,7 @@ from galton.board.pegs import Floats
 from galton_model.card import Card
 from galton_model.text.counts import Counts
 
-Predict = Callable[[Sequence[str]], Floats]  # one row for each text
+type Predict = Callable[[Sequence[str]], Floats]  # one row for each text
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ def _letters(inputs: ModeInputs) -> Floats:
 
 
 def _pairs(inputs: ModeInputs, texts: Sequence[str]) -> Floats:
-    return np.stack([inputs.card.counts.after(inputs.card.alphabet.token_of[text[-1]]) for text in texts])
+    token_of = inputs.card.alphabet.token_of
+    return np.stack([inputs.card.counts.after(token_of[text[-1]]) for text in texts])
 
 
 def _gpt(inputs: ModeInputs, texts: Sequence[str]) -> Floats:
@@ -84,14 +85,14 @@ MODES = {
         lambda inputs, text: text.pair_loss(inputs.card.counts),
         recalls=1,
     ),
-    "gpt": Mode("GPT", "A GPT reads the text so far and tilts every peg.", _gpt, None, recalls=16),
+    "gpt": Mode("GPT", "A GPT reads the text so far and tilts every peg.", _gpt, loss=None, recalls=16),
 }
 
 
 @lru_cache(maxsize=2)
 def mode_losses(card: Card, bins: Bins) -> dict[str, float]:
     """Each mode's loss on the model's held-out text, or nothing if none was held out."""
-    inputs = ModeInputs(card, bins)
     if card.loss is None:
         return {}
+    inputs = ModeInputs(card, bins)
     return {name: mode.loss(inputs, card.held_out) if mode.loss else card.loss for name, mode in MODES.items()}

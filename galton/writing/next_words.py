@@ -6,6 +6,7 @@ counts as a word, so the chances of all possible words add up to nearly 1.
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -35,60 +36,96 @@ class _Prefix(NamedTuple):
 
 
 def next_words(writer: Writer, place: Place, count: int) -> list[NextWord]:
-    """Likeliest first. The beam is widened if it left out a prefix that could have made the list."""
-    for widening, width in enumerate(writer.beams):
-        words, complete = _search(writer, place, count, max(width, 3 ** (widening + 1) * count))
-        if complete:
+    """The `count` likeliest words, likeliest first. The beam is widened if it may have missed one."""
+    for attempt, least_width in enumerate(writer.beams, 1):
+        search = _Search(writer, count, width=max(least_width, 3**attempt * count))
+        search.run(place)
+        if search.is_complete:
             break
-    return words
+    return search.found
 
 
-def _search(writer: Writer, place: Place, count: int, width: int) -> tuple[list[NextWord], bool]:
-    characters, begun = writer.bins.characters, _BEGUN.search(place.seen)
-    letters, in_word = kinds(characters)
-    beam = [_Prefix(1.0, "", begun[0] if begun and not is_wide(begun[0][-1]) else "", place)]
-    found: list[NextWord] = []
-    bar = pruned = 0.0  # the chance that makes the list, and the highest that was left out
-    while beam:
-        longer = []
-        for prefix, probs in zip(beam, _chances(writer, beam), strict=True):
-            if prefix.begun and prefix.addition:
-                found.append(NextWord(prefix.begun, float(probs[~in_word].sum()), prefix.addition))
-            for token in np.argsort(-probs)[:width].tolist():
-                character, chance = characters[token], float(probs[token])
-                addition, word = prefix.addition + character, prefix.begun + character
-                if chance <= bar:
-                    break
-                if (in_word if prefix.begun else letters)[token]:
-                    if len(word) >= (2 if is_wide(character) else LONGEST):  # Chinese has no spaces to end a word
-                        found.append(NextWord(word, chance, addition))
-                    else:
-                        longer.append(_Prefix(chance, addition, word, prefix.place))
-                elif addition == " ":
-                    longer.append(_Prefix(chance, addition, "", prefix.place))
-                elif not (prefix.begun and prefix.addition) and character != " ":
-                    found.append(NextWord(character, chance, addition))
-        found = sorted((word for word in found if word.chance > 0), key=lambda word: -word.chance)[:count]
-        bar = found[-1].chance if len(found) == count else 0
-        longer = sorted((prefix for prefix in longer if prefix.chance > bar), reverse=True)
-        pruned = max(pruned, longer[width].chance if len(longer) > width else 0)
-        beam = [prefix._replace(place=writer.after(prefix.place, prefix.addition[-1])) for prefix in longer[:width]]
-    return found, pruned <= bar
+class _Search:
+    """One beam search."""
+
+    def __init__(self, writer: Writer, count: int, width: int) -> None:
+        self.found: list[NextWord] = []
+        self._writer = writer
+        self._count = count
+        self._width = width
+        self._begins_word, self._in_word = word_characters(writer.bins.characters)
+        self._bar = 0.0  # the chance that a word must beat to make the list
+        self._best_pruned = 0.0  # the highest chance of a prefix that the beam had no room for
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether nothing that was pruned could have made the list."""
+        return self._best_pruned <= self._bar
+
+    def run(self, place: Place) -> None:
+        beam = [_Prefix(1.0, "", _begun_word(place.seen), place)]
+        while beam:
+            longer: list[_Prefix] = []
+            for prefix, chances in zip(beam, _chances(self._writer, beam), strict=True):
+                longer += self._extend(prefix, chances)
+            beam = self._prune(longer)
+
+    def _extend(self, prefix: _Prefix, chances: Floats) -> Iterator[_Prefix]:
+        """Note the words that end at a prefix or one character later, and yield the prefixes that go on."""
+        has_new_letters = bool(prefix.begun and prefix.addition)
+        if has_new_letters:
+            self.found.append(NextWord(prefix.begun, float(chances[~self._in_word].sum()), prefix.addition))
+        is_letter = self._in_word if prefix.begun else self._begins_word
+        for token in np.argsort(-chances)[: self._width].tolist():
+            chance = float(chances[token])
+            if chance <= self._bar:
+                break
+            character = self._writer.bins.characters[token]
+            addition = prefix.addition + character
+            word = prefix.begun + character
+            if is_letter[token]:
+                longest = 2 if is_wide(character) else LONGEST  # Chinese has no spaces to end a word
+                if len(word) >= longest:
+                    self.found.append(NextWord(word, chance, addition))
+                else:
+                    yield _Prefix(chance, addition, word, prefix.place)
+            elif addition == " ":
+                yield _Prefix(chance, addition, "", prefix.place)
+            elif not has_new_letters and character != " ":  # a mark or a line break
+                self.found.append(NextWord(character, chance, addition))
+
+    def _prune(self, prefixes: list[_Prefix]) -> list[_Prefix]:
+        """Keep the best words, and return the next beam: the best prefixes that could still beat one of them."""
+        possible = (word for word in self.found if word.chance > 0)
+        self.found = sorted(possible, key=lambda word: -word.chance)[: self._count]
+        self._bar = self.found[-1].chance if len(self.found) == self._count else 0
+        hopeful = sorted((prefix for prefix in prefixes if prefix.chance > self._bar), reverse=True)
+        if len(hopeful) > self._width:
+            self._best_pruned = max(self._best_pruned, hopeful[self._width].chance)
+        after = self._writer.after
+        return [prefix._replace(place=after(prefix.place, prefix.addition[-1])) for prefix in hopeful[: self._width]]
+
+
+def _begun_word(text: str) -> str:
+    """The letters of the word that a text ends in the middle of."""
+    begun = _BEGUN.search(text)
+    return begun[0] if begun and not is_wide(begun[0][-1]) else ""
 
 
 def _chances(writer: Writer, beam: list[_Prefix]) -> Floats:
-    """Of each prefix followed by each token."""
+    """The chance of each prefix followed by each token."""
     probs = writer.probs_at([prefix.place for prefix in beam])
     chances: Floats = probs * np.array([prefix.chance for prefix in beam])[:, None]
     return chances
 
 
 @cache
-def kinds(characters: str) -> tuple[np.typing.NDArray[np.bool], ...]:
-    """Which can begin a word, and which can go on with one."""
+def word_characters(characters: str) -> tuple[np.typing.NDArray[np.bool], ...]:
+    """Which characters can begin a word, and which can go on with one."""
     letters = np.array([unicodedata.category(character)[0] in "LMN" for character in characters])
-    return letters, letters | np.isin([*characters], [*APOSTROPHES])
+    return letters, letters | np.isin(list(characters), list(APOSTROPHES))
 
 
 def is_wide(character: str) -> bool:
+    """Whether it is of a script without spaces, such as Chinese. Korean is wide too, but has them."""
     return unicodedata.east_asian_width(character) == "W" and not "가" <= character <= "힣"

@@ -1,11 +1,7 @@
 """A token model's recorded answer, which the board can replay without torch, transformers or a download.
 
-    example = recorded_example()
-    state.show_example(ActiveModel.of(example), example.options)
-
-puts the prompt on a fresh page. The balls then fall through the recorded odds with the recorded coins, and stop at the
-end of the answer. Rewinding and Again replay it. The sliders change nothing, and any other text gets no ball.
-`example.likeliest_tokens(place)` is what the model was choosing among for the token that a place is in.
+The balls fall through the recorded odds with the recorded coins, and stop at the end of the answer. The sliders change
+nothing, and any other text gets no ball.
 """
 
 import json
@@ -18,6 +14,7 @@ from typing import Any, ClassVar, NoReturn
 import numpy as np
 
 from galton import model_store
+from galton.board.bins import Bins
 from galton.board.pegs import Floats
 from galton.writing.drop import Drop, Place
 from galton.writing.options import Options
@@ -35,6 +32,8 @@ LEAST_RECORDED = 1e-6  # probability of a character
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recording:
+    """The odds that a token model gave for each character of one answer."""
+
     card: Card
     source: str  # the name of the model that was recorded
     options: Options  # its prompt, seed and temperature
@@ -48,14 +47,17 @@ class Recording:
 
     @cached_property
     def index_of(self) -> dict[str, int]:
-        """Of the step that follows each text, as a place has it in `seen`."""
+        """The index of the step that follows each text, as a place has it in `seen`."""
         answer = "".join(step["character"] for step in self.steps)
         return {f"\n{self.options.prompt}{answer[:index]}": index for index in range(len(answer))}
 
     def likeliest_tokens(self, place: Place) -> list[tuple[str, float]]:
-        """With their probabilities at a temperature of 1, as they stood when the token at `place` began."""
-        steps = self.steps[: self.index_of.get(place.seen, -1) + 1]
-        return next(([*map(tuple, step["tokens"])] for step in reversed(steps) if "tokens" in step), [])
+        """The likeliest tokens and their probabilities at a temperature of 1, when the token at `place` began."""
+        so_far = self.steps[: self.index_of.get(place.seen, -1) + 1]
+        for step in reversed(so_far):
+            if "tokens" in step:
+                return [(token, chance) for token, chance in step["tokens"]]
+        return []
 
     def checkpoint(self) -> NoReturn:
         raise Mistake(f"This is a recording of {self.source}, so there is nothing inside to see.")
@@ -67,17 +69,21 @@ class Replayer(Writer):
     model: Recording
     hint = "A recording. Each tile is one of its tokens."
 
-    def __init__(self, model: Recording, options: Options, *more: Any) -> None:
+    def __init__(self, model: Recording, options: Options, bins: Bins | None = None) -> None:
         recorded = {name: getattr(model.options, name) for name in ("temperature", "top_k", "top_p", "ban", "scales")}
-        super().__init__(model, replace(options, mode="gpt", words="", **recorded), *more)
+        super().__init__(model, replace(options, mode="gpt", words="", **recorded), bins)
 
     def over(self, place: Place) -> bool:
         return place.seen not in self.model.index_of
 
     def drops(self, place: Place) -> Iterator[Drop]:
-        for index in range(self.model.index_of.get(place.seen, len(self.model.steps)), len(self.model.steps)):
-            step, probs = self.model.steps[index], np.zeros(len(self.card.alphabet))
-            probs[[*map(self.card.alphabet.token_of.__getitem__, step["odds"])]] = [*step["odds"].values()]
+        if self.over(place):
+            return
+        first = self.model.index_of[place.seen]
+        for index, step in enumerate(self.model.steps[first:], first):
+            probs = np.zeros(len(self.card.alphabet))
+            for character, chance in step["odds"].items():
+                probs[self.card.alphabet.token_of[character]] = chance
             place = place._replace(seed=self.model.options.seed, passage=0, position=index, attempt=0)
             (drop,) = self._fall([place], probs[None] / probs.sum())
             yield replace(drop, token_starts=tuple(step["starts"]))
@@ -90,7 +96,7 @@ class Replayer(Writer):
         return drop
 
     def probs_at(self, places: Sequence[Place]) -> Floats:
-        """No next words are offered, since only one of them was followed."""
+        """All zeros, so that no next words are offered. Only one of them was followed."""
         return np.zeros((len(places), len(self.card.alphabet)))
 
 
@@ -104,8 +110,9 @@ def recorded_example() -> Recording:
 
 
 def record(model: TokenModel, options: Options, length: int) -> dict[str, Any]:
-    """The content of such a file."""
-    writer, steps = TokenWriter(model, options), []
+    """Let a model write, and return the content of a recording's file."""
+    writer = TokenWriter(model, options)
+    steps = []
     for drop in islice(writer.drops(writer.start()), length):
         pairs = sorted(zip(writer.bins.characters, drop.model_probs.tolist(), strict=True), key=lambda pair: -pair[1])
         odds = {character: float(f"{chance:.4g}") for character, chance in pairs if chance >= LEAST_RECORDED}
@@ -114,5 +121,11 @@ def record(model: TokenModel, options: Options, length: int) -> dict[str, Any]:
             likeliest = model.likeliest_tokens(drop.context_after.tokens, LIKELIEST)
             step["tokens"] = [(token, round(chance, 4)) for token, chance in likeliest]
         steps.append(step)
-    header = {"format": FORMAT, "model": model.name, "prompt": options.prompt}
-    return header | {"seed": options.seed, "temperature": options.temperature, "steps": steps}
+    return {
+        "format": FORMAT,
+        "model": model.name,
+        "prompt": options.prompt,
+        "seed": options.seed,
+        "temperature": options.temperature,
+        "steps": steps,
+    }

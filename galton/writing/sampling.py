@@ -19,26 +19,34 @@ def apply_sampling(probs: Floats, temperature: float, top_k: int, top_p: float, 
     `scales` multiplies each character's probability after the temperature, and 0 bans it.
     """
     if temperature < COLDEST:
-        temperature, top_k = 1, 1
+        temperature = 1
+        top_k = 1
     if scales is not None:
-        probs = (probs + 1e-300) * (scales > 0)  # something is left even if all the probability was banned
+        probs = np.where(scales > 0, probs + 1e-300, 0)  # something is left even if all the probability was banned
     weights: Floats = (probs / probs.max(-1, keepdims=True)) ** (1 / temperature)
     if scales is not None:
         weights *= scales
     if top_k or top_p < 1:
-        order = np.argsort(-weights, axis=-1, kind="stable")
-        ranked = np.take_along_axis(weights, order, -1)
-        ranked[..., top_k or ranked.shape[-1] :] = 0
-        if top_p < 1:
-            so_far = ranked.cumsum(-1)
-            ranked[..., 1:] *= so_far[..., :-1] < top_p * so_far[..., -1:]
-        np.put_along_axis(weights, order, ranked, -1)
+        _cut_tail(weights, top_k, top_p)
     weights /= weights.sum(-1, keepdims=True)
     return weights
 
 
+def _cut_tail(weights: Floats, top_k: int, top_p: float) -> None:
+    """Zero all but the `top_k` largest weights of each row, and then those beyond the first `top_p` of what is left."""
+    order = np.argsort(-weights, axis=-1, kind="stable")
+    ranked = np.take_along_axis(weights, order, -1)
+    if top_k:
+        ranked[..., top_k:] = 0
+    if top_p < 1:
+        so_far = ranked.cumsum(-1)
+        had_enough = so_far[..., :-1] >= top_p * so_far[..., -1:]
+        ranked[..., 1:][had_enough] = 0
+    np.put_along_axis(weights, order, ranked, -1)
+
+
 def scales_of(characters: str, ban: str, scales: Mapping[str, float]) -> Floats | None:
-    """For each character of an alphabet, or None if all are 1."""
+    """The factor for each character of an alphabet, or None if all are 1."""
     if not (ban or scales):
         return None
     factors = np.array([0.0 if is_banned(character, ban) else scales.get(character, 1.0) for character in characters])
@@ -48,9 +56,10 @@ def scales_of(characters: str, ban: str, scales: Mapping[str, float]) -> Floats 
 
 
 def is_banned(character: str, ban: str) -> bool:
-    """Banning e also bans E and é."""
-    forms = character.lower(), plain_form(character).lower() if character.isalpha() else character
-    return not _lower_case(ban).isdisjoint(forms)
+    """Whether a ban covers a character. Banning e also bans E and é."""
+    banned = _lower_case(ban)
+    plain = plain_form(character).lower() if character.isalpha() else character
+    return character.lower() in banned or plain in banned
 
 
 @lru_cache(maxsize=1)

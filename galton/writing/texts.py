@@ -20,19 +20,22 @@ FEWEST_FOR_THREADS = 8  # texts: with fewer, the matrix products are too small t
 
 @dataclass
 class Text:
+    """A text as it is written, with the chance that the board gave to each character."""
+
     seed: int
     characters: list[str] = field(default_factory=list)
     probabilities: list[float] = field(default_factory=list)
     stopped: bool = False
 
     def add(self, drop: Drop, stop: str) -> None:
-        """Once it ends in `stop`, that is taken off, and nothing more is added."""
+        """Add a character. Once the text ends in `stop`, that is taken off, and nothing more is added."""
         if self.stopped:
             return
         self.characters.append(drop.character)
         self.probabilities.append(drop.probability)
         if stop and "".join(self.characters[-len(stop) :]) == stop:
-            del self.characters[-len(stop) :], self.probabilities[-len(stop) :]
+            del self.characters[-len(stop) :]
+            del self.probabilities[-len(stop) :]
             self.stopped = True
 
     def __str__(self) -> str:
@@ -47,17 +50,20 @@ def texts(writer: Writer, length: int, count: int, stop: str = "", unlike: str =
     if not writer.card.lines:
         return _prose(writer, length, count, stop)
     items = _items(writer, length, stop)
-    return islice(_new_items(items, writer.options.prompt, unlike) if unlike else items, count)
+    if unlike:
+        items = _new_items(items, writer.options.prompt, unlike)
+    return islice(items, count)
 
 
 def _prose(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]:
     start = writer.start()
     for first in range(0, count, BATCH):
-        group = [Text((start.seed + number) % (LARGEST_SEED + 1)) for number in range(count)[first : first + BATCH]]
-        with threadpool_limits(
-            1 if len(group) < FEWEST_FOR_THREADS else min(MOST_THREADS, os.cpu_count() or 1), "blas"
-        ):
-            for drops in islice(writer.batched([start._replace(seed=text.seed) for text in group]), length):
+        numbers = range(first, min(first + BATCH, count))
+        group = [Text(seed=(start.seed + number) % (LARGEST_SEED + 1)) for number in numbers]
+        places = [start._replace(seed=text.seed) for text in group]
+        threads = 1 if len(group) < FEWEST_FOR_THREADS else min(MOST_THREADS, os.cpu_count() or 1)
+        with threadpool_limits(threads, "blas"):
+            for drops in islice(writer.batched(places), length):
                 for text, drop in zip(group, drops, strict=True):
                     text.add(drop, stop)
                 if stop and all(text.stopped for text in group):
@@ -66,13 +72,17 @@ def _prose(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]
 
 
 def _new_items(items: Iterator[Text], prompt: str, unlike: str) -> Iterator[Text]:
-    known, repeats = {line.strip() for line in unlike.casefold().split("\n")}, 0
+    known = {line.strip() for line in unlike.casefold().split("\n")}
+    repeats = 0
     for item in items:
-        if (whole := f"{prompt}{item}".strip().casefold()) not in known:
+        whole = f"{prompt}{item}".strip().casefold()
+        if whole in known:
+            repeats += 1
+        else:
             known.add(whole)
             repeats = 0
             yield item
-        elif (repeats := repeats + 1) == MOST_REPEATS:
+        if repeats == MOST_REPEATS:
             raise Mistake(f"The last {MOST_REPEATS} items were all known. Try a higher ", Field("temperature"), ".")
 
 

@@ -18,7 +18,7 @@ LONGEST_CHARACTER = 4  # bytes, and so pieces
 
 
 class TokenWriter(Writer):
-    """The pegs get each character's probability, summed over the ways in which tokens can spell it.
+    """Gives the pegs each character's probability, summed over the ways in which tokens can spell it.
 
     Once the ball has landed, one more coin draws which way it was, by Bayes' rule. So at a temperature of 1 the text
     is distributed as if the model had sampled whole tokens.
@@ -39,14 +39,15 @@ class TokenWriter(Writer):
         return self.continuing(prompt, passage)._replace(prompt=prompt)
 
     def continuing(self, text: str, passage: int = 0) -> Place:
-        context, seen = TokenContext(given=self.card.in_view(text)), self.card.in_view("\n" + text)
+        context = TokenContext(given=self.card.in_view(text))
+        seen = self.card.in_view("\n" + text)
         return Place(self.options.mode, self.options.seed, passage, "", seen, context=context)
 
     def after(self, place: Place, character: str) -> Place:
-        """For a character that the model didn't write."""
-        context, given = place.context, place.context.given + character
+        """The place after a character that the model didn't write."""
+        given = place.context.given + character
         recent = self.card.in_view(given)
-        context = context._replace(given=given) if recent == given else TokenContext(given=recent)
+        context = place.context._replace(given=given) if recent == given else TokenContext(given=recent)
         return super().after(place, character)._replace(context=context)
 
     def following(self, drop: Drop) -> Place:
@@ -54,22 +55,24 @@ class TokenWriter(Writer):
         return place if drop.context_after is None else place._replace(context=drop.context_after)
 
     def probs_at(self, places: Sequence[Place]) -> Floats:
-        """Without `OTHER`, which is no character to search on from."""
+        """The board's probabilities without `OTHER`, which is no character to search on from."""
         probs = super().probs_at(places)
         probs[:, self.card.alphabet.token_of[OTHER]] = 0
         return probs
 
     def _predict(self, places: Sequence[Place]) -> Floats:
         if places[0].mode == "gpt":
-            return np.array([*map(summed, self._branches(places))])
-        return super()._predict([place._replace(seen=self.card.alphabet.nearest(place.seen[-1])) for place in places])
+            return np.array([summed(branches) for branches in self._branches(places)])
+        nearest = self.card.alphabet.nearest
+        return super()._predict([place._replace(seen=nearest(place.seen[-1])) for place in places])
 
     def _write(self, places: Sequence[Place], forced: list[int] | None = None) -> list[Drop]:
         if places[0].mode != "gpt":
             return super()._write(places, forced)
-        branches = self._branches(places)
-        drops = self._fall(places, np.array([*map(summed, branches)]), forced)
-        return [*map(self._with_tokens, drops, branches, strict=False)]
+        each_branches = self._branches(places)
+        probs = np.array([summed(branches) for branches in each_branches])
+        drops = self._fall(places, probs, forced)
+        return [self._with_tokens(drop, branches) for drop, branches in zip(drops, each_branches, strict=True)]
 
     def _refall(self, drop: Drop, place: Place, forced: list[int] | None) -> Drop:
         if drop.branches and not forced and self._all_banned(drop.branches):
@@ -78,7 +81,10 @@ class TokenWriter(Writer):
         return self._with_tokens(fresh, drop.branches) if drop.branches else fresh
 
     def _branches(self, places: Sequence[Place]) -> list[tuple[Branch, ...]]:
-        """A ban can leave the pending token no way to go on, as banning e does " littl". It is then read afresh."""
+        """The ways in which tokens can go on from each place.
+
+        A ban can leave the pending token no way to go on, as banning e does " littl". It is then read afresh.
+        """
         found = self.model.branches([place.context for place in places])
         return [
             self.model.branches([_reopened(place.context)])[0] if self._all_banned(branches) else branches
@@ -90,9 +96,11 @@ class TokenWriter(Writer):
 
     def _with_tokens(self, drop: Drop, branches: tuple[Branch, ...]) -> Drop:
         """Draw the branch by which its character came. A given character's is only for show, so it is the likeliest."""
-        coin, *spelling_coins = coins([drop.place], len(self.bins) + 1 + LONGEST_CHARACTER)[0, len(self.bins) :]
+        used = len(self.bins)  # coins, by the fall itself
+        coin, *spelling_coins = coins([drop.place], used + 1 + LONGEST_CHARACTER)[0, used:]
         weights = np.array([branch.probs[drop.token] for branch in branches], np.float64)
-        branch = branches[int(weights.argmax()) if drop.forced else pick(range(len(branches)), weights, coin)]
+        drawn = int(weights.argmax()) if drop.forced else pick(range(len(branches)), weights, coin)
+        branch = branches[drawn]
         drop = replace(drop, branches=branches, token_starts=branch.starts)
         if drop.forced or not weights.any():  # or bans have left only characters that no token can spell here
             return drop
@@ -106,34 +114,37 @@ class TokenWriter(Writer):
 
     def _spell(self, tokens: tuple[int, ...], pending: bytes, flips: list[float]) -> tuple[str, TokenContext]:
         """Draw which character `OTHER` is, one token's share of its bytes at a time."""
-        options, spelling = self.options, b""
+        options = self.options
+        spelling = b""
         for coin in flips:
             pieces = _pieces(self.model, tokens, pending)
             allowed = [self._allows((spelling + piece.spelling).decode(errors="ignore")) for piece in pieces]
-            probs, scales = np.array([piece.probability for piece in pieces]), np.array(allowed, np.float64)
             if not any(allowed):
                 break
+            probs = np.array([piece.probability for piece in pieces])
+            scales = np.array(allowed, np.float64)
             probs = apply_sampling(probs, options.temperature, options.top_k, options.top_p, scales)
             piece = pieces[pick(range(len(pieces)), probs, coin)]
             spelling += piece.spelling
             if piece.token is None:
                 return spelling.decode(errors="replace")[0], TokenContext(tokens, pending + piece.spelling)
-            tokens, pending = (*tokens, piece.token), b""
+            tokens = (*tokens, piece.token)
+            pending = b""
         return "\ufffd", TokenContext()
 
     def _allows(self, character: str) -> bool:
-        """An unfinished one is empty."""
+        """Whether a character may be written. An unfinished one is empty, and may."""
         banned = character and (is_banned(character, self.options.ban) or (character, 0) in self.options.scales)
         return not (banned or NOT_TEXT.match(character))
 
 
 def _reopened(context: TokenContext) -> TokenContext:
-    """With the whole characters of its pending token as given text, which other tokens can spell."""
+    """The context with its pending token's whole characters as given text, which other tokens can spell."""
     text = context.pending.decode(errors="ignore")
     return TokenContext(context.tokens, context.pending.removesuffix(text.encode()), text + context.given)
 
 
 @lru_cache(maxsize=16)
 def _pieces(model: TokenModel, tokens: tuple[int, ...], pending: bytes) -> list[Piece]:
-    """A slider solves the waiting ball again in every frame, which mustn't wait for the model."""
+    """Ask the model, with a cache. A slider solves the waiting ball again in every frame, which mustn't wait."""
     return model.pieces(tokens, pending)

@@ -10,6 +10,8 @@ from galton.writing.writer import BATCH_ROWS
 from galton_model.tasks.translate import predict_translation
 from galton_model.text.cleaning import tidy
 
+EXAMPLE_BATCHES = 50  # after which the training view's examples repeat
+
 
 class Translator(LineWriter):
     example = "four hundred and twenty-one thousand and nine"
@@ -33,7 +35,9 @@ class Translator(LineWriter):
         if at >= len(place.prompt):
             return Mark("written")
         attention = focus.source_attention if focus and focus.place.prompt == place.prompt else None
-        return Mark("given", 0 if attention is None or place.prompt[at] == "\t" else attention[at] / attention.max())
+        if attention is None or place.prompt[at] == "\t":
+            return Mark("given")
+        return Mark("given", glow=attention[at] / attention.max())
 
     @staticmethod
     def drops_since(place: Place, at: int) -> int | None:
@@ -43,16 +47,16 @@ class Translator(LineWriter):
         return f"{self.options.prompt} → {self.text_of(drops)}"
 
     def example_batch(self, place: Place, number: int) -> tuple[str, ...]:
-        """Of the number words, as far as the model can read them."""
-        pairs = [*map("\t".join, number_words.pairs(BATCH_ROWS * (number % 50 + 1), held_out=False))][-BATCH_ROWS:]
-        alphabet, context = self.card.alphabet, self.card.config.context
-        return tuple(pair for pair in pairs if not alphabet.unknown(pair) and len(pair) < context)
+        """Pairs of number words, as far as the model can read them."""
+        so_far = list(number_words.pairs(BATCH_ROWS * (number % EXAMPLE_BATCHES + 1), held_out=False))
+        rows = [f"{source}\t{target}" for source, target in so_far[-BATCH_ROWS:]]
+        return tuple(row for row in rows if not self.card.alphabet.unknown(row) and len(row) < self.card.config.context)
 
     @property
     def given(self) -> str:
-        """Without the differences of case, which need no notice."""
-        alphabet, line = self.card.alphabet, " ".join(tidy(self.options.prompt).split())
-        return "".join(alphabet.nearest(character, otherwise=character) for character in line)
+        """The prompt, without the differences of case, which need no notice."""
+        line = " ".join(tidy(self.options.prompt).split())
+        return "".join(self.card.alphabet.nearest(character, otherwise=character) for character in line)
 
     def start(self, passage: int = 0) -> Place:
         source = self.card.alphabet.known(self.given)[: self.card.config.context - 1]
@@ -62,7 +66,7 @@ class Translator(LineWriter):
         return place.onward(place.seen + character)
 
     def over(self, place: Place) -> bool:
-        """A newline ends it, and so does a full context."""
+        """Whether a newline or a full context has ended the translation, or there was no source."""
         return place.seen.endswith("\n") or place.position >= self.card.config.context - 1 or place.prompt == "\t"
 
     def line(self, place: Place) -> str:

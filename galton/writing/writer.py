@@ -30,16 +30,20 @@ from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import sign, tidy
 
 MOST_AT_ONCE = 2048  # characters of given words
-BATCH_ROWS, LONGEST_ROW = 4, 24  # of the batch that the training view shows
+BATCH_ROWS = 4  # in the batch that the training view shows
+LONGEST_ROW = 24
+READABLE_SHARE = 0.7  # of the sample text, which a model must know for that batch to come from it
 
 
 def bins_for(card: Card, kind: str) -> Bins:
-    return _bins(kind, card.alphabet.characters, (card.counts.letters + card.held_out.letters).tobytes())
+    """The bins of a model's alphabet."""
+    counts = card.counts.letters + card.held_out.letters
+    return _bins(kind, card.alphabet.characters, counts.tobytes())
 
 
 @lru_cache(maxsize=4)
 def _bins(kind: str, characters: str, counts: bytes) -> Bins:
-    """Training sends a new card with each set of weights, and sorting a large alphabet takes longer than a frame."""
+    """Make bins, with a cache. Training sends a card with each set of weights, and a large alphabet is slow to sort."""
     return KINDS[kind](characters, np.frombuffer(counts))
 
 
@@ -48,13 +52,13 @@ def _transformer_of(model: Model, options: Options) -> Transformer:
 
 
 def can_read(alphabet: Alphabet, text: str) -> bool:
-    """Whether it has most of the text's letters, in some form."""
+    """Whether an alphabet has most of a text's letters, in some form."""
     letters = "".join(filter(str.isalnum, text)) or text.strip()
     return 2 * len(alphabet.nearest(letters)) >= len(letters)
 
 
 class Writer:
-    """It keeps no text of its own: every drop follows from a place, so any place can be returned to."""
+    """Turns a model's odds into drops. It keeps no text: each drop follows from a place, so any can be returned to."""
 
     endless = True  # it writes on and on, rather than working on one line
     example = ""  # a prompt to work on until someone types one
@@ -77,6 +81,7 @@ class Writer:
         self.card.config.require_heads(options.heads_off)
 
     def with_options(self, **changes: Unpack[WritingKeywords]) -> Self:
+        """A writer of the same model and bins."""
         return type(self)(self.model, replace(self.options, **changes), self.bins)
 
     # How the task is shown
@@ -88,13 +93,14 @@ class Writer:
 
     @classmethod
     def first_prompt(cls, written: str) -> str:
-        """For when it takes over from another task's model. `written` is the end of that text, if a GPT wrote it."""
+        """The prompt with which it takes over from another task's model. `written` is the end of a GPT's text."""
         return cls.example
 
     @staticmethod
     def heading(place: Place) -> str:
         """What the odds at a place follow from."""
-        seen, recalls = place.seen, MODES[place.mode].recalls
+        seen = place.seen
+        recalls = MODES[place.mode].recalls
         if not recalls:
             return "whatever came before"
         if seen == "\n":
@@ -110,15 +116,20 @@ class Writer:
         return text.strip().replace("\n", ", ") if self.card.lines else " ".join(text.split())
 
     def annotated(self, drop: Drop) -> Drop:
-        """With whatever only the window shows of it."""
+        """The drop, with whatever only the window shows of it."""
         return drop
 
     def example_batch(self, place: Place, number: int) -> tuple[str, ...]:
         """Rows for the training view: from the sample text, or if the model can't read that, from its own."""
-        sample, alphabet = model_store.SAMPLE.read_text(encoding="utf-8"), self.card.alphabet
-        text = known if len(known := alphabet.known(sample)) > 0.7 * len(sample) else alphabet.known(place.seen)
-        length, chance = min(LONGEST_ROW, self.card.config.context, len(text) - 1) + 1, random.Random(number)
-        starts = [chance.randrange(len(text) - length + 1) for _ in range(BATCH_ROWS)] if length > 1 else []
+        sample = model_store.SAMPLE.read_text(encoding="utf-8")
+        text = self.card.alphabet.known(sample)
+        if len(text) <= READABLE_SHARE * len(sample):
+            text = self.card.alphabet.known(place.seen)
+        length = min(LONGEST_ROW, self.card.config.context, len(text) - 1) + 1  # with the last one's target
+        if length <= 1:
+            return ()
+        chance = random.Random(number)
+        starts = [chance.randrange(len(text) - length + 1) for _ in range(BATCH_ROWS)]
         return tuple(text[start : start + length] for start in starts)
 
     # What it is given
@@ -128,7 +139,7 @@ class Writer:
         return self.readable(self.options.words)
 
     def readable(self, text: str) -> str:
-        """As the model reads it, character for character."""
+        """A text as the model reads it, character for character."""
         alphabet = self.card.alphabet
         return alphabet.nearest(text, otherwise=" " if " " in alphabet.token_of else "\n")
 
@@ -184,30 +195,33 @@ class Writer:
     # Drops
 
     def drops(self, place: Place) -> Iterator[Drop]:
-        """The text that follows from `place`."""
-        count, alphabet = 4, self.card.alphabet
-        while words := self.words[place.position : place.position + count]:  # known in advance, so read in bulk
+        """The drops that follow from `place`: first those of the user's own words, if any, and then free ones."""
+        alphabet = self.card.alphabet
+        count = 4  # the words are known in advance, so they are read in ever larger batches
+        while words := self.words[place.position : place.position + count]:
             *places, place = accumulate(words, self.after, initial=place)
-            drops = self._write(places, [alphabet.token_of[c] for c in alphabet.nearest(words)])
-            yield from (replace(drop, character=self.options.words[drop.place.position]) for drop in drops)
+            tokens = [alphabet.token_of[character] for character in alphabet.nearest(words)]
+            for drop in self._write(places, forced=tokens):
+                yield replace(drop, character=self.options.words[drop.place.position])
             count = min(2 * count, MOST_AT_ONCE)
-        yield from (drop for (drop,) in self.batched([place]))
+        for (drop,) in self.batched([place]):
+            yield drop
 
     def batched(self, places: Sequence[Place]) -> Iterator[list[Drop]]:
-        """Several texts of one mode at once, which costs little more than one."""
+        """Write several texts of one mode at once, a drop of each at a time. That costs little more than one."""
         while True:
             drops = self._write(places)
             yield drops
             places = list(map(self.following, drops))
 
     def again(self, drop: Drop, attempt: int) -> Drop:
-        """The same place under this writer's options. Its own attempt keeps its coins; another flips new ones."""
+        """Drop a ball again, under this writer's options. Its own attempt keeps its coins; another flips new ones."""
         kept = drop.forced and attempt == drop.place.attempt
         fresh = self._refall(drop, drop.place._replace(attempt=attempt), [drop.token] if kept else None)
         return replace(fresh, character=drop.character) if kept else fresh
 
     def forced(self, drop: Drop, token: int) -> Drop:
-        """The same place, with a ball that is known to have written `token`."""
+        """Drop a ball again, as one that is known to write `token`."""
         return self._refall(drop, drop.place, [token])
 
     def probs_at(self, places: Sequence[Place]) -> Floats:
@@ -215,39 +229,56 @@ class Writer:
         return self.sampling_probs(self._predict(places), places[0].mode)
 
     def sampling_probs(self, model_probs: Floats, mode: str = "gpt") -> Floats:
+        """A mode's probabilities after the temperature, the cuts and the bans."""
         options = self.options
         if MODES[mode].tempered:
             return apply_sampling(model_probs, options.temperature, options.top_k, options.top_p, self.scales)
         return model_probs if self.scales is None else apply_sampling(model_probs, 1, 0, 1, self.scales)
 
     def _predict(self, places: Sequence[Place]) -> Floats:
+        """The mode's probability for each token, with a row for each place."""
         return MODES[places[0].mode].predict(self.mode_inputs, [place.seen for place in places])
 
     def _write(self, places: Sequence[Place], forced: list[int] | None = None) -> list[Drop]:
         return self._fall(places, self._predict(places), forced)
 
     def _refall(self, drop: Drop, place: Place, forced: list[int] | None) -> Drop:
+        """Let a ball fall again, without asking the model."""
         # The bell's bias may have moved, so the modes that ignore the text are asked again.
         probs = drop.model_probs[None] if MODES[place.mode].tempered else self._predict([place])
         (fresh,) = self._fall([place], probs, forced)
         return replace(fresh, source_attention=drop.source_attention, left_only_probs=drop.left_only_probs)
 
     def _fall(self, places: Sequence[Place], model_probs: Floats, forced: list[int] | None = None) -> list[Drop]:
-        """A ball for each place. Given the tokens that they are `forced` to write, only their paths are chance."""
-        bins, probs = self.bins, self.sampling_probs(model_probs, places[0].mode)
-        odds = bins.gather(probs)
-        right = aimed(len(bins))[bins.of[forced]] if forced else solve(odds).right
-        flips = coins(places, len(bins))  # one coin to pick within the bin, then one for each row
-        first_bin, drops = lattice(len(bins)).pegs, []
+        """Set the pegs for each place, and let a ball fall through them.
+
+        If the balls are `forced` to write certain tokens, only their paths are left to chance.
+        """
+        bins = self.bins
+        probs = self.sampling_probs(model_probs, places[0].mode)  # (places, tokens)
+        odds = bins.gather(probs)  # (places, bins)
+        right = aimed(len(bins))[bins.of[forced]] if forced else solve(odds).right  # (places, pegs)
+        flips = coins(places, len(bins))  # one coin to pick within the bin, then one for each row of pegs
+        first_bin = lattice(len(bins)).pegs  # the bins are numbered on from the pegs
+        drops = []
         for row, path in enumerate(walk_each(right, flips[:, 1:])):
-            group = bins.groups[path[-1] - first_bin]
-            token = forced[row] if forced else pick(group, probs[row], flips.item(row, 0))
-            shown = model_probs[row], probs[row], odds[row]
-            drops.append(Drop(places[row], *shown, path, token, bins.characters[token], bool(forced)))
+            sharing_the_bin = bins.groups[path[-1] - first_bin]
+            token = forced[row] if forced else pick(sharing_the_bin, probs[row], flips.item(row, 0))
+            drop = Drop(
+                place=places[row],
+                model_probs=model_probs[row],
+                sampling_probs=probs[row],
+                odds=odds[row],
+                path=path,
+                token=token,
+                character=bins.characters[token],
+                forced=bool(forced),
+            )
+            drops.append(drop)
         return drops
 
 
 def pick(group: Sequence[int], probs: Floats, coin: float) -> int:
-    """An exact draw among some entries of `probs`, such as the characters that share a bin."""
+    """Draw exactly among some entries of `probs`, such as the characters that share a bin."""
     so_far = list(accumulate(map(probs.item, group)))
     return group[bisect_right(so_far, coin * so_far[-1], hi=len(group) - 1)]

@@ -1,4 +1,6 @@
-"""The writer for each task: the kind of writer that puts its model on the board."""
+"""Which writer puts each kind of model on the board."""
+
+from collections.abc import Mapping
 
 from galton.writing.counted import CountedPairs, CountedWriter
 from galton.writing.filler import Filler
@@ -10,13 +12,14 @@ from galton.writing.writer import Writer
 from galton_model.model import Model
 from galton_model.tokens.model import TokenModel
 
-WRITERS: dict[str, type[Writer]] = {"next": Writer, "blank": Filler, "translate": Translator}
-# Of the models that have no transformer of Galton's:
-_BY_CLASS: dict[type[Model], type[Writer]] = {TokenModel: TokenWriter, Recording: Replayer, CountedPairs: CountedWriter}
+_BY_TASK = frozendict({"next": Writer, "blank": Filler, "translate": Translator})  # for a checkpoint
+_BY_KIND: Mapping[type, type[Writer]] = frozendict(
+    {TokenModel: TokenWriter, Recording: Replayer, CountedPairs: CountedWriter}
+)
 
 
 def writer_class_for(model: Model) -> type[Writer]:
-    return _BY_CLASS.get(type(model)) or WRITERS[model.card.task.name]
+    return _BY_KIND.get(type(model)) or _BY_TASK[model.card.task.name]
 
 
 def writer_for(model: Model, options: Options) -> Writer:
