@@ -57,7 +57,7 @@ def run(arguments: list[str]) -> int:
         output.trouble(f"{error.format_message().rstrip('.')}. See: galton {arguments[0]} --help")
         return 2
     except OSError as error:
-        output.trouble(f"{error}")
+        output.trouble(str(error))
         return 1
     except Exception as error:
         if not is_out_of_memory(error):

@@ -12,8 +12,12 @@ from galton_model.errors import Mistake, require_range
 from galton_model.files import check_writable, save, unused
 from galton_model.model import require_task
 from galton_model.text.tables import read_labelled
+lazy from galton.draw.theme import DEFAULT_THEME, find_theme
+lazy from galton.export.map import draw_map
+lazy from galton_model.linear_probe import character_vectors, classify, line_vectors, untrained
 
-MOST_LINES, MOST_WORDS = 100_000, 150
+MOST_LINES = 100_000
+MOST_WORDS = 150
 ABOUT = "Each dot is a line. Those that the encoder finds alike lie close together."
 
 
@@ -29,11 +33,9 @@ def embed(
     json: shared.Json = False,
 ) -> None:
     """Draw a map of a file's lines by an encoder's vectors, and see whether they tell the labels apart."""
-    from galton.draw.theme import DEFAULT_THEME, find_theme
-
-    filler, colours = model_store.load_checkpoint(model), find_theme(theme or DEFAULT_THEME)
+    filler = model_store.load_checkpoint(model)
+    colours = find_theme(theme or DEFAULT_THEME)
     require_task(filler, "blank")
-    card = filler.card
     out = out or unused(Path(f"{file.stem}-map.png"))
     if out.suffix.lower() != ".png":
         raise Mistake(f"The map's name must end in .png, not {out.name}.")
@@ -41,20 +43,24 @@ def embed(
     require_range(f"The number of lines in {file}", len(lines), 1 if character else 3, MOST_LINES)
     check_writable(out, replace=force)
 
-    from galton.export.map import draw_map
-    from galton_model.linear_probe import character_vectors, classify, line_vectors, untrained
-
-    encoder, facts = filler.transformer, {}
+    encoder = filler.transformer
+    alphabet = filler.card.alphabet
     if character:
-        text = card.alphabet.known("\n".join(lines))
+        text = alphabet.known("\n".join(lines))
         lines, places = _occurrences(text, character, file)
-        vectors, labels = character_vectors(encoder, card.alphabet, text, places), []
-        title, notes = f"One “{character}” in {len(lines)} words", ["The same row of the table, moved by its context."]
+        labels = []
+        vectors = character_vectors(encoder, alphabet, text, places)
+        title = f"One “{character}” in {len(lines)} words"
+        notes = ["The same row of the table, moved by its context."]
     else:
-        vectors, title, notes = line_vectors(encoder, card.alphabet, lines), f"{len(lines):,} lines", [ABOUT]
-    if len({*labels}) > 1:
+        vectors = line_vectors(encoder, alphabet, lines)
+        title = f"{len(lines):,} lines"
+        notes = [ABOUT]
+
+    facts = {}
+    if len(set(labels)) > 1:
         verdict = classify(vectors, labels)
-        chance = classify(line_vectors(untrained(encoder), card.alphabet, lines), labels)
+        chance = classify(line_vectors(untrained(encoder), alphabet, lines), labels)
         facts = {"accuracy": verdict.accuracy, "majority": verdict.majority, "untrained": chance.accuracy}
         notes = [
             f"A linear classifier labels {verdict.accuracy:.1%} of held-out lines rightly.",
@@ -70,9 +76,10 @@ def embed(
 def _occurrences(text: str, character: str, file: Path) -> tuple[list[str], list[int]]:
     """Different words that have the character, each with it in brackets, and where it is in the text."""
     found: dict[str, int] = {}
-    for word in re.finditer(r"\S+" if not character.isalpha() else r"\w+", text):
+    for word in re.finditer(r"\w+" if character.isalpha() else r"\S+", text):
         if len(character) == 1 and character in word[0] and len(found) < MOST_WORDS:
-            found.setdefault(word[0].replace(character, f"[{character}]", 1), word.start() + word[0].index(character))
+            marked = word[0].replace(character, f"[{character}]", 1)
+            found.setdefault(marked, word.start() + word[0].index(character))
     if len(found) < 3:
         raise Mistake(f"--character needs one character that is in at least three words of {file}.")
     return list(found), list(found.values())

@@ -1,8 +1,9 @@
 """galton eval"""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from typer import Argument, Option
 
@@ -19,6 +20,13 @@ from galton_model.text.pieces import Pieces
 from galton_model.text.reading import ReadOptions
 
 
+class _Score(NamedTuple):
+    loss: float
+    characters: int
+    figures: Mapping[str, float] = frozendict()  # that only some tasks have
+    remark: str = ""  # the same, in words
+
+
 def evaluate(
     *,
     file: Annotated[Path, Argument(help="The text to score.")],
@@ -33,29 +41,35 @@ def evaluate(
     """Measure how surprised a model is by a text."""
     options = Options(**writing)
     loaded = model_store.load_checkpoint(model or model_store.DEFAULT)
-    card, task = loaded.card, loaded.card.task
-    if window and not task.writes_freely:
+    card = loaded.card
+    if window and not card.task.writes_freely:
         raise Mistake("--window applies only to a GPT.")
-    reading = task.read_test(file, ReadOptions(**reading_flags), card.alphabet, card.config)
+    reading = card.task.read_test(file, ReadOptions(**reading_flags), card.alphabet, card.config)
     text = reading.text
-    tokens = card.alphabet.encode(text)
+    tokens = card.alphabet.encode(text)  # which begins with a newline
     if (tokens == tokens[0]).all():
         raise Mistake(f"{file} has no characters that this model knows." if text else f"{file} is empty.")
     output.notice(reading.notice)
-    pieces = task.examples(tokens, card.alphabet) if card.lines else Pieces.consecutive(tokens, len(tokens))
+
+    pieces = card.task.examples(tokens, card.alphabet) if card.lines else Pieces.consecutive(tokens, len(tokens))
     if loss_of_counts := MODES[options.mode].loss:
         loss = loss_of_counts(Writer(loaded, options).mode_inputs, pieces.counts(len(card.alphabet)))
-        characters, figures, remark = pieces.characters, {}, ""
+        score = _Score(loss, pieces.characters)
     else:
-        found = task.evaluate(loaded.predictor(), text, pieces.within(window or len(tokens)), _baseline)
-        loss, characters, figures, remark = found.metrics.loss, found.metrics.targets, found.figures, found.in_words
-    bits, unknown = loss / math.log(2), len(text) + 1 - len(tokens)
+        found = card.task.evaluate(loaded.predictor(), text, pieces.within(window or len(tokens)), _baseline)
+        score = _Score(found.metrics.loss, found.metrics.targets, found.figures, found.in_words)
+    _print(score, unknown=len(text) + 1 - len(tokens), json=json)
+
+
+def _print(score: _Score, *, unknown: int, json: bool) -> None:
+    bits = score.loss / math.log(2)
     if json:
-        output.record(loss=loss, characters=characters, **figures, bits=bits, unknown=unknown)
+        output.record(loss=score.loss, characters=score.characters, **score.figures, bits=bits, unknown=unknown)
         return
-    skipped = f"; {unknown:,} unknown to the model were skipped" * bool(unknown)
-    summary = f"{loss:.4f} nats ({bits:.4f} bits) a character, over {characters:,} characters{skipped}"
-    output.result(f"{summary}\n{remark}".strip())
+    summary = f"{score.loss:.4f} nats ({bits:.4f} bits) a character, over {score.characters:,} characters"
+    if unknown:
+        summary += f"; {unknown:,} unknown to the model were skipped"
+    output.result(f"{summary}\n{score.remark}".strip())
 
 
 def _baseline() -> Predictor:

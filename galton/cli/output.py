@@ -11,21 +11,26 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy import pygame
+lazy from rich.console import Console
+lazy from rich.progress import Progress
+
 from galton import model_store
 from galton_model.text.cleaning import tidy
 
 LOG_SECONDS = 5.0
+_FLAGS = frozendict(start="from", source="from", replace="force", words="text")  # where Python has another name
 
 
 def prepare() -> None:
-    """A terminal shows what it can of any text, and a file gets all of it."""
+    """Set the streams up for any text. A terminal shows what it can of it, and a file gets all of it."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def log_faults() -> None:
-    """Tracebacks go to standard error; or without a console, to a file in the user's folder."""
+    """Without a console, send tracebacks to a file in the user's folder."""
     if sys.stderr is None:
         model_store.home().mkdir(parents=True, exist_ok=True)
         logging.basicConfig(
@@ -34,7 +39,7 @@ def log_faults() -> None:
 
 
 def fault(error: Exception) -> None:
-    """Without a console, Python's own report of a crash would go nowhere."""
+    """Report a crash if there is no console, where Python's own report would go nowhere."""
     if sys.stderr is None:
         logging.getLogger(__name__).critical("Galton stopped", exc_info=error)
         trouble(f"Galton stopped through a fault of its own. The details are in {model_store.home() / 'faults.log'}")
@@ -54,10 +59,8 @@ def notice(text: str) -> None:
 
 
 def trouble(text: str) -> None:
-    """Started from a shortcut on Windows, a program has no console to say it in."""
+    """Say what went wrong: in a message box, if the program was started from a shortcut and has no console."""
     if sys.stderr is None:
-        import pygame
-
         pygame.display.message_box("Galton", tidy(text), "error")
     else:
         notice(f"galton: {text}")
@@ -65,11 +68,9 @@ def trouble(text: str) -> None:
 
 @contextmanager
 def progress(doing: str) -> Iterator[Callable[[float], None]]:
-    """A bar in a terminal, and in a log a line every few seconds."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console, logged = Console(stderr=True), time.monotonic()
+    """Show progress: as a bar in a terminal, and in a log as a line every few seconds."""
+    console = Console(stderr=True)
+    logged = time.monotonic()
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(doing, total=1)
 
@@ -85,9 +86,7 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
 
 def flag(field: str) -> str:
     """How the command line spells one of the library's options."""
-    return "--" + {"start": "from", "source": "from", "replace": "force", "words": "text"}.get(field, field).replace(
-        "_", "-"
-    )
+    return "--" + _FLAGS.get(field, field).replace("_", "-")
 
 
 def command(*words: str) -> str:

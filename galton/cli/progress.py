@@ -12,22 +12,27 @@ from galton.cli import output
 from galton.training_run import sample
 from galton_model.training.loop import Progress, Training
 
-REDRAW_SECONDS, SAMPLE_SECONDS = 0.25, 2.0
+REDRAW_SECONDS = 0.25
+SAMPLE_SECONDS = 2.0
 
 
 def watch(training: Training, run: Iterator[Progress]) -> None:
     """Follow `run` to its end. A log file gets a plain line now and then instead of a bar."""
     console = Console(stderr=True)
     pause = SAMPLE_SECONDS if console.is_terminal else output.LOG_SECONDS
-    words, held_out, sampled_at, drawn_at = "", training.best.card.loss, 0.0, 0.0
+    words = ""
+    held_out = training.best.card.loss
+    sampled_at = drawn_at = 0.0
     with Live(console=console, auto_refresh=False) as live:
         for progress in run:
             held_out = progress.held_out or held_out
-            if progress.seconds - sampled_at > max(pause, sampled_at / 20) or progress.share == 1:
-                words, sampled_at = sample(training, training.latest()), progress.seconds
+            is_last = progress.share == 1
+            if progress.seconds - sampled_at > max(pause, sampled_at / 20) or is_last:  # ever more rarely in a long run
+                words = sample(training, training.latest())
+                sampled_at = progress.seconds
                 if not console.is_terminal:
                     output.notice(f"{_figures(progress, held_out)}  {words}")
-            if console.is_terminal and (progress.seconds - drawn_at > REDRAW_SECONDS or progress.share == 1):
+            if console.is_terminal and (progress.seconds - drawn_at > REDRAW_SECONDS or is_last):
                 row = Table.grid(padding=(0, 1))
                 row.add_row(ProgressBar(1, progress.share, width=24), _figures(progress, held_out))
                 live.update(Group(row, Text(words, "italic", no_wrap=True, overflow="ellipsis")), refresh=True)

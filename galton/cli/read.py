@@ -15,7 +15,7 @@ def read(
     reading = read_files(shared.expand_patterns(files), ReadOptions(**reading_flags))
     output.notice(reading.notice)
     if json:
-        output.record(text=reading.text, read=[*map(str, reading.read)], skipped=[*map(str, reading.skipped)])
+        output.record(text=reading.text, read=list(map(str, reading.read)), skipped=list(map(str, reading.skipped)))
         return
     for start in range(0, len(reading.text), CHUNK):
         print(reading.text[start : start + CHUNK], end="", flush=True)

@@ -17,6 +17,9 @@ from galton_model.text.folders import files_in
 from galton_model.text.reading import ReadOptions
 from galton_model.training.dataset import require_enough
 from galton_model.training.options import TrainOptions
+lazy from galton.cli.progress import watch
+lazy from galton.training_run import Checkpointer, about_ending, begin, closing_sample
+lazy from galton_model.training.loop import Training
 
 
 def train(
@@ -37,23 +40,18 @@ def train(
     options = TrainOptions(**training_flags)
     files = shared.expand_patterns(files)
     reading = TASKS[options.task].read(files, ReadOptions(**reading_flags))
-    text, about_files = reading.text, reading.notice
-    del reading
-    require_enough(text)
+    require_enough(reading.text)
     path = out or model_store.place_for(files[0].resolve().stem)
     if out and out.exists() and any(out.samefile(file) for given in files for file in files_in(given)):
         raise Mistake(f"{out} is one of the texts to train on. Choose another name for the model.")
     check_writable(path, replace=force or out is None)
 
-    from galton.cli.progress import watch
-    from galton.training_run import Checkpointer, about_ending, begin, closing_sample
-
-    training = begin(text, options, start)
-    del text
+    training = begin(reading.text, options, start)
+    output.notice(reading.notice)
+    del reading  # its text may be hundreds of megabytes
     origin = (start or training.plan.start.name) if training.plan.start else model_store.SCRATCH
-    card = training.card
-    output.notice(about_files)
-    output.notice(f"Training {card.parameters:,} parameters on {training.characters:,} characters, from {origin}.")
+    parameters = training.card.parameters
+    output.notice(f"Training {parameters:,} parameters on {training.characters:,} characters, from {origin}.")
     output.notice(training.plan.notice)
 
     with signals.on_ctrl_c() as interrupted:
@@ -61,17 +59,36 @@ def train(
         watch(training, checkpointer.run(interrupted.is_set))
         path = checkpointer.keep()
 
-    output.notice(about_ending(training) + " For more, give it more --seconds." * (training.ending == "out of time"))
-    loss, (words, copied) = training.best.card.loss, closing_sample(training)
+    advice = " For more, give it more --seconds." if training.ending == "out of time" else ""
+    output.notice(about_ending(training) + advice)
     if json:
-        sizes = {"characters": training.characters, "alphabet": len(card.alphabet), "steps": training.steps}
-        outcome = {"seconds": training.seconds, "loss": loss, "finished": training.finished, "copied": copied}
-        output.record(model=str(path), **{"from": origin}, **sizes, **outcome)
+        _print_record(training, path, origin)
     else:
-        share = "" if copied is None else f"\n{copied:.0%} of a longer sample was copied from your text.\n"
-        output.result(f"\n{textwrap.indent(words, '    ')}\n{share}")
-        held_out = "" if loss is None else f", held-out loss {loss:.3f}"
-        output.result(f"Saved {path} ({training.steps:,} steps in {training.seconds:.1f} s{held_out}). To play it:")
-        output.result(output.command("galton", "-m", model_store.address(path)))
+        _print_summary(training, path)
     if training.interrupted:
         raise Exit(signals.INTERRUPTED if interrupted.is_set() else 1)
+
+
+def _print_record(training: Training, path: Path, origin: str) -> None:
+    _, copied = closing_sample(training)
+    output.record(
+        model=str(path),
+        **{"from": origin},
+        characters=training.characters,
+        alphabet=len(training.card.alphabet),
+        steps=training.steps,
+        seconds=training.seconds,
+        loss=training.best.card.loss,
+        finished=training.finished,
+        copied=copied,
+    )
+
+
+def _print_summary(training: Training, path: Path) -> None:
+    words, copied = closing_sample(training)
+    share = "" if copied is None else f"\n{copied:.0%} of a longer sample was copied from your text.\n"
+    output.result(f"\n{textwrap.indent(words, '    ')}\n{share}")
+    loss = training.best.card.loss
+    held_out = "" if loss is None else f", held-out loss {loss:.3f}"
+    output.result(f"Saved {path} ({training.steps:,} steps in {training.seconds:.1f} s{held_out}). To play it:")
+    output.result(output.command("galton", "-m", model_store.address(path)))
