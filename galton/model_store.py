@@ -22,7 +22,8 @@ from galton_model.tokens.model import TokenModel, card_like, refusal
 DEFAULT = "shakespeare"
 BASES = ("prose", "europe")  # what a small text can start from
 BASELINE = "english"  # the GPT that a filler is compared with, since they read the same books
-FILLER, TRANSLATOR = "blanks", "numbers"
+FILLER = "blanks"
+TRANSLATOR = "numbers"
 TOKEN_MODELS = {"hf:HuggingFaceTB/SmolLM2-135M": 271, "hf:openai-community/gpt2": 549}  # on offer, and their megabytes
 SCRATCH = "scratch"
 DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended
@@ -66,12 +67,13 @@ def load(model: str | Path | Model = DEFAULT, report: hub.Report = lambda done, 
     if isinstance(model, Model):
         return model
     if is_token_model(model):
-        return find_token_model(str(model)) or _token_model(str(model), hub.download(str(model), report))
+        source = str(model)
+        return find_token_model(source) or _token_model(source, hub.download(source, report))
     return Checkpoint.load(find(model))
 
 
 def load_checkpoint(model: str | Path | Model) -> Checkpoint:
-    """As `load`, for work on the weights. A token model is refused before it is downloaded."""
+    """Open a model for work on its weights. A token model is refused before it is downloaded."""
     return model.checkpoint() if isinstance(model, Model) else Checkpoint.load(find(model))
 
 
@@ -80,7 +82,7 @@ def is_token_model(model: str | Path) -> bool:
 
 
 def find_token_model(address: str) -> TokenModel | None:
-    """If it is on this computer."""
+    """Open a token model, if it is on this computer."""
     folder = hub.local_folder(address)
     return _token_model(address, folder) if folder else None
 
@@ -97,13 +99,13 @@ def _token_model(address: str, folder: Path) -> TokenModel:
 
 @cache
 def load_bundled(name: str) -> Checkpoint:
-    """Whatever the user's own models are called."""
+    """Open a bundled model, even if one of the user's own has its name."""
     return Checkpoint.load(bundled()[name])
 
 
 @cache
 def bundled_name(wanted: str) -> str:
-    """Of the bundled model with this fingerprint, if there is one."""
+    """The name of the bundled model with this fingerprint, or an empty string."""
     return next((name for name, path in bundled().items() if fingerprint(path.read_bytes()) == wanted), "")
 
 
@@ -121,19 +123,25 @@ def address(path: Path) -> str:
 
 
 def address_of(model: Model) -> str:
-    """What `load` opens it by, if anything."""
-    return model.source if isinstance(model, TokenModel) else address(model.path.absolute()) if model.path else ""
+    """What `load` opens a model by. It is empty if the model has never been saved."""
+    if isinstance(model, TokenModel):
+        return model.source
+    return address(model.path.absolute()) if model.path else ""
 
 
 def place_for(title: str) -> Path:
     """A free place among the user's models, named after `title` as far as every file system allows."""
-    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "_." else " " for c in tidy(title))
-    name = "-".join("".join(kept).split()).strip("-.")[:LONGEST_NAME] or "text"
+    words = "".join(character if _suits_a_file_name(character) else " " for character in tidy(title)).split()
+    name = "-".join(words).strip("-.")[:LONGEST_NAME] or "text"
     name = re.sub(rf"(?i)^({_DEVICES})\.", r"\1-", name)
     taken = name.casefold() in {SCRATCH, *bundled()} or re.fullmatch(_DEVICES, name, re.IGNORECASE)
     return unused(home() / "models" / (name + SUFFIX), first=2 if taken else 1)
 
 
+def _suits_a_file_name(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN" or character in "_."
+
+
 def _models_in(folder: Path) -> dict[str, Path]:
-    """Without the hidden files that macOS leaves beside each file on a foreign disk."""
+    """A folder's models by name, without the hidden twins that macOS leaves on a foreign disk."""
     return {path.stem: path for path in sorted(folder.glob("*" + SUFFIX)) if not path.name.startswith("._")}

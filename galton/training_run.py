@@ -14,6 +14,7 @@ from galton.writing.texts import texts
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_class_for
 from galton_model import files
+from galton_model.card import Card
 from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
@@ -24,7 +25,11 @@ from galton_model.training.loop import Progress, Training
 from galton_model.training.options import TrainOptions
 
 DRAFT_SECONDS = 10.0
-CLOSING_LENGTH, CLOSING_LINES = 240, 8
+CLOSING_LENGTH = 240  # characters of the sample that ends a run
+CLOSING_LINES = 8
+CLOSING_ITEMS = 10  # of a list
+SEARCHED_TEXTS = 8  # samples that are searched for copies
+ITEMS_PER_TEXT = 6
 LONG_TEXT = 5_000_000  # characters, which are too slow to search for more than one sample
 _ENDINGS = {
     "done": "",
@@ -36,11 +41,11 @@ _ENDINGS = {
 
 
 def begin(text: str, options: TrainOptions, start: str | Path | Model | None = None) -> Training:
-    """`start` is a model, its name, or "scratch". By default it is a base, where one is the better start."""
+    """Plan a run. `start` is a model, its name, or "scratch". By default it is a base, if one is the better start."""
     if start == model_store.SCRATCH:
         return Training(text, options)
     if not start:
-        return Training(text, options, bases=[*map(model_store.load_bundled, model_store.BASES)])
+        return Training(text, options, bases=[model_store.load_bundled(name) for name in model_store.BASES])
     model = model_store.load_checkpoint(start)
     is_base = model_store.bundled_name(model.file_fingerprint) in (*model_store.BASES, model_store.BASELINE)
     return Training(text, options, model, [model] if is_base else [])
@@ -52,46 +57,66 @@ def about_ending(training: Training) -> str:
 
 def sample(training: Training, model: Checkpoint, length: int = 80) -> str:
     """A line of the model's work. The coins and the prompt are always the same, so that only learning changes it."""
-    dataset, writer_class = training.plan.dataset, writer_class_for(model)
-    first = (dataset.held_out if len(dataset.held_out) else dataset.training)[:1]
-    prompt = writer_class.sample_prompt(*training.task.as_text(first, dataset.alphabet, length))
-    writer = writer_class(model, Options(seed=1, prompt=prompt, temperature=Options.temperature * writer_class.endless))
+    dataset = training.plan.dataset
+    examples = dataset.held_out if len(dataset.held_out) else dataset.training
+    (excerpt,) = training.task.as_text(examples[:1], dataset.alphabet, length)
+    writer_class = writer_class_for(model)
+    temperature = Options.temperature if writer_class.endless else 0
+    writer = writer_class(model, Options(seed=1, prompt=writer_class.sample_prompt(excerpt), temperature=temperature))
     return tidy(writer.one_line(list(islice(writer.drops(writer.start()), length))))
 
 
 def closing_sample(training: Training) -> tuple[str, float | None]:
     """A few lines by the finished model, and the share of a longer sample that it copied: of its items, for a list."""
-    model, tokens = training.best, training.plan.dataset.held_out.tokens
+    model = training.best
     if not training.task.writes_freely:
         return sample(training, model), None
+    tokens = training.plan.dataset.held_out.tokens  # of the whole text, which its pieces point into
+    count = 1 if len(tokens) > LONG_TEXT else SEARCHED_TEXTS
+    if model.card.lines:
+        count *= ITEMS_PER_TEXT
+    written = [str(text) for text in texts(Writer(model, Options(seed=1)), CLOSING_LENGTH, count)]
+    if model.card.lines:
+        shown = ", ".join(written[:CLOSING_ITEMS])
+    else:
+        shown = "\n".join(written[0].strip().split("\n")[:CLOSING_LINES]) + "…"
+    return shown, _share_copied(written, tokens, model.card)
 
-    def searchable(tokens: Tokens) -> str:
-        return str(tokens.data, "utf-16-le")  # a character for each token, far quicker than decoding them
 
-    count, lines, encode = 1 if len(tokens) > LONG_TEXT else 8, model.card.lines, model.card.alphabet.encode
-    written = [*map(str, texts(Writer(model, Options(seed=1)), CLOSING_LENGTH, 6 * count if lines else count))]
-    sought = [searchable(encode(f"{each}\n") if lines else encode(each)[1:]) for each in written]
-    found = np.zeros((len(sought), 1 if lines else CLOSING_LENGTH), bool)
+def _share_copied(written: list[str], tokens: Tokens, card: Card) -> float:
+    """The share of some items that stand whole in a text, or of some texts' characters that are in copied runs."""
+    encode = card.alphabet.encode  # which puts a newline first
+    sought = [_searchable(encode(f"{each}\n") if card.lines else encode(each)[1:]) for each in written]
+    found = np.zeros((len(sought), 1 if card.lines else CLOSING_LENGTH), bool)
     for start in range(0, len(tokens), LONG_TEXT):  # a part at a time, to bound the memory
-        text = searchable(tokens[start : start + LONG_TEXT + CLOSING_LENGTH])
-        found |= np.array([[each in text] if lines else copied(each, text) for each in sought])
-    shown = ", ".join(written[:10]) if lines else "\n".join(written[0].strip().split("\n")[:CLOSING_LINES]) + "…"
-    return shown, float(found.mean())
+        text = _searchable(tokens[start : start + LONG_TEXT + CLOSING_LENGTH])
+        found |= np.array([[each in text] if card.lines else copied(each, text) for each in sought])
+    return float(found.mean())
+
+
+def _searchable(tokens: Tokens) -> str:
+    """A string with a character for each token, which is far quicker to make than their real text."""
+    return str(tokens.data, "utf-16-le")
 
 
 class Checkpointer:
     """Saves a run's best model as it goes and at its end, without harming a file that is already there."""
 
     def __init__(self, training: Training, output: Path, *, replace: bool = False) -> None:
-        self.training, self.output, self.replace = training, output, replace
+        self.training = training
+        self.output = output
+        self.replace = replace
         self.draft: Path | None = None
 
     def run(self, stopped: Callable[[], bool]) -> Iterator[Progress]:
         """Train, saving the best model so far beside the output every now and then."""
-        saved, saved_at = self.training.best, time.monotonic()
+        saved = self.training.best
+        saved_at = time.monotonic()
         for progress in self.training.run(stopped):
-            if progress.share < 1 and self.training.best is not saved and time.monotonic() - saved_at > DRAFT_SECONDS:
-                saved, saved_at = self.training.best, time.monotonic()
+            is_due = time.monotonic() - saved_at > DRAFT_SECONDS
+            if is_due and progress.share < 1 and self.training.best is not saved:
+                saved = self.training.best
+                saved_at = time.monotonic()
                 with suppress(Mistake):  # the disk may have room again by the end
                     self._save_draft()
             yield progress

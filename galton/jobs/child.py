@@ -15,6 +15,7 @@ from typing import Any, Literal, NamedTuple
 from galton.jobs.signals import stop_signals_ignored
 from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
 
+PROGRESS_STEP = 0.02  # of the work. Smaller steps are not worth a message
 THIS_PROCESS = -1  # its handle, on Windows
 
 
@@ -33,7 +34,7 @@ class Context:
     share: float = 0.0
 
     def progress(self, share: float) -> None:
-        if abs(share - self.share) > 0.02:
+        if abs(share - self.share) > PROGRESS_STEP:
             self.share = float(share)
             self.reply("progress", self.share)
 
@@ -64,8 +65,9 @@ def serve(pipe: Any) -> None:
     with suppress(EOFError, OSError):
         while True:
             if request := pipe.recv():
+                job, pickled = request
                 with stop_signals_ignored():
-                    _run(Context(request[0], pipe), request[1])
+                    _run(Context(job, pipe), pickled)
 
 
 def _run(context: Context, pickled: bytes) -> None:

@@ -24,7 +24,8 @@ class Job[Result]:
     """The caller's handle. Nothing here waits."""
 
     def __init__(self, title: str) -> None:
-        self.id, self.title = next(_ids), title
+        self.id = next(_ids)
+        self.title = title
         self.share = 0.0
         self.cancelled = False  # set it to ask the job to stop early; it still gives its result
         self.future: futures.Future[Result] = futures.Future()
@@ -39,7 +40,7 @@ class Job[Result]:
             yield self.inbox.popleft()
 
     def outcome(self) -> Result | Mistake:
-        """Of a job that is done."""
+        """The result of a job that is done, or the mistake that ended it."""
         try:
             return self.future.result(0)
         except Mistake as mistake:
@@ -47,7 +48,7 @@ class Job[Result]:
 
 
 class JobQueue:
-    """A job that fails, or whose process dies, takes no other with it.
+    """Runs jobs in order. One that fails, or whose process dies, takes no other with it.
 
     The process starts with the first job and ends with the last. With `keep_alive` it stays until `abort`.
     """
@@ -64,7 +65,7 @@ class JobQueue:
         return [job for job in self._jobs if not job.done]
 
     def submit[Result](self, title: str, work: Callable[[Context], Result]) -> Job[Result]:
-        """`work` is pickled at once, before anything in it can change. `title` begins the message if it fails."""
+        """Queue some work, which is pickled at once, before it can change. `title` begins the message if it fails."""
         job: Job[Result] = Job(title)
         self._jobs = [*self.pending, job]
         job.future = self._thread.submit(self._run, job, pickle.dumps(work, protocol=5))
@@ -111,7 +112,8 @@ class JobQueue:
             if sent and job.cancelled and not cancel_sent:
                 self._process.pipe.send(None)
                 cancel_sent = True
-            if (reply := self._process.receive(POLL_SECONDS)) is None or reply.job != job.id:
+            reply = self._process.receive(POLL_SECONDS)
+            if reply is None or reply.job != job.id:
                 continue
             if reply.kind == "progress":
                 job.share = reply.value
@@ -128,6 +130,8 @@ class JobQueue:
 
 
 class Subprocess:
+    """A spawned process that serves jobs, and the pipe to it."""
+
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()

@@ -13,7 +13,7 @@ def is_zip(source: Source) -> bool:
 
 
 def names_in(source: Source) -> set[str]:
-    """Empty, unless it is a sound zip archive."""
+    """The names of its members, if it is a sound zip archive."""
     if is_zip(source):
         with suppress(Unreadable), source.members() as members:
             return set(members)

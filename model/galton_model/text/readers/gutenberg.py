@@ -32,15 +32,18 @@ def read(source: Source) -> Prose:
 
 def without_licence(text: str) -> str:
     """The book itself, if the text is one of Project Gutenberg's, in any format."""
-    if not (start := _START.search(text)):
+    start = _START.search(text)
+    if not start:
         return text
     end = _END.search(text, start.end())
     return _CREDITS.sub("", text[start.end() : end.start() if end else None])
 
 
 def _is_wrapped(lines: list[str], margin: int) -> bool:
-    """In prose, a line ends only when the next word would come near the margin."""
+    """Whether some lines are prose, in which a line ends only when the next word would come near the margin."""
     full = sum(width(line) + width(first_word(after)) >= 0.8 * margin for line, after in pairwise(lines))
     stopped = len(lines) > 3 or all(line[-1:] in ",;:.!?" for line in lines[:-1])
     indented = all(line.startswith(" ") for line in lines)
-    return full >= 0.75 * (len(lines) - 1) and not (is_verse(lines) and (stopped or indented)) and len(lines) > 1
+    if len(lines) == 1 or (is_verse(lines) and (stopped or indented)):
+        return False
+    return full >= 0.75 * (len(lines) - 1)

@@ -9,7 +9,7 @@ _ATTACHED_DASH = re.compile(r"[^\s-](?:--|[-—\u05be])$")  # U+05BE is Hebrew's
 
 
 def spaced(paragraphs: Sequence[str]) -> str:
-    """Prose gets a blank line between paragraphs. In a poem each line is a paragraph, so it stays as it was typed."""
+    """Join paragraphs, with a blank line between those of prose. In a poem each is a line, and stays as typed."""
     filled = [paragraph for paragraph in paragraphs if paragraph.strip()]
     if sum(map(width, filled)) > LONGEST_VERSE * len(filled):
         return "\n\n".join(paragraph.strip() for paragraph in filled)
@@ -17,7 +17,7 @@ def spaced(paragraphs: Sequence[str]) -> str:
 
 
 def width(text: str) -> int:
-    """In columns, of which a Chinese or Japanese character takes two."""
+    """Its width in columns, of which a Chinese or Japanese character takes two."""
     return len(text) if text.isascii() else len(text) + sum(map(_is_wide, text))
 
 
@@ -33,6 +33,7 @@ def is_verse(lines: Sequence[str]) -> bool:
 
 
 def unwrapped(lines: Sequence[str]) -> str:
+    """Join the lines of a paragraph into one."""
     pieces = [lines[0].strip()]
     for line in map(str.strip, lines[1:]):
         end = pieces[-1][-3:]
