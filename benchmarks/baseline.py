@@ -7,7 +7,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-LAYERS, HEADS, WIDTH, CONTEXT, BATCH, STEPS, WARM_UP = 4, 4, 128, 64, 12, 2000, 100
+LAYERS = 4
+HEADS = 4
+WIDTH = 128
+CONTEXT = 64
+BATCH = 12
+STEPS = 2000
+WARM_UP = 100
 
 
 class Baseline(nn.Module):
@@ -15,8 +21,11 @@ class Baseline(nn.Module):
         super().__init__()
         torch.manual_seed(0)
         self.numbers = {character: number for number, character in enumerate(sorted(set(text)))}
-        self.table, self.places = nn.Embedding(len(self.numbers), WIDTH), nn.Embedding(CONTEXT, WIDTH)
-        layer = nn.TransformerEncoderLayer(WIDTH, HEADS, 4 * WIDTH, 0, "gelu", 1e-5, True, True, bias=False)
+        self.table = nn.Embedding(len(self.numbers), WIDTH)
+        self.places = nn.Embedding(CONTEXT, WIDTH)
+        layer = nn.TransformerEncoderLayer(
+            WIDTH, HEADS, 4 * WIDTH, dropout=0, activation="gelu", batch_first=True, norm_first=True, bias=False
+        )
         self.stack = nn.TransformerEncoder(layer, LAYERS, nn.LayerNorm(WIDTH, bias=False), enable_nested_tensor=False)
         self.mask = nn.Transformer.generate_square_subsequent_mask(CONTEXT)
         for name, weights in self.named_parameters():
@@ -60,7 +69,8 @@ class Baseline(nn.Module):
     @torch.no_grad()
     def rate(self, length: int) -> float:
         """Characters written in a second, reading the whole context anew for each."""
-        ids, began = torch.zeros(1, 1, dtype=torch.int64), time.perf_counter()
+        ids = torch.zeros(1, 1, dtype=torch.int64)
+        began = time.perf_counter()
         for _ in range(length):
             chances = (self(ids)[:, -1] / 0.8).softmax(-1)
             ids = torch.cat([ids, torch.multinomial(chances, 1)], 1)[:, -CONTEXT:]

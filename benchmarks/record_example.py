@@ -12,7 +12,8 @@ from galton_model.tokens.model import TokenModel
 
 MODEL = "hf:HuggingFaceTB/SmolLM2-135M"
 # The seed is chosen: 7 of the first 31 answer Paris at once, and this one ends its sentence sensibly.
-OPTIONS, LENGTH = Options(prompt="The capital of France is", seed=21), 40
+OPTIONS = Options(prompt="The capital of France is", seed=21)
+LENGTH = 40
 
 if __name__ == "__main__":
     model = galton.load(MODEL)

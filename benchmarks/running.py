@@ -12,14 +12,16 @@ from typing import Any
 def galton(folder: Path, arguments: str) -> dict[str, Any]:
     """The last record of a command run in `folder`, with the whole command's seconds as `wall`."""
     command = [sys.executable, "-m", "galton", *arguments.split(), "--json"]
-    environment, began = os.environ | {"GALTON_HOME": str(folder)}, time.perf_counter()
+    environment = os.environ | {"GALTON_HOME": str(folder)}
+    began = time.perf_counter()
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8", check=True)
     return {"wall": time.perf_counter() - began, **json.loads(done.stdout.splitlines()[-1])}
 
 
 def measured(folder: Path, arguments: str) -> tuple[float, float, float]:
     """A command's seconds until its first notice and until its end, and its peak memory in GB (not on Windows)."""
-    command, began = [sys.executable, "-m", "galton", *arguments.split()], time.perf_counter()
+    command = [sys.executable, "-m", "galton", *arguments.split()]
+    began = time.perf_counter()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         assert process.stderr
         notices = process.stderr.readline()

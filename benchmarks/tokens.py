@@ -25,7 +25,8 @@ WINDOW_SECONDS = 40
 def timed(measure: str, characters: int = 0) -> Iterator[None]:
     began = time.perf_counter(), time.process_time()
     yield
-    wall, cpu = time.perf_counter() - began[0], time.process_time() - began[1]
+    wall = time.perf_counter() - began[0]
+    cpu = time.process_time() - began[1]
     rate = f"{characters / wall:.0f} characters a second, and {characters / cpu:.0f} a second of CPU time"
     report(measure, rate if characters else f"{wall:.1f} s, and {cpu:.1f} s of CPU time")
 

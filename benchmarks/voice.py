@@ -15,6 +15,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import markovify
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
 from galton import model_store
 from galton.writing.options import Options
 from galton.writing.texts import texts
@@ -25,7 +29,9 @@ from running import galton, report
 
 PIECES, PIECE = 20, 500  # of a sample
 RECENT = 300  # characters, within which a repeated run is a loop
-JUDGE, JUDGED_PIECE, JUDGED = "HuggingFaceTB/SmolLM2-135M", 400, 8000
+JUDGE = "HuggingFaceTB/SmolLM2-135M"
+JUDGED_PIECE = 400
+JUDGED = 8000
 ENGLISH = "american-english-large,british-english-large"
 WORD = re.compile(r"[^\W\d_]+")
 
@@ -35,10 +41,9 @@ def sample_of(model: Model, seed: int = 1) -> str:
 
 
 def markov_sample(text: str) -> str:
-    import markovify
-
     random.seed(1)
-    chain, sample = markovify.Text(text, state_size=1, well_formed=False), ""
+    chain = markovify.Text(text, state_size=1, well_formed=False)
+    sample = ""
     while len(sample) < PIECES * PIECE:
         sample += chain.make_sentence(test_output=False) + " "
     return sample
@@ -46,8 +51,10 @@ def markov_sample(text: str) -> str:
 
 def shares(text: str, sample: str, dictionary: set[str]) -> dict[str, float]:
     """docs/measurements.md defines them. Each is a percentage."""
-    text, sample = " ".join(text.split()), " ".join(sample.split())
-    known, words = set(WORD.findall(text.lower())), WORD.findall(sample)
+    text = " ".join(text.split())
+    sample = " ".join(sample.split())
+    known = set(WORD.findall(text.lower()))
+    words = WORD.findall(sample)
     mid_sentence = set(re.findall(r"(?<=[^\W\d_][ ,]) ?([^\W\d_]+)", sample))
     looped = {
         place
@@ -79,9 +86,9 @@ def read_dictionary(names: str) -> set[str]:
 
 def bits(sample: str) -> float:
     """For each character, to a far larger model. The pieces are short, so that repeating itself earns a text little."""
-    import torch
-
-    (tokenizer, judge), sample, nats = _judge(), " ".join(sample.split())[:JUDGED], 0.0
+    (tokenizer, judge) = _judge()
+    sample = " ".join(sample.split())[:JUDGED]
+    nats = 0.0
     for start in range(0, len(sample), JUDGED_PIECE):
         ids = torch.tensor([tokenizer.encode("\n" + sample[start : start + JUDGED_PIECE])], device=judge.device)
         with torch.inference_mode():
@@ -91,8 +98,6 @@ def bits(sample: str) -> float:
 
 @cache
 def _judge() -> tuple[Any, Any]:
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-
     return AutoTokenizer.from_pretrained(JUDGE), AutoModelForCausalLM.from_pretrained(JUDGE, dtype="float32")
 
 

@@ -53,7 +53,8 @@ def page(window: Window, text: str) -> None:
     """Typing at the end of 100,000 characters, and then scrolling through them, at 60 frames a second."""
     import pygame
 
-    state, work = window.ui.state, list[float]()
+    state = window.ui.state
+    work = list[float]()
 
     def frames_until(done: Callable[[], object]) -> float:
         began = time.perf_counter()
@@ -73,7 +74,8 @@ def page(window: Window, text: str) -> None:
     state.type(text[:100_000])
     frames_until(lambda: window.page.words)
     work.clear()
-    odds, words = [], []
+    odds = []
+    words = []
     for key in text[100_000:100_300]:
         pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=key))
         odds.append(frames_until(lambda: state.scene.focus and state.scene.focus is state.player.upcoming))
@@ -144,7 +146,8 @@ def _resident() -> str:
 
 
 if __name__ == "__main__":
-    corpora, parts = Path(sys.argv[1]), tuple(sys.argv[2:]) or PARTS
+    corpora = Path(sys.argv[1])
+    parts = tuple(sys.argv[2:]) or PARTS
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "large.txt").write_bytes((corpora / "tinyshakespeare.txt").read_bytes())

@@ -11,6 +11,7 @@ import pytest
 
 from galton import model_store
 from galton.app.kept import Kept
+from galton.app.settings import Settings
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "xclip"))), reason="needs Xvfb, xdotool and xclip"
@@ -49,6 +50,9 @@ def page():
 
 def test_open_switch_mode_train_type_edit_keep_and_quit(display, text_file):
     text_file.write_text(text_file.read_text(encoding="utf-8")[:120], encoding="utf-8")  # which is learned quickly
+    settings = Settings()
+    settings.remember(fresh_start=True)  # by a small model
+    settings.save()
     command = [sys.executable, "-m", "galton", "--json", "--mode", "random", "--seconds", "200"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ) as window:
         try:
