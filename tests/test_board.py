@@ -101,3 +101,8 @@ def test_a_large_alphabet_spreads_its_rare_characters_over_several_bins():
     counts = 1 / np.arange(1, 5002)
     for bins in (folded(characters, counts), one_each(characters, counts)):
         assert bins.gather(counts / counts.sum()).max() < 0.12
+
+
+def test_a_bin_lists_its_commonest_character_first():
+    bins = folded("\nEeé", np.array([1.0, 2, 50, 7]))
+    assert [bins.characters[token] for token in bins.groups[bins.labels.index("e")]] == ["e", "é", "E"]

@@ -1,3 +1,5 @@
+"""The manual's examples run, and its links lead somewhere."""
+
 import re
 import shlex
 import shutil

@@ -19,7 +19,7 @@ from documents import encoded, zipped
 from galton import model_store
 from galton.app.settings import Settings
 from galton.export.poster.artwork import read_artwork
-from test_readers import KINDS
+from samples import KINDS
 
 SAVED = Path(__file__).with_name("saved")
 MODEL = SAVED / "model-1.safetensors"

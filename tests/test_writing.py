@@ -1,3 +1,5 @@
+"""A writer turns odds into text, and a seed repeats it."""
+
 from itertools import islice
 
 import numpy as np
