@@ -6,9 +6,11 @@ In each piece of text, every name is swapped for an invented one. Its first ment
 learns to make up a name, and it can get the later mentions only by copying.
 
 In each file, two blank lines part one book from the next. docs/training.md has the commands that made the bases.
+A new base needs an entry in galton_model/traits.py.
 """
 
 import argparse
+import math
 import random
 import re
 import time
@@ -29,6 +31,7 @@ from galton_model.training.device import find_device
 from galton_model.training.finetune import grown_weights
 from galton_model.training.hyperparameters import Hyperparameters, schedule_at
 from galton_model.training.optimiser import Optimiser
+from galton_model.training.recipes import FromScratch
 from galton_model.training.step import backpropagate
 
 WORD = re.compile(r"([^\W\d_]+)")
@@ -38,11 +41,18 @@ OPENING = re.compile(r"(?:\n|[.!?] )(?=\S)")
 TYPEWRITER = str.maketrans("‘’“”", "''\"\"")
 RAREST = 1e-5  # the share of the text that a character needs to be in the alphabet
 HELD_OUT = 0.01  # the share of each book, from its end
-ROWS, DRILLS = 32, 3  # in a batch. Drills are lists of names, which start the copying off in the first third of a run
-LEARNING_RATE, WARM_UP = 0.7, 50  # steps
+ROWS = 32  # in a batch
+DRILLS = 3  # of those rows. They are lists of names, which start the copying off
+DRILLS_UNTIL = 1 / 3  # a share of the run
+LEARNING_RATE = 0.7
+WARM_UP = 50  # steps
 SAVE_EVERY = 250  # steps
+NAME_LENGTHS = range(4, 11)
+TYPEWRITTEN_SHARE = 0.4  # of the books
+GERMAN_CAPITALS = 0.15  # a language that capitalises more of the words in mid-sentence does so to its nouns
+MENTIONS_PER_BOOK = 2.5  # there, a name is a word that one book uses this often for each book that has it
 
-Piece = list[tuple[str, bool]]  # stretches of text, and whether each is scored
+type Piece = list[tuple[str, bool]]  # stretches of text, and whether each is scored
 
 
 class Inventor:
@@ -58,7 +68,7 @@ class Inventor:
         name = "^"
         while (letter := random.choice(self.following[name[-1]])) != "$":
             name += letter
-        return name[1:].title() if 4 <= len(name) <= 10 else self()
+        return name[1:].title() if len(name) in NAME_LENGTHS else self()
 
 
 @dataclass(frozen=True)
@@ -69,27 +79,33 @@ class Book:
     invent: Inventor
 
     def piece(self, start: int, length: int) -> Piece:
-        """Half of the pieces open as writing does, with a newline and a sentence. The rest open at any word."""
+        """Cut a piece near `start`. Half open as writing does, with a newline and a sentence, and half at a word."""
         opening = OPENING.search(self.text, start) if random.random() < 0.5 else None
-        start = opening.end() if opening else self.text.find(" ", start) + random.randrange(2)
-        return self.renamed("\n" * bool(opening) + self.text[start : start + length], self.names)
+        if opening:
+            return self.swap_names("\n" + self.text[opening.end() : opening.end() + length], self.names)
+        start = self.text.find(" ", start) + random.randrange(2)  # with or without the space
+        return self.swap_names(self.text[start : start + length], self.names)
 
     def drill(self, length: int) -> Piece:
+        """Make a list in which a few names keep coming back."""
         names = [self.invent() for _ in range(random.randint(3, 9))]
-        return self.renamed(random.choice([" ", ", ", "\n"]).join(random.choices(names, k=length // 4)), set(names))
+        separator = random.choice([" ", ", ", "\n"])
+        return self.swap_names(separator.join(random.choices(names, k=length // 4)), set(names))
 
-    def renamed(self, text: str, names: set[str]) -> Piece:
-        piece, swaps = Piece(), dict[str, str]()
+    def swap_names(self, text: str, names: set[str]) -> Piece:
+        """Put an invented name in the place of each of `names`, and leave its first mention unscored."""
+        piece: Piece = []
+        swaps: dict[str, str] = {}
         for part in WORD.split(text):
-            if part in names and part not in swaps:
-                piece.append((swaps.setdefault(part, self.invent()), False))
-            else:
-                piece.append((swaps.get(part, part), True))
+            is_first_mention = part in names and part not in swaps
+            if is_first_mention:
+                swaps[part] = self.invent()
+            piece.append((swaps.get(part, part), not is_first_mention))
         return piece
 
 
 def names_by_book(books: list[str]) -> list[set[str]]:
-    """A word is a name if the book capitalises it in mid-sentence, or if it is never written in lower case.
+    """Find each book's names: the words that it capitalises in mid-sentence, or that are never in lower case.
 
     German capitalises every noun, so there a name is a word that few other books have.
     """
@@ -97,24 +113,30 @@ def names_by_book(books: list[str]) -> list[set[str]]:
     spread = Counter(word for words in counts for word in words)
     inside = [Counter(MID_SENTENCE.findall(book)) for book in books]
     capitalised = sum(n for words in inside for word, n in words.items() if word.istitle())
-    if capitalised > 0.15 * sum(words.total() for words in inside):
-        return [
-            {w for w, n in words.items() if w[0].isupper() and not spread[w.lower()] and n > 2.5 * spread[w] - 1}
-            for words in counts
-        ]
+    capitalises_nouns = capitalised > GERMAN_CAPITALS * sum(words.total() for words in inside)
+
+    def is_name(word: str, words: Counter[str], mid_sentence: Counter[str]) -> bool:
+        if not word[0].isupper():
+            return False
+        never_lower = not spread[word.lower()]
+        if capitalises_nouns:
+            return never_lower and words[word] > MENTIONS_PER_BOOK * spread[word] - 1
+        return word != "I" and (never_lower or mid_sentence[word] > words[word.lower()])
+
     return [
-        {w for w in words if w[0].isupper() and w != "I" and (mid[w] > words[w.lower()] or not spread[w.lower()])}
-        for words, mid in zip(counts, inside, strict=True)
+        {word for word in words if is_name(word, words, mid_sentence)}
+        for words, mid_sentence in zip(counts, inside, strict=True)
     ]
 
 
 def read_books(file: Path, alphabet: Alphabet) -> Iterator[Book]:
-    """People's texts differ in their quotation marks and blank lines, so the books do too."""
-    known, texts = set(alphabet.characters), []
+    """Read a file's books, and vary their quotation marks and blank lines, as people's texts do."""
+    known = set(alphabet.characters)
+    texts = []
     for book in TITLE.sub("", file.read_text(encoding="utf-8")).split("\n\n\n"):
         paragraphs = [line for line in book.split("\n") if line and known.issuperset(line)]
         text = random.choice(["\n", "\n\n"]).join(paragraphs)
-        texts.append(text.translate(TYPEWRITER) if random.random() < 0.4 else text)
+        texts.append(text.translate(TYPEWRITER) if random.random() < TYPEWRITTEN_SHARE else text)
     all_names = names_by_book(texts)
     invent = Inventor(set().union(*all_names))
     for text, names in zip(texts, all_names, strict=True):
@@ -123,7 +145,7 @@ def read_books(file: Path, alphabet: Alphabet) -> Iterator[Book]:
 
 
 def pieces(books: list[Book], context: int) -> Iterator[Piece]:
-    """Without end. Each pass over the books is cut anew and shuffled."""
+    """Yield pieces without end. Each pass over the books is cut anew and shuffled."""
     while True:
         offset = random.randrange(context)
         starts = [(book, start) for book in books for start in range(offset, len(book.text) - 4 * context, context)]
@@ -132,7 +154,8 @@ def pieces(books: list[Book], context: int) -> Iterator[Piece]:
 
 
 def batch_of(rows: list[Piece], alphabet: Alphabet, context: int) -> Batch:
-    inputs, targets = np.zeros((len(rows), context), np.int64), np.full((len(rows), context), NO_TARGET)
+    inputs = np.zeros((len(rows), context), np.int64)
+    targets = np.full((len(rows), context), NO_TARGET)
     for row, piece in enumerate(rows):
         marked = [(alphabet.token_of.get(letter, 0), scored) for text, scored in piece for letter in text]
         tokens, scored = np.array(marked[: context + 1]).T
@@ -142,7 +165,7 @@ def batch_of(rows: list[Piece], alphabet: Alphabet, context: int) -> Batch:
 
 
 def train(start: Checkpoint, files: list[Path], minutes: float, grams: int | None) -> Iterator[Checkpoint]:
-    """Yields the model now and then, and at the end."""
+    """Train from `start`, and yield the model now and then, and at the end."""
     letters = Counter("".join(file.read_text(encoding="utf-8") for file in files))
     common = [letter for letter, count in letters.items() if count >= RAREST * letters.total()]
     alphabet = start.card.alphabet.grown("".join(common))
@@ -150,24 +173,48 @@ def train(start: Checkpoint, files: list[Path], minutes: float, grams: int | Non
     config = replace(start.card.config, grams=grams or start.card.config.grams)
     training = Pieces.consecutive(alphabet.encode("\n".join(book.text for book in books)), config.context)
     held_out = Pieces.consecutive(alphabet.encode("\n".join(book.held_out for book in books)), config.context)
-    counts, held_out_counts = training.counts(len(alphabet)), held_out.counts(len(alphabet))
+    counts = training.counts(len(alphabet))
 
     weights = grown_weights(start, alphabet, counts.letters)
     # A table that is repeated a whole number of times gives every n-gram the row that it had.
     weights["embedding.grams"] = np.resize(weights["embedding.grams"], (config.grams, config.width // 2))
-    size = sum(array.size for array in weights.values())
-    card = Card(start.card.task, config, alphabet, counts, held_out_counts, None, False, start.card.steps, size)
+    card = Card(
+        task=start.card.task,
+        config=config,
+        alphabet=alphabet,
+        counts=counts,
+        held_out=held_out.counts(len(alphabet)),
+        loss=None,
+        lines=False,
+        steps=start.card.steps,
+        parameters=sum(array.size for array in weights.values()),
+    )
     # Weights decay towards zero, so that the names which the start had learned fade away.
     decay = ROWS * config.context / training.characters
-    hyper = Hyperparameters(config, False, 0, 0, LEARNING_RATE, weight_decay=decay, ngram_decay=2.5 * decay)
+    hyper = Hyperparameters(
+        config=config,
+        finetune=False,
+        batch=ROWS * config.context,
+        passes=math.inf,
+        learning_rate=LEARNING_RATE,
+        weight_decay=decay,
+        ngram_decay=FromScratch.NGRAM_DECAY * decay,
+    )
     optimiser = Optimiser(weights, hyper, find_device("auto", repeatable=False).ops)
 
-    stream, began, share, steps, losses = pieces(books, config.context), time.monotonic(), 0.0, 0, []
+    stream = pieces(books, config.context)
+    began = time.monotonic()
+    share = 0.0
+    losses = []
     while share < 1:
-        drills = [random.choice(books).drill(config.context) for _ in range(DRILLS if share < 1 / 3 else 0)]
+        drills = []
+        if share < DRILLS_UNTIL:
+            drills = [random.choice(books).drill(config.context) for _ in range(DRILLS)]
         batch = batch_of([*drills, *islice(stream, ROWS - len(drills))], alphabet, config.context)
         losses.append(backpropagate(optimiser.transformer, batch).item())
-        optimiser.step(min(schedule_at(share), (steps := steps + 1) / WARM_UP))
+        warming_up = (optimiser.steps + 1) / WARM_UP
+        optimiser.step(min(schedule_at(share), warming_up))
+        steps = optimiser.steps
         share = (time.monotonic() - began) / (60 * minutes)
         if share >= 1 or steps % SAVE_EVERY == 0:
             print(f"{share:.0%}, {steps:,} steps, loss {np.mean(losses[-SAVE_EVERY:]):.3f}", flush=True)

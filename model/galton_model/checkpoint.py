@@ -18,6 +18,7 @@ from galton_model.network.parameters import parameters
 from galton_model.network.predictor import Predictor
 from galton_model.network.transformer import Transformer
 from galton_model.text.cleaning import tidy
+from galton_model.traits import DECLARED, Traits
 
 _EXPONENT = 0x7C00  # a float16 with all of these bits set is infinite or NaN; numpy's own test is far slower
 
@@ -67,6 +68,11 @@ class Checkpoint:
     def fingerprint(self) -> str:
         """Of its file, or of the file that it would make."""
         return self.file_fingerprint or fingerprint(bytes(self))
+
+    @property
+    def traits(self) -> Traits:
+        """What is declared of its file. A model that was trained from that file inherits none of it."""
+        return DECLARED.get(self.file_fingerprint, Traits())
 
     @cached_property
     def transformer(self) -> Transformer:

@@ -17,6 +17,8 @@ from galton_model.training.options import TrainOptions
 from galton_model.training.remix import Remix
 
 FEWEST_CHARACTERS = 100
+SAMPLED_LINES = 10_000  # which show how long the lines are
+WIDEST_BATCH = 256  # a longer line is cut to the context, which is seldom more
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +28,19 @@ class Dataset:
     training: Pieces
     held_out: Pieces
     unseen: float  # see holdout.py
-    gaps: Indices
+    gaps: Indices  # of prose: where the blocks start that were cut out of the training part
 
     @classmethod
     def of(cls, text: str, alphabet: Alphabet, options: TrainOptions, unseen: float = 1) -> Dataset:
-        task, tokens = TASKS[options.task], alphabet.encode(text)
-        if not (options.lines or task.by_lines):
-            return cls(alphabet, False, *split_prose(tokens, options.holdout, unseen))
-        examples = task.examples(tokens, alphabet)
-        return cls(alphabet, True, *split_lines(examples, task.distinct(examples), options.holdout, unseen))
+        task = TASKS[options.task]
+        tokens = alphabet.encode(text)
+        lines = options.lines or task.by_lines
+        if lines:
+            examples = task.examples(tokens, alphabet)
+            split = split_lines(examples, task.distinct(examples), options.holdout, unseen)
+        else:
+            split = split_prose(tokens, options.holdout, unseen)
+        return cls(alphabet, lines, split.training, split.held_out, split.unseen, split.gaps)
 
     @property
     def longest(self) -> int:
@@ -45,28 +51,32 @@ class Dataset:
         """About how many slots a batch has for each of its tokens: it is as wide as its longest line."""
         if not self.lines:
             return 1.0
-        lengths = self.training.lengths[:: 1 + len(self.training) // 10_000].clip(max=256)
-        return float(np.percentile(lengths, 99) / (self.training.characters / len(self.training)))
+        stride = 1 + len(self.training) // SAMPLED_LINES
+        lengths = self.training.lengths[::stride].clip(max=WIDEST_BATCH)
+        mean_length = self.training.characters / len(self.training)
+        return float(np.percentile(lengths, 99) / mean_length)
 
     def batches(self, hyper: Hyperparameters, random: np.random.Generator) -> Iterator[Pieces]:
-        """Without end. Each pass over the text is cut anew and shuffled, unless the text is remixed."""
-        context, tokens = hyper.config.context, hyper.batch
-        if hyper.splicing and (remix := Remix(self.held_out.tokens, self.gaps, self.alphabet)).words:
-            yield from remix.batches(hyper.passage or context, tokens, hyper.splicing, random)
+        """Yield batches without end. Each pass over the text is cut anew and shuffled, unless the text is remixed."""
+        context = hyper.config.context
+        if hyper.splicing:
+            remix = Remix(self.held_out.tokens, self.gaps, self.alphabet)
+            if remix.words:
+                yield from remix.batches(hyper.passage or context, hyper.batch, hyper.splicing, random)
         while True:
             if self.lines:
                 pieces = self.training.within(context)
             else:
                 pieces = Pieces.consecutive(self.training.tokens, context, int(random.integers(context)))
             order = random.permutation(len(pieces))
-            size = max(1, round(tokens * len(pieces) / pieces.characters))
-            count = max(1, round(len(pieces) / size))
+            rows = max(1, round(hyper.batch * len(pieces) / pieces.characters))
+            count = max(1, round(len(pieces) / rows))
             for batch in range(count):
                 yield pieces[order[batch::count]]
 
 
-def bucketed(batch: Batch, context: int) -> Batch:
-    """A batch with a source, with its two sides padded to one of a few widths.
+def pad_to_bucket(batch: Batch, context: int) -> Batch:
+    """Pad each side of a translator's batch to one of a few widths. Any other batch is left as it is.
 
     torch compiles and keeps kernels for each shape that it meets, and pairs would bring a new one at every step.
     """
@@ -74,7 +84,8 @@ def bucketed(batch: Batch, context: int) -> Batch:
     def padded(rows: TokenRows, filling: int) -> TokenRows:
         width = rows.shape[1]
         step = 2 ** max(0, width.bit_length() - 3)  # at most a quarter more
-        return np.pad(rows, ((0, 0), (0, min(-width % step, context - width))), constant_values=filling)
+        extra = min(-width % step, context - width)
+        return np.pad(rows, ((0, 0), (0, extra)), constant_values=filling)
 
     if batch.source is None:
         return batch

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -11,10 +12,13 @@ import torch
 
 from galton_model.card import Card
 from galton_model.checkpoint import Checkpoint
+from galton_model.network.ops import Floats32
 from galton_model.network.parameters import init_weights
 from galton_model.network.transformer import Transformer
 from galton_model.tasks import TASKS
-from galton_model.training.dataset import bucketed
+from galton_model.text.counts import Floats
+from galton_model.text.pieces import Pieces
+from galton_model.training.dataset import pad_to_bucket
 from galton_model.training.device import find_device
 from galton_model.training.finetune import absence_bias, grown_weights
 from galton_model.training.hyperparameters import schedule_at
@@ -25,10 +29,17 @@ from galton_model.training.step import Dropout, backpropagate
 
 MOST_VALIDATED = 120_000  # characters of held-out text that are scored at a time
 VALIDATIONS = 20  # in a run, unless they would cost too much of its time
+VALIDATION_GAP = 6  # training reads this many times as much between two validations, which then take 5% of the time
+LONGEST_GAP = 0.5  # passes, though on a short text validation then takes a little more
 FEWEST_PASSES = 3  # that fine-tuning makes over a text before its weights can be kept as the best
-PATIENCE, MARGIN = 3, 1.03  # stop early after this many validations in a row that are this many times the best loss
+LOSS_WINDOW = 10  # steps, over which the training loss is smoothed
 
-Ending = Literal["done", "overfitting", "out of time", "stopped", "diverged"]
+# A run stops early after PATIENCE validations in a row at MARGIN times the best loss, once it has made these passes.
+PATIENCE = 3
+MARGIN = 1.03
+PASSES_TO_MEMORISE = 2
+
+type Ending = Literal["done", "overfitting", "out of time", "stopped", "diverged"]
 
 
 @dataclass(frozen=True)
@@ -47,43 +58,60 @@ class Training:
         self, text: str, options: TrainOptions, start: Checkpoint | None = None, bases: Sequence[Checkpoint] = ()
     ) -> None:
         device = find_device(options.device, repeatable=bool(options.steps))
-        self.plan = plan = make_plan(text, options, device.speed, start, bases)
-        self.task, self.characters = TASKS[options.task], len(text)
-        dataset, config, vocabulary = plan.dataset, plan.hyper.config, len(plan.dataset.alphabet)
-        counts, held_out = dataset.training.counts(vocabulary), dataset.held_out.counts(vocabulary)
+        self.plan = make_plan(text, options, device.speed, start, bases)
+        self.task = TASKS[options.task]
+        self.characters = len(text)
+        dataset = self.plan.dataset
+        hyper = self.plan.hyper
 
-        earlier_steps = plan.start.card.steps if plan.start else 0
+        earlier_steps = self.plan.start.card.steps if self.plan.start else 0
         self.random = np.random.default_rng([options.seed, earlier_steps])  # so that carrying on gets fresh batches
-        if plan.start:
-            weights = grown_weights(plan.start, dataset.alphabet, counts.letters)
-            if plan.start in bases:
-                weights["bias"] += absence_bias(plan.start, counts.letters)
-        else:
-            weights = init_weights(config, vocabulary, self.random, zero_residuals=not config.plain)
-        self.ops = replace(device.ops, precision=torch.float32) if config.plain else device.ops
-        self.optimiser = Optimiser(weights, plan.hyper, self.ops)
+        counts = dataset.training.counts(len(dataset.alphabet))
+        weights = self._first_weights(counts.letters)
+        self.ops = replace(device.ops, precision=torch.float32) if hyper.config.plain else device.ops
+        self.optimiser = Optimiser(weights, hyper, self.ops)
         generator = torch.Generator(self.ops.device).manual_seed(int(self.random.integers(2**63)))
-        self.dropout = Dropout(plan.hyper.dropout, generator)
+        self.dropout = Dropout(hyper.dropout, generator)
 
-        size = sum(array.size for array in weights.values())
         self.card = Card(
-            self.task,
-            config,
-            dataset.alphabet,
-            counts,
-            held_out,
-            None,
-            dataset.lines,
-            earlier_steps,
-            size,
-            dataset.unseen,
+            task=self.task,
+            config=hyper.config,
+            alphabet=dataset.alphabet,
+            counts=counts,
+            held_out=dataset.held_out.counts(len(dataset.alphabet)),
+            loss=None,
+            lines=dataset.lines,
+            steps=earlier_steps,
+            parameters=sum(array.size for array in weights.values()),
+            unseen=dataset.unseen,
         )
         self.validation = dataset.held_out[:: 1 + dataset.held_out.characters // MOST_VALIDATED]
         self.pieces = dataset.training[:0]  # of the latest step
-        self.steps, self.seconds, self.passes = 0, 0.0, 0.0
+        self.seconds = 0.0
+        self.passes = 0.0
         self.ending: Ending = "done"
-        self.best, self._best_at = self.latest(), 0.0  # and after how many passes
+        self.best = self.latest()
+        self._passes_at_best = 0.0
+        self._passes_at_validation = 0.0
+        self._share_at_validation = 0.0
         self._validate()
+
+    def _first_weights(self, letters: Floats) -> dict[str, Floats32]:
+        """The weights before the first step. `letters` counts each character in the training text."""
+        start = self.plan.start
+        alphabet = self.plan.dataset.alphabet
+        if start is None:
+            config = self.plan.hyper.config
+            return init_weights(config, len(alphabet), self.random, zero_residuals=not config.plain)
+        weights = grown_weights(start, alphabet, letters)
+        if start.traits.is_base:
+            weights["bias"] += absence_bias(start, letters)
+        return weights
+
+    @property
+    def steps(self) -> int:
+        """How many steps this run has taken."""
+        return self.optimiser.steps
 
     @property
     def finished(self) -> bool:
@@ -104,46 +132,86 @@ class Training:
 
     def run(self, stopped: Callable[[], bool] = lambda: False) -> Iterator[Progress]:
         """Yield after every step, until the time or the plan is used up, or `stopped()`."""
-        hyper, dataset, began = self.plan.hyper, self.plan.dataset, time.perf_counter()
-        batches, characters = dataset.batches(hyper, self.random), dataset.training.characters
-        # Validations this many passes apart cost about 5% of the time, or on a short text a little more.
-        cheap_gap = min(6 * int(self.validation.lengths.sum()) / characters, 0.5)
-        share, loss, validated_at, worse = 0.0, 0.0, (0.0, 0.0), 0
+        hyper = self.plan.hyper
+        began = time.perf_counter()
+        batches = self.plan.dataset.batches(hyper, self.random)
+        share = 0.0  # of the run that is done
+        loss = 0.0
+        overfitted = 0  # validations in a row
         while self.ending == "done" and share < 1:
-            self.pieces = next(batches).within(hyper.context_at(share))
-            batch = bucketed(self.task.batch(self.pieces, self.random), hyper.config.context)
-            batch_loss = backpropagate(self.optimiser.transformer, batch, self.dropout)
-            self.optimiser.step(schedule_at(share))
-            self.steps, self.passes = self.steps + 1, self.passes + self.pieces.characters / characters
-            loss += (batch_loss.item() - loss) / min(self.steps, 10)
+            batch_loss = self._step(next(batches), share)
+            loss += (batch_loss - loss) / min(self.steps, LOSS_WINDOW)
             self.seconds = time.perf_counter() - began
             if not math.isfinite(loss):
                 self.ending = "diverged"
                 return
-            planned = self.steps / self.plan.options.steps if self.plan.options.steps else self.passes / hyper.passes
-            share = min(1.0, max(planned, self.seconds / hyper.seconds))
-            self.ending = "stopped" if stopped() else "out of time" if planned < share == 1 else "done"
+
+            share_of_plan = self._share_of_plan()
+            share = min(1.0, max(share_of_plan, self.seconds / hyper.seconds))
+            if stopped():
+                self.ending = "stopped"
+            elif share == 1 and share_of_plan < 1:
+                self.ending = "out of time"
+            is_last = share == 1 or self.ending == "stopped"
+
             held_out = None
-            due = share - validated_at[0] >= 1 / VALIDATIONS and self.passes - validated_at[1] >= cheap_gap
-            if due or share == 1 or self.ending == "stopped":
-                held_out, validated_at = self._validate(), (share, self.passes)
-                best = self.best.card.loss or math.inf
-                worse = worse + 1 if held_out and loss < best < held_out / MARGIN and self.passes > 2 else 0
-                if worse >= PATIENCE and self.ending == "done" and share < 1 and not hyper.splicing:
+            if is_last or self._validation_is_due(share):
+                held_out = self._validate()
+                self._share_at_validation = share
+                self._passes_at_validation = self.passes
+                overfitted = overfitted + 1 if self._is_overfitted(loss, held_out) else 0
+                if overfitted >= PATIENCE and not is_last and not hyper.splicing:
                     self.ending = "overfitting"
             yield Progress(share, self.steps, self.seconds, loss, held_out)
+
+    def _step(self, pieces: Pieces, share: float) -> float:
+        """Learn from some pieces of the text, once this share of the run is done, and return the loss on them."""
+        hyper = self.plan.hyper
+        self.pieces = pieces.within(hyper.context_at(share))
+        batch = pad_to_bucket(self.task.batch(self.pieces, self.random), hyper.config.context)
+        loss = backpropagate(self.optimiser.transformer, batch, self.dropout)
+        self.optimiser.step(schedule_at(share))
+        self.passes += self.pieces.characters / self._pass_length
+        return loss.item()
+
+    @cached_property
+    def _pass_length(self) -> int:
+        return self.plan.dataset.training.characters
+
+    def _share_of_plan(self) -> float:
+        """How much is done of the steps that were asked for, or else of the recipe's passes."""
+        if self.plan.options.steps:
+            return self.steps / self.plan.options.steps
+        return self.passes / self.plan.hyper.passes
+
+    def _validation_is_due(self, share: float) -> bool:
+        if share - self._share_at_validation < 1 / VALIDATIONS:
+            return False
+        cheap_gap = VALIDATION_GAP * int(self.validation.lengths.sum()) / self._pass_length
+        return self.passes - self._passes_at_validation >= min(cheap_gap, LONGEST_GAP)
+
+    def _is_overfitted(self, loss: float, held_out: float | None) -> bool:
+        """Whether the training loss is below the best held-out loss, while the present one is well above it."""
+        if not held_out or self.passes <= PASSES_TO_MEMORISE:
+            return False
+        best = self.best.card.loss or math.inf
+        return loss < best < held_out / MARGIN
 
     def _validate(self) -> float | None:
         """Score the weights as they would be saved, and keep them unless better ones are known.
 
         In fine-tuning, early weights always give way: they may score best, but haven't learned what is new in the text.
         """
-        model, hyper, loss = self.latest(), self.plan.hyper, None
+        model = self.latest()
+        hyper = self.plan.hyper
+        loss = None
         if len(self.validation):
             as_saved = {name: self.ops.array(array) for name, array in model.weights.items()}
             loss = self.task.score(Transformer(hyper.config, as_saved, self.ops), self.validation).loss
         better = loss is None or self.best.card.loss is None or loss < self.best.card.loss
-        early = hyper.finetune and self._best_at < FEWEST_PASSES
-        if math.isfinite(loss or 0) and model.finite and (better or early or hyper.splicing):
-            self.best, self._best_at = replace(model, card=replace(model.card, loss=loss)), self.passes
+        best_is_early = hyper.finetune and self._passes_at_best < FEWEST_PASSES
+        sound = math.isfinite(loss or 0) and model.finite
+        if sound and (better or best_is_early or hyper.splicing):
+            self.best = replace(model, card=replace(model.card, loss=loss))
+            self._passes_at_best = self.passes
         return loss

@@ -18,16 +18,18 @@ from galton_model.training.hyperparameters import Hyperparameters
 from galton_model.training.torch_ops import TorchOps
 
 MOMENTUM = 0.9
+VARIANCE_MOMENTUM = 0.98  # Adam's second beta
+ADAM_EPSILON = 1e-10
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # a polynomial that pushes every singular value towards 1
-RATES: dict[Group, float] = {
-    "matrix": 0.025,
-    "embedding": 0.1,
-    "ngram": 0.1,
-    "norm": 0.008,
-    "output": 0.004,
-    "bias": 0.02,
-}
-ADAMW_RATE, ADAMW_DECAY, SGD_RATE = 0.005, 0.01, 0.3  # the textbook's two, which treat all weights alike
+NEWTON_SCHULZ_STEPS = 3
+NORM_EPSILON = 1e-7
+RATES: Mapping[Group, float] = frozendict(
+    {"matrix": 0.025, "embedding": 0.1, "ngram": 0.1, "norm": 0.008, "output": 0.004, "bias": 0.02}
+)
+# The textbook's two optimisers treat all weights alike.
+ADAMW_RATE = 0.005
+ADAMW_DECAY = 0.01
+SGD_RATE = 0.3
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -35,13 +37,15 @@ def orthogonalise(x: Tensor) -> Tensor:
     if x.shape[1] > x.shape[2]:
         return orthogonalise(x.mT).mT
     a, b, c = NEWTON_SCHULZ
-    x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
-    for step in range(3):
+    x = x / (x.norm(dim=(1, 2), keepdim=True) + NORM_EPSILON)
+    for step in range(NEWTON_SCHULZ_STEPS):
         gram = x @ x.mT
         if step == 0:  # a tighter bound on the largest singular value, which saves two steps
-            bound = gram.norm(dim=(1, 2), keepdim=True) + 1e-7
-            gram, x = gram / bound, x * bound.rsqrt()
-        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
+            bound = gram.norm(dim=(1, 2), keepdim=True) + NORM_EPSILON
+            gram = gram / bound
+            x = x * bound.rsqrt()
+        polynomial = torch.baddbmm(gram, gram, gram, beta=b, alpha=c)  # b G + c G²
+        x = torch.baddbmm(x, polynomial, x, beta=a)  # a x + (b G + c G²) x
     return x
 
 
@@ -49,37 +53,46 @@ class ParamGroup:
     """Weights of one group and one shape, stacked so that they are stepped as one."""
 
     def __init__(self, group: Group, weights: dict[str, Tensor], ops: TorchOps, *, finetune: bool) -> None:
-        self.group, self.precision = group, ops.precision
+        self.group = group
+        self.precision = ops.precision
         self.master = torch.stack(list(weights.values())).float().to(ops.device)
         self.origin = self.master.clone() if finetune else self.master.new_zeros(())  # what weight decay pulls towards
-        self.momentum, self.variance = torch.zeros_like(self.master), torch.zeros_like(self.master)
-        self.steps = self.master.new_zeros(())
-        self.working = self.master.to(ops.precision)  # the same tensor, in full precision
+        self.momentum = torch.zeros_like(self.master)
+        self.variance = torch.zeros_like(self.master)
+        self.adam_steps = self.master.new_zeros(())  # torch counts them, to correct the bias of the two averages
+        self.working = self.master.to(ops.precision)  # in full precision, this is `master` itself
         self.leaves = {name: rows.detach().requires_grad_() for name, rows in zip(weights, self.working, strict=True)}
 
     def take_gradient(self) -> Tensor:
+        """Stack the gradients that the weights have gathered, and clear them."""
         gradients = [leaf.grad for leaf in self.leaves.values() if leaf.grad is not None]
         for leaf in self.leaves.values():
             leaf.grad = None
-        return (torch.stack(gradients) if len(gradients) > 1 else gradients[0][None]).float()
+        stacked = torch.stack(gradients) if len(gradients) > 1 else gradients[0][None]  # which spares a copy
+        return stacked.float()
 
     def muon(self, gradient: Tensor, rate: float) -> None:
-        nesterov = gradient.lerp_(self.momentum.lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
+        """Step along the momentum, with all of its directions made about equally strong."""
+        self.momentum.lerp_(gradient, 1 - MOMENTUM)
+        nesterov = gradient.lerp_(self.momentum, MOMENTUM)
         tallness = max(1, nesterov.shape[1] / nesterov.shape[2]) ** 0.5
         self.master.sub_(orthogonalise(nesterov.to(self.precision)), alpha=rate * tallness)
 
     def adam(self, gradient: Tensor, rate: float, decay: float = 0.0) -> None:
-        """torch's own step, called as a function: its optimiser classes take most of a second to import."""
+        """Take torch's AdamW step. It is called as a function, since the classes take most of a second to import."""
         adamw(
-            [self.master], [gradient], [self.momentum], [self.variance], [], [self.steps],
-            lr=rate, beta1=MOMENTUM, beta2=0.98, eps=1e-10, weight_decay=decay,
+            [self.master], [gradient], [self.momentum], [self.variance], [], [self.adam_steps],
+            lr=rate, beta1=MOMENTUM, beta2=VARIANCE_MOMENTUM, eps=ADAM_EPSILON, weight_decay=decay,
             fused=True, amsgrad=False, maximize=False,
         )  # fmt: skip
 
 
 class Optimiser:
+    """A transformer in torch, and the means to improve it: call `backpropagate` on it, and then `step`."""
+
     def __init__(self, weights: Mapping[str, NDArray[np.floating]], hyper: Hyperparameters, ops: TorchOps) -> None:
-        self.hyper, self.steps = hyper, 0
+        self.hyper = hyper
+        self.steps = 0
         alike: dict[tuple[Group, tuple[int, ...]], dict[str, Tensor]] = defaultdict(dict)
         for parameter in parameters(hyper.config, len(weights["bias"])):
             alike[parameter.group, parameter.shape][parameter.name] = torch.tensor(weights[parameter.name])
@@ -90,7 +103,8 @@ class Optimiser:
     @torch.no_grad()
     def step(self, schedule: float) -> None:
         """Follow the gradients and clear them. On a step that the matrices skip, theirs go on adding up."""
-        hyper, self.steps = self.hyper, self.steps + 1
+        hyper = self.hyper
+        self.steps += 1
         decays = {"matrix": hyper.weight_decay, "ngram": hyper.ngram_decay}
         for params in self.groups:
             if params.group == "matrix" and self.steps % hyper.matrices_every:
@@ -101,8 +115,10 @@ class Optimiser:
                 params.master.sub_(gradient, alpha=rate * SGD_RATE)
             elif hyper.optimiser == "adamw":
                 params.adam(gradient, rate * ADAMW_RATE, ADAMW_DECAY)
+            elif params.group == "matrix":
+                params.muon(gradient, rate * RATES["matrix"])
             else:
-                (params.muon if params.group == "matrix" else params.adam)(gradient, rate * RATES[params.group])
+                params.adam(gradient, rate * RATES[params.group])
             if decay := decays.get(params.group):
                 params.master.lerp_(params.origin, schedule * decay)
             if params.working is not params.master:
@@ -113,5 +129,8 @@ class Optimiser:
 
         Copy first and cast afterwards: on MPS, torch 2.13 reads the wrong memory if a slice does both at once.
         """
-        stacks = ((params.leaves, params.master.cpu().half().numpy()) for params in self.groups)
-        return {name: array for names, stack in stacks for name, array in zip(names, stack, strict=True)}
+        weights: dict[str, NDArray[np.float16]] = {}
+        for params in self.groups:
+            stack = params.master.cpu().half().numpy()
+            weights.update(zip(params.leaves, stack, strict=True))
+        return weights

@@ -14,8 +14,8 @@ from galton_model.network.scoring import Batch, log_probs
 from galton_model.network.transformer import Transformer, forward
 from galton_model.text.cleaning import BLANK_SIGN
 from galton_model.text.pieces import BLANK, NO_TARGET, PADDING
-from galton_model.training.hyperparameters import one_step
 from galton_model.training.optimiser import Optimiser
+from galton_model.training.recipes import one_step
 from galton_model.training.torch_ops import TorchOps
 
 
@@ -27,11 +27,12 @@ class Dropout:
     generator: torch.Generator | None = None
 
     def __call__(self, x: Tensor) -> Tensor:
-        """Random numbers are slow on a CPU, so the rows of a batch share one mask."""
+        """Drop some of `x`. Random numbers are slow on a CPU, so the rows of a batch share one mask."""
         if not self.share:
             return x
         kept = 1 - self.share
-        return x * x.new_empty(x.shape[1:]).bernoulli_(kept, generator=self.generator).div_(kept)
+        mask = x.new_empty(x.shape[1:]).bernoulli_(kept, generator=self.generator)
+        return x * mask.div_(kept)
 
 
 NO_DROPOUT = Dropout()
@@ -48,11 +49,14 @@ def backpropagate(transformer: Transformer, batch: Batch, dropout: Dropout = NO_
 
 def demonstrate(model: Checkpoint, rows: tuple[str, ...]) -> TrainingStep:
     """Take one step on a copy of the model, to show what it does."""
-    card, optimiser = model.card, Optimiser(model.weights, one_step(model.card.config), TorchOps())
-    batch, net = card.task.batch_of_rows(rows, card.alphabet), optimiser.transformer
+    card = model.card
+    optimiser = Optimiser(model.weights, one_step(card.config), TorchOps())
+    net = optimiser.transformer
+    batch = card.task.batch_of_rows(rows, card.alphabet)
 
     def target_probs() -> Floats32:
-        return np.exp(log_probs(net.ops.to_numpy(forward(net, batch.inputs, batch.source)), batch.targets))
+        logits = net.ops.to_numpy(forward(net, batch.inputs, batch.source))
+        return np.exp(log_probs(logits, batch.targets))
 
     before = target_probs()
     backpropagate(net, batch)
