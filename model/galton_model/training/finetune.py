@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from galton_model.checkpoint import Checkpoint
 from galton_model.network.ops import Floats32
@@ -12,9 +13,12 @@ from galton_model.text.alphabet import Alphabet, plain_form
 from galton_model.text.counts import Floats
 from galton_model.text.pieces import Pieces
 
-EXCERPTS, EXCERPT = 8, 192
+EXCERPTS = 8
+EXCERPT = 192  # characters
 UNKNOWN_LOSS = 8.0  # nats, for a character that the model has never seen
 DEFAULT_RELATIVE_LOSS = 0.6
+COPY_NOISE = 0.3  # the share of a new character's embedding that is random, so that it can be told from its source
+NEW_SIGN_SHARE = 0.02  # of the probability that a new sign would otherwise start with
 
 
 def relative_loss(model: Checkpoint, text: str) -> float:
@@ -26,9 +30,12 @@ def relative_loss(model: Checkpoint, text: str) -> float:
     excerpts = re.sub(r"(?<=\s)[^\S\n]+", "", excerpts)  # indentation surprises a base, but is learned in a few steps
     tokens = model.card.alphabet.encode(model.card.alphabet.nearest(excerpts))
     known = len(tokens) - 1
-    nats = model.card.task.score(model.transformer, Pieces.consecutive(tokens, EXCERPT)).loss * known if known else 0
-    counts = np.array([*Counter(excerpts).values()])
-    return float((nats + UNKNOWN_LOSS * (len(excerpts) - known)) / max(1, -counts @ np.log(counts / len(excerpts))))
+    nats = UNKNOWN_LOSS * (len(excerpts) - known)
+    if known:
+        nats += model.card.task.score(model.transformer, Pieces.consecutive(tokens, EXCERPT)).loss * known
+    counts = np.array(list(Counter(excerpts).values()))
+    nats_by_frequency = -counts @ np.log(counts / len(excerpts))
+    return float(nats / max(1, nats_by_frequency))
 
 
 def grown_weights(model: Checkpoint, alphabet: Alphabet, letters: Floats) -> dict[str, Floats32]:
@@ -37,31 +44,46 @@ def grown_weights(model: Checkpoint, alphabet: Alphabet, letters: Floats) -> dic
     A new character's rows start as copies of a known one's, which is far closer than a random start. The two then
     share the known one's probability by their counts in the text, so that one é in a diary doesn't spoil every e.
     """
-    weights, known = {name: array.astype(np.float32) for name, array in model.weights.items()}, len(model.card.alphabet)
+    weights = {name: array.astype(np.float32) for name, array in model.weights.items()}
+    known = len(model.card.alphabet)
     sources = np.append(np.arange(known), _rows_to_copy(model, alphabet, letters)).astype(int)
     random = np.random.default_rng(0)
     for parameter in parameters(model.card.config, known):
         if parameter.per_token:
-            rows = weights[parameter.name] = weights[parameter.name][sources]
-            if parameter.group == "embedding":  # a little noise, so that the copy can be told from its source
-                rows[known:] += 0.3 * (random.normal(0, rows.std(), rows[known:].shape) - rows[known:])
-    claims = (letters + 0.5) ** 2  # squared, so that the rarer one is written only where training asks for it
-    shares = claims / np.bincount(sources, claims)[sources]
-    # A known character gives up probability to its own accented forms, but not to a copy from another script.
-    respelled = {plain_form(character) for character in alphabet.characters[known:]}
-    shares[:known][[character not in respelled for character in alphabet.characters[:known]]] = 1
-    # A new sign starts out unlikely if its source is in the text too, or an emoji would open words in a T's place.
-    for token, character in enumerate(alphabet.characters[known:], known):
-        if not character.isalpha() and plain_form(character) == character and letters[sources[token]]:
-            shares[token] *= 0.02
-    weights["bias"] += np.log(shares)
+            rows = weights[parameter.name][sources]
+            if parameter.group == "embedding":
+                noise = random.normal(0, rows.std(), rows[known:].shape)
+                rows[known:] += COPY_NOISE * (noise - rows[known:])
+            weights[parameter.name] = rows
+    weights["bias"] += np.log(_shares_of_sources(alphabet, known, sources, letters))
     return weights
 
 
+def _shares_of_sources(alphabet: Alphabet, known: int, sources: NDArray[np.int_], letters: Floats) -> Floats:
+    """The share that each character gets of its source's probability. The first `known` are their own sources."""
+    claims = (letters + 0.5) ** 2  # squared, so that the rarer one is written only where training asks for it
+    shares: Floats = claims / np.bincount(sources, claims)[sources]
+    # A known character gives up probability to its own accented forms, but not to a copy from another script.
+    respelled = {plain_form(character) for character in alphabet.characters[known:]}
+    for token, character in enumerate(alphabet.characters[:known]):
+        if character not in respelled:
+            shares[token] = 1
+    # A new sign starts out unlikely if its source is in the text too, or an emoji would open words in a T's place.
+    for token, character in enumerate(alphabet.characters[known:], known):
+        is_sign = not character.isalpha() and plain_form(character) == character
+        if is_sign and letters[sources[token]]:
+            shares[token] *= NEW_SIGN_SHARE
+    return shares
+
+
 def absence_bias(base: Checkpoint, letters: Floats) -> Floats:
-    """Against each character that the text lacks though the base expected many, or German could drift into Russian."""
-    expected = np.pad(base.card.counts.anywhere, (0, len(letters) - len(base.card.alphabet))) * letters.sum()
-    bias: Floats = -np.log1p(expected * (letters == 0))
+    """A bias against each character that the text lacks though the base expected many.
+
+    Without it, German could drift into Russian.
+    """
+    new = len(letters) - len(base.card.alphabet)
+    expected = np.pad(base.card.counts.anywhere, (0, new)) * letters.sum()
+    bias: Floats = -np.log1p(np.where(letters == 0, expected, 0))
     return bias
 
 
@@ -70,7 +92,8 @@ def _rows_to_copy(model: Checkpoint, alphabet: Alphabet, letters: Floats) -> lis
     known = model.card.alphabet
     by_rank = np.argsort(-model.card.counts.letters, kind="stable")
     ranks = np.argsort(np.argsort(-letters, kind="stable"))
-    return [
-        known.token_of.get(plain_form(character), int(by_rank[min(rank, len(known) - 1)]))
-        for character, rank in zip(alphabet.characters[len(known) :], ranks[len(known) :], strict=True)
-    ]
+    rows = []
+    for token, character in enumerate(alphabet.characters[len(known) :], len(known)):
+        as_common = int(by_rank[min(ranks[token], len(known) - 1)])
+        rows.append(known.token_of.get(plain_form(character), as_common))
+    return rows

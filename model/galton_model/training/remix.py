@@ -13,7 +13,7 @@ import numpy as np
 from galton_model.text.alphabet import Alphabet, Tokens
 from galton_model.text.pieces import Indices, Pieces
 from galton_model.text.punctuation import CLOSERS, STOPS, UNSPACED_STOPS
-from galton_model.training.holdout import BLOCK
+from galton_model.training.holdout import in_blocks
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese: no spaces to cut at
 _WORD = re.compile(rf"(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)\s*")  # with the marks and the space that follow it
@@ -25,10 +25,13 @@ WRAPPED = 50  # a line at least this long was only wrapped, if the next begins i
 
 
 class Remix:
+    """A text's words, and the places that a passage may go on from after each."""
+
     def __init__(self, tokens: Tokens, held_out: Indices, alphabet: Alphabet) -> None:
         """`held_out` is where the blocks start that training mustn't read. A word that touches one is left out."""
-        self.alphabet, text = alphabet, alphabet.decode(tokens)
-        hidden = Pieces(tokens, held_out, held_out, held_out + BLOCK).scored()
+        self.alphabet = alphabet
+        text = alphabet.decode(tokens)
+        hidden = in_blocks(tokens, held_out)
         found = [word for word in _WORD.finditer(text) if not hidden[word.start() : word.end()].any()]
         self.words = [word[0] for word in found]
         self.breaks = [_break_after(word, text) for word in found]
@@ -40,24 +43,34 @@ class Remix:
             if found[index].start() == found[index - 1].end():
                 self.following[self.keys[index - 1]].append(index)
                 self.cut_short[index - 1] = False
-        lines, sentences = [0], list[int]()
-        for key in dict.fromkeys(filter(None, self.breaks)):
-            (lines if "\n" in key else sentences).extend(self.following[key])
-        self.openings = lines + sentences if len(sentences) > len(lines) else lines  # verse and chat begin with a line
+        self.openings = self._find_openings()
+
+    def _find_openings(self) -> list[int]:
+        """The words that a passage may begin with. Verse and chat begin only with a line."""
+        lines = [0]
+        sentences = []
+        for key in dict.fromkeys(self.breaks):
+            if "\n" in key:
+                lines += self.following[key]
+            elif key:
+                sentences += self.following[key]
+        return lines + sentences if len(sentences) > len(lines) else lines
 
     def batches(self, context: int, tokens: int, splicing: float, random: np.random.Generator) -> Iterator[Pieces]:
-        """Without end. Every piece opens as writing does: with a newline, and nothing before it."""
+        """Yield batches without end. Every piece opens as writing does: with a newline, and nothing before it."""
         while True:
             passages = [self.passage(context, splicing, random) for _ in range(max(1, tokens // context))]
             starts = np.arange(len(passages), dtype=np.int32) * (context + 1)
             yield Pieces.between(self.alphabet.encode("\n".join(passages)), starts, starts + context)
 
     def passage(self, length: int, splicing: float, random: np.random.Generator) -> str:
-        """`splicing` is the chance of going on from another place at which the word stands.
+        """Make a passage. After a word, `splicing` is the chance of going on from another place at which it stands.
 
         It avoids the places where it has been, since a model that can copy would learn from them to repeat itself.
         """
-        text, index, visited = "", len(self.words), set[int]()
+        text = ""
+        index = len(self.words)  # as at the end of the text, so that it draws an opening
+        visited: set[int] = set()
 
         def one_of(places: list[int]) -> int:
             draws: list[int] = [places[at] for at in random.integers(len(places), size=TRIES)]
@@ -72,21 +85,31 @@ class Remix:
             if self.breaks[index]:
                 jumps = len(places) >= FEWEST_CHOICES
             else:
-                jumps = bool(places) and (self.cut_short[index] or index + 1 in visited or random.random() < splicing)
+                blocked = self.cut_short[index] or index + 1 in visited
+                jumps = bool(places) and (blocked or random.random() < splicing)
             index = one_of(places) if jumps else index + 1
         return text[:length]
 
 
 def _break_after(word: re.Match[str], text: str) -> str:
     """What kind of end of a sentence or a line follows a word, if any. Ends of one kind can stand for each other."""
-    space, goes_on = word[0][len(word[0].rstrip()) :], text[word.end() : word.end() + 1].islower()
+    space = word[0].removeprefix(word[0].rstrip())
+    goes_on = text[word.end() : word.end() + 1].islower()
     if "\n" in space:
         wrapped = goes_on and "\n" not in text[max(0, word.start() - WRAPPED) : word.start()]
         return "" if wrapped else space
     end = _SENTENCE_END.search(word[0])
-    return f"\0{end[1]}{space}" if end and not goes_on else ""
+    if goes_on or not end:
+        return ""
+    closers = end[1]
+    return f"\0{closers}{space}"  # no word has a \0, so no word has this key
 
 
 def _key(word: re.Match[str], text: str) -> str:
-    """Without spaces, one character says too little of where the sentence is, so it takes the one before it too."""
-    return text[word.start() - (len(word[0]) == 1) : word.end()]
+    """What another place must share with a word, to be spliced to it.
+
+    Without spaces, one character says too little of where the sentence is, so it takes the one before it too.
+    """
+    if len(word[0]) == 1:
+        return text[word.start() - 1 : word.end()]
+    return word[0]

@@ -14,6 +14,8 @@ from galton_model.network.ops import EPSILON, Floats32, Ops, TokenRows
 
 @dataclass(frozen=True)
 class TorchOps(Ops):
+    """Each method does what that of `Ops` does, on one device and at one precision."""
+
     device: str = "cpu"
     precision: torch.dtype = torch.float32
     releases_gil = False
@@ -34,8 +36,11 @@ class TorchOps(Ops):
         return torch.layer_norm(x, x.shape[-1:], eps=EPSILON)
 
     def attention_weights(self, queries: Tensor, keys: Tensor, scale: float, mask: Tensor | None) -> Tensor:
-        """On a CPU this trains faster than the fused kernel."""
-        return torch.baddbmm(keys.new_zeros(()) if mask is None else mask, queries, keys.mT, alpha=scale).softmax(-1)
+        # On a CPU this trains faster than the fused kernel.
+        if mask is None:
+            mask = keys.new_zeros(())
+        scores = torch.baddbmm(mask, queries, keys.mT, alpha=scale)
+        return scores.softmax(-1)
 
     def relu(self, x: Tensor) -> Tensor:
         return x.relu_()
