@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from galton_model.checkpoint import Checkpoint
-from galton_model.network.ops import Floats32, softmax
+from galton_model.network.ops import Array, Floats32, softmax
 from galton_model.network.passes import Trace
-from galton_model.network.transformer import attention_scale, forward, output_rows, unembed
+from galton_model.network.transformer import Transformer, attention_scale, forward, output_rows, unembed
 from galton_model.text.counts import Floats
 
-MAPPED, NEIGHBOURS, LIKELIEST = 96, 6, 8
+MAPPED = 96  # tokens on the map of embeddings
+NEIGHBOURS = 6
+LIKELIEST = 8  # tokens whose scores are shown
 STAGES = ("block_in", "attention_in", "attention_out", "middle", "mlp_in", "mlp_hidden", "mlp_out", "block_out")
 
 
@@ -42,7 +45,7 @@ class Head:
 
 @dataclass(frozen=True, eq=False)
 class Embeddings:
-    """Those of the commonest tokens, and of the one that was asked about."""
+    """The embeddings of the commonest tokens, and of the one that was asked about."""
 
     tokens: list[int]
     rows: Floats32
@@ -53,7 +56,7 @@ class Embeddings:
 
 @dataclass(frozen=True, eq=False)
 class Activations:
-    """All from one forward pass, except that `intact` and `swapped` take their own."""
+    """All that the views show. It is from one forward pass, except that `intact` and `swapped` take their own."""
 
     inspection: Inspection
     text: str  # as the transformer read it
@@ -89,28 +92,45 @@ class TrainingStep:
     after: Floats32
 
 
+class _TracedPass(NamedTuple):
+    text: str  # that the main stack read
+    logits: Floats32  # (t, v)
+    activations: dict[str, list[Floats32]]  # by name, one for each block
+
+
 def inspect(model: Checkpoint, asked: Inspection) -> Activations:
-    net, config = model.transformer, model.card.config
-    text, all_logits, traced = _traced(model, asked.context, asked.ablated)
+    """Run the model on a text, and gather what it did on the way."""
+    net = model.transformer
+    text, all_logits, traced = _trace(model, asked.context, asked.ablated)
     slot = asked.slot % len(text)
-    intact = softmax(_traced(model, asked.context, ())[1][slot] if asked.ablated else all_logits[slot])
-    layer, head = asked.head or _most_needed_head(model, asked.context, slot, intact)
-    stream = {stage: np.stack([x[0, slot] for x in traced[stage]]) for stage in STAGES}
-    vectors, logits = net.ops.norm(np.concatenate([stream["block_in"][:1], stream["block_out"]])), all_logits[slot]
-    lens = softmax(np.vstack([unembed(net, vectors[None, :-1])[0], logits]))
+    logits = all_logits[slot]
+    intact = softmax(_trace(model, asked.context, ()).logits[slot] if asked.ablated else logits)
     likeliest = np.argsort(-logits, kind="stable")[:LIKELIEST].tolist()
-    queries, keys, values, pattern, output = (
-        traced[name][layer][head] for name in ("queries", "keys", "values", "pattern", "head_out")
-    )
-    fixed = net.cos[:, : net.cos.shape[1] // 2] if config.positions == "rotary" else net.sinusoids
-    token = model.card.alphabet.token_of.get(text[slot], likeliest[0]) if asked.token is None else asked.token
+
+    stream = {stage: np.stack([x[0, slot] for x in traced[stage]]) for stage in STAGES}
+    vectors = net.ops.norm(np.concatenate([stream["block_in"][:1], stream["block_out"]]))  # (layers + 1, w)
+    early_logits = unembed(net, vectors[None, :-1])[0]  # (layers, v)
+    lens = softmax(np.vstack([early_logits, logits]))
+
+    layer, head = asked.head or _most_needed_head(model, asked.context, slot, intact)
+    token = asked.token
+    if token is None:
+        token = model.card.alphabet.token_of.get(text[slot], likeliest[0])  # a blank has no token of its own
     return Activations(
-        asked,
-        text,
-        slot,
+        inspection=asked,
+        text=text,
+        slot=slot,
         embeddings=_embeddings(model, token),
-        positions=net.weights.positions.places if config.positions == "learned" else fixed,
-        head=Head((layer, head), queries, keys, values, pattern, output, attention_scale(config)),
+        positions=_position_patterns(net),
+        head=Head(
+            place=(layer, head),
+            queries=traced["queries"][layer][head],
+            keys=traced["keys"][layer][head],
+            values=traced["values"][layer][head],
+            pattern=traced["pattern"][layer][head],
+            output=traced["head_out"][layer][head],
+            scale=attention_scale(net.config),
+        ),
         patterns=np.stack([pattern[:, slot] for pattern in traced["pattern"]]),
         stream=stream,
         residuals=np.concatenate([traced["block_in"][0], *traced["block_out"]]),
@@ -121,49 +141,60 @@ def inspect(model: Checkpoint, asked: Inspection) -> Activations:
         output_rows=output_rows(net)[likeliest],
         biases=net.weights.bias[likeliest],
         logits=logits[likeliest],
-        swapped=_swapped(model, asked, text, slot) if asked.swap else (text, lens[-1]),
+        swapped=_predict_swapped(model, asked, text, slot) if asked.swap else (text, lens[-1]),
     )
 
 
 def pca(vectors: Floats32) -> Floats32:
     """Each vector's place along the two directions in which they differ most."""
     centred = vectors - vectors.mean(0)
-    directions = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :2]
-    places: Floats32 = centred @ directions
-    return places * np.where((places**3).sum(0) < 0, -1, 1).astype(np.float32)  # so that it doesn't flip as it changes
+    _, eigenvectors = np.linalg.eigh(centred.T @ centred)  # weakest first
+    places: Floats32 = centred @ eigenvectors[:, ::-1][:, :2]
+    skew = (places**3).sum(0)
+    return places * np.where(skew < 0, -1, 1).astype(np.float32)  # so that the map doesn't flip as it changes
+
+
+def _position_patterns(net: Transformer) -> Array:  # (context, channels)
+    if net.config.positions == "learned":
+        return net.weights.positions.places
+    if net.config.positions == "rotary":
+        return net.cos[:, : net.config.head_width // 2]  # the second half repeats the first
+    return net.sinusoids
 
 
 def _most_needed_head(model: Checkpoint, context: str, slot: int, intact: Floats) -> tuple[int, int]:
-    """The one without which the prediction changes most, by cross-entropy. It takes a pass for each."""
+    """The head without which the prediction changes most, by cross-entropy. It takes a pass for each."""
 
     def loss(head: tuple[int, int]) -> float:
-        return float(-intact @ np.log(softmax(_traced(model, context, (head,))[1][slot]).clip(1e-30)))
+        probs = softmax(_trace(model, context, (head,)).logits[slot])
+        return float(-intact @ np.log(probs.clip(1e-30)))
 
     return max(product(range(model.card.config.layers), range(model.card.config.heads)), key=loss)
 
 
-def _traced(
-    model: Checkpoint, context: str, ablated: tuple[tuple[int, int], ...]
-) -> tuple[str, Floats32, dict[str, list[Floats32]]]:
-    """The text that the main stack reads, its (t, v) logits, and the activations."""
-    (text, source), tokens, trace = model.card.task.inputs(context), model.predictor().tokens, Trace()
-    logits = forward(
-        model.transformer.without_heads(ablated), tokens([text]), tokens([source]) if source else None, trace=trace
-    )
-    return text, logits[0], trace.activations
+def _trace(model: Checkpoint, context: str, ablated: tuple[tuple[int, int], ...]) -> _TracedPass:
+    text, source = model.card.task.inputs(context)
+    encode = model.predictor().tokens
+    net = model.transformer.without_heads(ablated)
+    trace = Trace()
+    logits = forward(net, encode([text]), encode([source]) if source else None, trace=trace)
+    return _TracedPass(text, logits[0], trace.activations)
 
 
-def _swapped(model: Checkpoint, asked: Inspection, text: str, slot: int) -> tuple[str, Floats]:
-    """The nearest two different tokens before the one at `slot` change places."""
+def _predict_swapped(model: Checkpoint, asked: Inspection, text: str, slot: int) -> tuple[str, Floats]:
+    """Swap the nearest two different tokens before the one at `slot`, and give that text and its prediction."""
     index = next((index for index in range(slot - 1, 0, -1) if text[index] != text[index - 1]), 0)
     if index and "\t" not in text[index - 1 : index + 1]:
         text = text[: index - 1] + text[index] + text[index - 1] + text[index + 1 :]
-    return text, softmax(_traced(model, asked.context[: -len(text)] + text, asked.ablated)[1][slot])
+    context = asked.context[: -len(text)] + text
+    return text, softmax(_trace(model, context, asked.ablated).logits[slot])
 
 
 def _embeddings(model: Checkpoint, chosen: int) -> Embeddings:
-    table, counts = model.transformer.weights.embedding.table, model.card.counts.letters
-    tokens = sorted({*np.argsort(-counts, kind="stable")[: min(MAPPED, np.count_nonzero(counts))].tolist(), chosen})
+    table = model.transformer.weights.embedding.table
+    counts = model.card.counts.letters
+    commonest = np.argsort(-counts, kind="stable")[: min(MAPPED, np.count_nonzero(counts))]
+    tokens = sorted({*commonest.tolist(), chosen})
     centred = table[tokens] - table[tokens].mean(0)
     directions = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-9)
     cosines = directions @ directions[tokens.index(chosen)]

@@ -24,7 +24,8 @@ def line_vectors(transformer: Transformer, alphabet: Alphabet, lines: list[str])
     for start in range(0, len(pieces), AT_ONCE):
         part = pieces[start : start + AT_ONCE]
         tokens = part.rows(part.firsts, part.ends, PADDING)
-        vectors = encode(transformer, tokens) * (tokens != PADDING)[..., None]
+        vectors = encode(transformer, tokens)
+        vectors[tokens == PADDING] = 0
         np.add.at(sums, owners[start : start + AT_ONCE], vectors.sum(1))
     sums /= whole.lengths[:, None]
     return sums
@@ -32,9 +33,11 @@ def line_vectors(transformer: Transformer, alphabet: Alphabet, lines: list[str])
 
 def character_vectors(transformer: Transformer, alphabet: Alphabet, text: str, indices: list[int]) -> Floats32:
     """The last vector of the character at each of `indices` in a text of known characters, scaled to a length of 1."""
-    tokens, half = alphabet.encode(text), transformer.config.context // 2
-    at = np.array(indices, np.int32) + 1
-    starts, ends = (at - half).clip(min=0), (at + half).clip(max=len(tokens))
+    tokens = alphabet.encode(text)
+    half = transformer.config.context // 2
+    at = np.array(indices, np.int32) + 1  # the tokens open with a newline
+    starts = (at - half).clip(min=0)
+    ends = (at + half).clip(max=len(tokens))
     encoded = encode(transformer, Pieces(tokens, starts, at, ends).rows(starts, ends, PADDING))
     vectors: Floats32 = encoded[np.arange(len(at)), at - starts]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -43,8 +46,9 @@ def character_vectors(transformer: Transformer, alphabet: Alphabet, text: str, i
 
 def untrained(trained: Transformer) -> Transformer:
     """A transformer of the same shape that has learned nothing."""
-    config, vocabulary = trained.config, len(trained.weights.bias)
-    return Transformer(config, init_weights(config, vocabulary, np.random.default_rng(0), zero_residuals=False))
+    vocabulary = len(trained.weights.bias)
+    weights = init_weights(trained.config, vocabulary, np.random.default_rng(0), zero_residuals=False)
+    return Transformer(trained.config, weights)
 
 
 @dataclass(frozen=True)
@@ -55,14 +59,17 @@ class ProbeResult:
 
 def classify(vectors: Floats32, labels: list[str]) -> ProbeResult:
     """Fit a linear classifier (ridge regression) five times, so that every line is judged once, held out."""
-    classes = np.unique(labels, return_inverse=True)[1]
-    goals, folds = np.eye(classes.max() + 1)[classes], np.random.default_rng(0).permutation(len(labels)) % FOLDS
+    classes = np.unique_inverse(labels).inverse_indices
+    goals = np.eye(classes.max() + 1)[classes]  # one-hot
+    folds = np.random.default_rng(0).permutation(len(labels)) % FOLDS
     right = 0
     for fold in np.unique(folds):
-        known, held = folds != fold, folds == fold
+        held = folds == fold
+        known = ~held
         x = (vectors - vectors[known].mean(0)) / (vectors[known].std(0) + 1e-6)
         shares = goals[known].mean(0)
         penalty = RIDGE * known.sum() * np.eye(x.shape[1])
         weights = np.linalg.solve(x[known].T @ x[known] + penalty, x[known].T @ (goals[known] - shares))
-        right += int(((x[held] @ weights + shares).argmax(1) == classes[held]).sum())
+        guesses = (x[held] @ weights + shares).argmax(1)
+        right += int((guesses == classes[held]).sum())
     return ProbeResult(right / len(labels), float(goals.mean(0).max()))

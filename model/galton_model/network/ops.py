@@ -10,14 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = Any  # an ndarray or a Tensor
-Floats32 = NDArray[np.float32]
-TokenRows = NDArray[np.int64]  # (batch, time)
+type Array = Any  # an ndarray or a Tensor
+type Floats32 = NDArray[np.float32]
+type TokenRows = NDArray[np.int64]  # (batch, time)
 
-EPSILON = 1e-5
+EPSILON = 1e-5  # added to a variance, which may be zero
 
 
 class Ops:
+    """The operations in numpy. Shapes are named as in transformer.py."""
+
     releases_gil = True  # so that batches gain from running in threads; torch spreads each over the cores itself
 
     def array(self, values: NDArray[Any]) -> Array:
@@ -28,10 +30,11 @@ class Ops:
         return np.asarray(x)
 
     def lookup(self, table: Array, rows: TokenRows) -> Array:
+        """Replace each number in `rows` with that row of the table."""
         return table.take(rows, axis=0)
 
     def linear(self, x: Array, matrix: Array) -> Array:
-        """(b, t, inputs) times (outputs, inputs). As one product, since numpy would loop over the batch."""
+        """Multiply (b, t, inputs) by (outputs, inputs). It is one product, since numpy would loop over the batch."""
         if len(x) == 1:
             return x[0].dot(matrix.T)[None]
         return (x.reshape(-1, x.shape[-1]) @ matrix.T).reshape(*x.shape[:-1], -1)
@@ -39,12 +42,15 @@ class Ops:
     def norm(self, x: Array) -> Array:
         """Layer norm: each vector is shifted to a mean of 0 and scaled to a variance of 1."""
         width = x.shape[-1]
-        if x.size == width:
+        if x.size == width:  # a single vector, as in writing
             x = x - x.ravel().dot(_averaging(width))
-            x *= (float((flat := x.ravel()).dot(flat)) / width + EPSILON) ** -0.5
+            flat = x.ravel()
+            variance = float(flat.dot(flat)) / width
+            x *= (variance + EPSILON) ** -0.5
             return x
         x = x - np.vecdot(x, _averaging(width))[..., None]
-        x *= ((np.vecdot(x, x) / width + EPSILON) ** -0.5)[..., None]
+        variances = np.vecdot(x, x) / width
+        x *= ((variances + EPSILON) ** -0.5)[..., None]
         return x
 
     def attention_weights(self, queries: Array, keys: Array, scale: float, mask: Array | None) -> Array:
@@ -58,10 +64,11 @@ class Ops:
         return scores
 
     def relu(self, x: Array) -> Array:
-        """In place."""
+        """Set the negative numbers to zero, in place."""
         return np.maximum(x, _ZERO, out=x)
 
     def lerp(self, start: Array, end: Array, share: Array) -> Array:
+        """Go a share of the way from `start` to `end`."""
         mixed = end - start
         mixed *= share
         mixed += start
@@ -76,7 +83,7 @@ class Ops:
         return partners
 
     def shift(self, x: Array, steps: int) -> Array:
-        """(b, t, w) moved one step later in time, or with -1 earlier. Zeros fill the gap."""
+        """Move (b, t, w) one step later in time, or with -1 earlier. Zeros fill the gap."""
         gap = np.zeros_like(x[:, :1])
         return np.concatenate((gap, x[:, :-1]) if steps > 0 else (x[:, 1:], gap), 1)
 
@@ -84,7 +91,7 @@ class Ops:
         return x.transpose(axes)
 
     def split(self, x: Array, count: int) -> Sequence[Array]:
-        """The first so many along the first axis, and the rest."""
+        """Part the first `count` along the first axis from the rest."""
         return x[:count], x[count:]
 
 
@@ -98,7 +105,10 @@ def _averaging(width: int) -> Floats32:
 
 
 def softmax(logits: NDArray[np.floating]) -> NDArray[np.float64]:
-    """In double precision, so that the probabilities add up to 1 as exactly as the pegs need."""
+    """Make scores into chances: (..., v) logits to probabilities.
+
+    It works in double precision, so that they add up to 1 as exactly as the pegs need.
+    """
     probs: NDArray[np.float64] = np.exp(logits - np.maximum.reduce(logits, -1, keepdims=True), dtype=np.float64)
     probs /= np.add.reduce(probs, -1, keepdims=True)
     return probs

@@ -9,9 +9,10 @@ from galton_model.network.config import Config
 from galton_model.network.ops import Floats32
 
 WIDENING = 4  # the feed-forward layer is this many times as wide as the residual stream
+LARGEST_SHIFT = 0.8  # a token shift's shares start out spread from 0 to this
 
-Group = Literal["embedding", "ngram", "matrix", "norm", "output", "bias"]  # the optimiser has a rule for each
-Init = Literal["zeros", "ones", "ramp", "normal", "uniform", "residual"]
+type Group = Literal["embedding", "ngram", "matrix", "norm", "output", "bias"]  # the optimiser has a rule for each
+type Init = Literal["zeros", "ones", "ramp", "normal", "uniform", "residual"]
 
 
 class Parameter(NamedTuple):
@@ -23,6 +24,7 @@ class Parameter(NamedTuple):
 
 
 def parameters(config: Config, vocabulary: int) -> list[Parameter]:
+    """List the weights of a transformer of this shape."""
     declared = list(_stack(config, vocabulary))
     if config.encoder:
         declared += [p._replace(name=f"encoder.{p.name}") for p in _stack(config.encoder, vocabulary)]
@@ -40,14 +42,16 @@ def _stack(config: Config, vocabulary: int) -> Iterator[Parameter]:
         yield Parameter("embedding.blank", (1, width), "embedding", "normal")
     if config.positions == "learned":
         yield Parameter("positions.places", (config.context, width), "embedding", "normal")
-    for block in (f"blocks.{layer}" for layer in range(config.layers)):
+    attentions = ("attention", "cross_attention") if config.encoder else ("attention",)
+    for layer in range(config.layers):
+        block = f"blocks.{layer}"
         for norm in ("before_attention", "before_feed_forward"):
             if config.plain:
                 yield Parameter(f"{block}.{norm}.gain", (width,), "norm", "ones")
                 yield Parameter(f"{block}.{norm}.offset", (width,), "norm", "zeros")
             else:
                 yield Parameter(f"{block}.{norm}.share", (width,), "norm", "ramp")
-        for attention in ("attention", "cross_attention") if config.encoder else ("attention",):
+        for attention in attentions:
             yield Parameter(f"{block}.{attention}.project", (3 * width, width), "matrix", "uniform")
             yield Parameter(f"{block}.{attention}.merge", (width, width), "matrix", "residual")
         yield Parameter(f"{block}.feed_forward.widen", (WIDENING * width, width), "matrix", "uniform")
@@ -57,7 +61,10 @@ def _stack(config: Config, vocabulary: int) -> Iterator[Parameter]:
 def init_weights(
     config: Config, vocabulary: int, random: np.random.Generator, *, zero_residuals: bool
 ) -> dict[str, Floats32]:
-    """With `zero_residuals`, the blocks and the output start by adding nothing, which makes training faster."""
+    """Draw the weights of a new model.
+
+    With `zero_residuals`, the blocks and the output start by adding nothing, which makes training faster.
+    """
 
     def draw(shape: tuple[int, ...], init: Init) -> np.typing.NDArray[np.float64]:
         if init == "zeros" or (init == "residual" and zero_residuals):
@@ -65,9 +72,10 @@ def init_weights(
         if init == "ones":
             return np.ones(shape)
         if init == "ramp":
-            return np.linspace(0, 0.8, shape[0])
+            return np.linspace(0, LARGEST_SHIFT, shape[0])
         if init == "normal":
             return random.standard_normal(shape)
-        return random.uniform(-(shape[1] ** -0.5), shape[1] ** -0.5, shape)
+        bound = shape[1] ** -0.5
+        return random.uniform(-bound, bound, shape)
 
     return {p.name: draw(p.shape, p.init).astype(np.float32) for p in parameters(config, vocabulary)}

@@ -23,13 +23,16 @@ class Cache:
         rows, count, width = keys.shape
         if not self.length:
             self._buffers[id(owner)] = np.empty((2, rows, self.context, width), np.float32)
-        buffer, end = self._buffers[id(owner)], self.length + count
-        buffer[0, :, self.length : end], buffer[1, :, self.length : end] = keys, values
+        buffer = self._buffers[id(owner)]
+        end = self.length + count
+        buffer[0, :, self.length : end] = keys
+        buffer[1, :, self.length : end] = values
         return buffer[0, :, :end], buffer[1, :, :end]
 
     def swap(self, owner: object, latest: Array) -> Array | None:
         """Keep something about the latest tokens, and return what the previous pass kept."""
-        before, self._latest[id(owner)] = self._latest.get(id(owner)), latest
+        before = self._latest.get(id(owner))
+        self._latest[id(owner)] = latest
         return before
 
     def preceding(self, owner: object, x: Array) -> Array | None:
@@ -37,26 +40,32 @@ class Cache:
         return self.swap(owner, x[:, -1:])
 
     def advance(self, length: int) -> None:
-        """A pass has ended."""
-        self.length, self._earlier[length] = length, self._latest.copy()
+        """Note that a pass has ended, with so many tokens read in all."""
+        self.length = length
+        self._earlier[length] = self._latest.copy()
 
     def rewind(self, length: int) -> bool:
-        """Forget the tokens after so many, if a pass ended there."""
-        if possible := length <= self.length and length in self._earlier:
-            self.length, self._latest = length, self._earlier[length].copy()
-        return possible
+        """Forget the tokens after so many, if a pass ended there. Return whether one did."""
+        if length > self.length or length not in self._earlier:
+            return False
+        self.length = length
+        self._latest = self._earlier[length].copy()
+        return True
 
     def branch(self, parents: list[int], batch: int, shared: int) -> None:
         """Make each new text go on from one of the `batch` so far. All of them begin with the same `shared` tokens."""
         for owner, buffer in self._buffers.items():
-            old = buffer.reshape(2, batch, -1, *buffer.shape[2:])
-            own, new = old[:, parents, :, shared : self.length], old[:, : len(parents)]
+            old = buffer.reshape(2, batch, -1, *buffer.shape[2:])  # (keys and values, b, h, context, d)
+            unshared = old[:, parents, :, shared : self.length]  # a copy, so the buffer can be written over
             if len(parents) > batch:
                 new = np.empty((2, len(parents), *old.shape[2:]), np.float32)
                 new[:, :, :, :shared] = old[:, :1, :, :shared]
-            new[:, :, :, shared : self.length] = own
+            else:
+                new = old[:, : len(parents)]
+            new[:, :, :, shared : self.length] = unshared
             self._buffers[owner] = new.reshape(2, -1, *buffer.shape[2:])
-        self._latest, self._earlier = {owner: latest[parents] for owner, latest in self._latest.items()}, {}
+        self._latest = {owner: latest[parents] for owner, latest in self._latest.items()}
+        self._earlier = {}
 
 
 @dataclass

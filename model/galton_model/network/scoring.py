@@ -31,7 +31,7 @@ class Metrics:
 
 
 def score(transformer: Transformer, pieces: Pieces, batch_of: Callable[[Pieces], Batch]) -> Metrics:
-    """Over any number of pieces that each fit the context."""
+    """Measure a transformer on any number of pieces that each fit the context."""
 
     def totals(part: Pieces) -> tuple[float, ...]:
         batch = batch_of(part)
@@ -42,8 +42,8 @@ def score(transformer: Transformer, pieces: Pieces, batch_of: Callable[[Pieces],
         return float(nats), int(scored.sum()), misses.sum(), len(scored), misses.any(1).sum()
 
     with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as threads:
-        each = threads.map(totals, _parts(pieces)) if transformer.ops.releases_gil else map(totals, _parts(pieces))
-        nats, targets, misses, rows, spoiled = np.sum(list(each), axis=0).tolist()
+        apply = threads.map if transformer.ops.releases_gil else map
+        nats, targets, misses, rows, spoiled = np.sum(list(apply(totals, _parts(pieces))), axis=0).tolist()
     return Metrics(nats / targets, int(targets), 1 - misses / targets, 1 - spoiled / rows)
 
 
@@ -57,9 +57,12 @@ def log_probs(logits: Floats32, targets: TokenRows) -> Floats32:
 
 
 def _parts(pieces: Pieces) -> Iterator[Pieces]:
-    """Longest first, so that like goes with like and little is padding."""
-    pieces, start = pieces[np.argsort(-pieces.lengths, kind="stable")], 0
+    """Group pieces into batches. They go longest first, so that like goes with like and little is padding."""
+    pieces = pieces[np.argsort(-pieces.lengths, kind="stable")]
+    lengths = pieces.lengths
+    start = 0
     while start < len(pieces):
-        part = pieces[start : start + max(1, TOKENS_AT_ONCE // int(pieces[start : start + 1].lengths[0]))]
+        rows = max(1, TOKENS_AT_ONCE // int(lengths[start]))
+        part = pieces[start : start + rows]
         yield part
         start += len(part)
