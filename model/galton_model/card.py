@@ -24,6 +24,8 @@ SUFFIX = ".safetensors"
 
 @dataclass(frozen=True, eq=False)
 class Card:
+    """What a model is for, its shape, its alphabet, and what it has learned from."""
+
     task: Task = field(repr=False)
     config: Config
     alphabet: Alphabet = field(repr=False)
@@ -34,7 +36,7 @@ class Card:
     steps: int  # of training, over its whole life
     parameters: int
     unseen: float = 0.0  # it never trained on text with a lower hash; see training/holdout.py
-    format: int = FORMAT  # of its file
+    format: int = FORMAT  # that its file was in
 
     def __post_init__(self) -> None:
         if not (0 <= (self.loss or 0) < math.inf and 0 <= self.steps < 2**63 and 0 <= self.unseen <= 1):
@@ -48,8 +50,11 @@ class Card:
         """
         if self.lines:
             text = text[max(0, text.rfind("\n")) :]
-        excess, half = len(text) - self.config.context, self.config.context // 2
-        return text if excess <= 0 else text[-(-excess // half) * half :]
+        excess = len(text) - self.config.context
+        if excess <= 0:
+            return text
+        half = self.config.context // 2
+        return text[math.ceil(excess / half) * half :]
 
     @property
     def shape(self) -> dict[str, Any]:
@@ -58,15 +63,39 @@ class Card:
         return stored | {"task": self.task.name}
 
     def tensors(self) -> dict[str, NDArray[np.int32]]:
+        """The part of the card that a file holds beside the weights."""
         return {"counts.training": self.counts.pairs, "counts.held_out": self.held_out.pairs}
 
     def metadata(self) -> dict[str, str]:
-        header = {"format": self.format, "config": self.shape, "alphabet": self.alphabet.characters}
-        header |= {name: getattr(self, name) for name in ("loss", "lines", "steps", "parameters")}
-        return {"galton": json.dumps(header | ({"unseen": self.unseen} if self.format > 1 else {}))}
+        """The rest of the card, as a file holds it."""
+        header = {
+            "format": self.format,
+            "config": self.shape,
+            "alphabet": self.alphabet.characters,
+            "loss": self.loss,
+            "lines": self.lines,
+            "steps": self.steps,
+            "parameters": self.parameters,
+            "unseen": self.unseen,
+        }
+        return {"galton": json.dumps(_downgrade(header))}
+
+
+def _upgrade(header: dict[str, Any]) -> dict[str, Any]:
+    """Give the header of any earlier release the keys of today's. `Config` has defaults for its own newer fields."""
+    config = {"task": "next"} | header["config"]
+    return {"unseen": 0.0} | header | {"config": config}
+
+
+def _downgrade(header: dict[str, Any]) -> dict[str, Any]:
+    """Leave out what the header's format doesn't have, so that a copy of an old file has that file's fingerprint."""
+    if header["format"] > 1:
+        return header
+    return {key: value for key, value in header.items() if key != "unseen"}
 
 
 def read_card(path: Path) -> Card:
+    """Read a model's card, of any format up to today's, without loading its weights."""
     with reporting_damage(path), safe_open(path, "numpy") as file:
         metadata = file.metadata() or {}
         if "galton" not in metadata:
@@ -74,23 +103,24 @@ def read_card(path: Path) -> Card:
         header = json.loads(metadata["galton"])
         if header["format"] > FORMAT:
             raise Mistake(f"{path} is in a newer format ({header['format']}). Upgrade Galton to open it.")
-        task = TASKS[header["config"].pop("task", "next")]
+        header = _upgrade(header)
+        task = TASKS[header["config"].pop("task")]
         try:
             config = Config(**header["config"], architecture=task.architecture)
         except Mistake as error:
             raise ValueError(error) from error
         alphabet = Alphabet(header["alphabet"])
         return Card(
-            task,
-            config,
-            alphabet,
+            task=task,
+            config=config,
+            alphabet=alphabet,
             counts=Counts(len(alphabet), file.get_tensor("counts.training")),
             held_out=Counts(len(alphabet), file.get_tensor("counts.held_out")),
             loss=None if header["loss"] is None else float(header["loss"]),
             lines=bool(header["lines"]),
             steps=int(header["steps"]),
             parameters=int(header["parameters"]),
-            unseen=float(header.get("unseen", 0)),
+            unseen=float(header["unseen"]),
             format=int(header["format"]),
         )
 

@@ -25,6 +25,8 @@ _EXPONENT = 0x7C00  # a float16 with all of these bits set is infinite or NaN; n
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
+    """A character model that Galton trained: a GPT, a filler or a translator."""
+
     card: Card
     weights: dict[str, NDArray[np.float16]]  # exactly as they are saved
     path: Path | None = None  # that it was loaded from
@@ -35,12 +37,14 @@ class Checkpoint:
         card = read_card(path)
         with reporting_damage(path):
             # Not mapped into memory: on Windows a mapped file can't be replaced, renamed or deleted.
-            tensors, counts = safetensors.numpy.load(data := path.read_bytes()), card.tensors()
-            weights = {name: tensors[name] for name in sorted(tensors) if name not in counts}
+            data = path.read_bytes()
+            tensors = safetensors.numpy.load(data)
+            weights = {name: tensors[name] for name in sorted(tensors) if name not in card.tensors()}
             declared = {p.name: (p.shape, np.dtype(np.float16)) for p in parameters(card.config, len(card.alphabet))}
             if {name: (array.shape, array.dtype) for name, array in weights.items()} != declared:
                 raise ValueError("the weights don't match the config")
-            if not (model := cls(card, weights, path, fingerprint(data))).finite:
+            model = cls(card, weights, path, fingerprint(data))
+            if not model.finite:
                 raise ValueError("weights out of range")
         return model
 
@@ -53,7 +57,7 @@ class Checkpoint:
         return safetensors.numpy.save({**self.weights, **self.card.tensors()}, self.card.metadata())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets it without the full-precision copy."""
+        """Pickle it without the full-precision copy of its weights."""
         return Checkpoint, (self.card, self.weights, self.path, self.file_fingerprint)
 
     @property
@@ -66,7 +70,7 @@ class Checkpoint:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of its file, or of the file that it would make."""
+        """The fingerprint of its file, or of the file that it would make."""
         return self.file_fingerprint or fingerprint(bytes(self))
 
     @property
@@ -79,6 +83,7 @@ class Checkpoint:
         return Transformer(self.card.config, {name: array.astype(np.float32) for name, array in self.weights.items()})
 
     def predictor(self, heads_off: Collection[tuple[int, int]] = ()) -> Predictor:
+        """Make a predictor with a cache of its own, and with each (layer, head) of `heads_off` switched off."""
         self.card.config.require_heads(heads_off)
         return Predictor(cache(lambda: self.transformer.without_heads(heads_off)), self.card.alphabet)
 
@@ -92,7 +97,8 @@ class Checkpoint:
     def probabilities(self, text: str = "") -> dict[str, float]:
         """The chance of each character coming next after `text`, likeliest first, at a temperature of 1."""
         self.card.task.require("next", self.name)
-        alphabet, text = self.card.alphabet, tidy(text)
+        alphabet = self.card.alphabet
+        text = tidy(text)
         if notice := alphabet.notice(text):
             warnings.warn(notice, stacklevel=2)
         (probs,) = self.predictor()([self.card.in_view("\n" + alphabet.nearest(text))])
@@ -100,5 +106,5 @@ class Checkpoint:
 
 
 def fingerprint(data: bytes) -> str:
-    """Of a checkpoint's bytes. A poster knows its model by this."""
+    """Hash a checkpoint's bytes. A poster knows its model by this."""
     return hashlib.sha256(data).hexdigest()[:16]
