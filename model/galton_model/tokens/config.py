@@ -70,7 +70,8 @@ def _declared_ids(configs: list[dict[str, Any]], key: str, known: set[int]) -> l
     for config in configs:
         value = config.get(key)
         declared = value if isinstance(value, list) else [value]
-        if ids := [id for id in dict.fromkeys(declared) if id in known]:
+        ids = [id for id in dict.fromkeys(declared) if id in known]
+        if ids:
             return ids
     return []
 

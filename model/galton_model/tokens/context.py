@@ -27,6 +27,7 @@ class Branch(NamedTuple):
     ends_text: bool = False  # the end-of-text token, which is written as a newline
 
     def tokens(self, context: TokenContext) -> tuple[int, ...]:
+        """The finished tokens, if the text goes this way."""
         return (context.tokens + self.added)[self.dropped :]
 
 

@@ -8,7 +8,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+lazy import huggingface_hub
+lazy from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
+
 from galton_model.errors import PARSE_ERRORS, Mistake
+lazy from galton_model.tokens.progress import SilentBar, reporting_bar
 
 PREFIX = "hf:"
 CONFIG = "config.json"
@@ -17,8 +21,10 @@ TOKENIZER = "tokenizer.json"
 WEIGHTS = "model.safetensors"
 INDEX = "model.safetensors.index.json"  # in place of WEIGHTS, it names the shards that hold them
 _REPOSITORY = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_NOT_IN_A_NAME = re.compile(r"--|\.\.|[.-](/|$)")
+TIMEOUT = 30  # seconds
 
-Report = Callable[[int, int], None]  # bytes so far, and in all
+type Report = Callable[[int, int], None]  # bytes so far, and in all
 
 
 def is_token_model(address: str | Path) -> bool:
@@ -38,72 +44,69 @@ def local_folder(address: str) -> Path | None:
     """A folder as it was named, or a whole copy in Hugging Face's cache. None means that it needs downloading."""
     _require_extra()
     name = address.removeprefix(PREFIX)
-    if name and (folder := Path(name).expanduser()).is_dir():
+    folder = Path(name).expanduser()
+    if name and folder.is_dir():
         if lacking := _lacking(folder):
             raise _unsuitable(name, lacking)
         return folder.absolute()
-    if not _REPOSITORY.fullmatch(name) or re.search(r"--|\.\.|[.-](/|$)", name):
+    if not _REPOSITORY.fullmatch(name) or _NOT_IN_A_NAME.search(name):
         raise Mistake(f"{address} is neither a folder nor a name such as {PREFIX}HuggingFaceTB/SmolLM2-135M.")
-    from huggingface_hub import try_to_load_from_cache
-
-    config = try_to_load_from_cache(name, CONFIG)
-    return Path(config).parent if isinstance(config, str) and not _lacking(Path(config).parent) else None
+    config = huggingface_hub.try_to_load_from_cache(name, CONFIG)
+    if not isinstance(config, str):
+        return None
+    cached = Path(config).parent
+    return None if _lacking(cached) else cached
 
 
 def download(address: str, report: Report) -> Path:
     """Fetch its configs, tokenizer and safetensors, and nothing else. The size is reported before any weights come."""
-    import huggingface_hub as hub
-    from huggingface_hub import errors
-    from huggingface_hub.utils import tqdm
-
     name = address.removeprefix(PREFIX)
-    done = 0
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-
-    class Silent(tqdm):  # type: ignore[misc]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
-            self.update(options.get("initial") or 0)
-
-        def update_transfer(self, n: int) -> None:
-            """Without this method, a Xet download would count its bytes twice, in a second bar."""
-
-        def set_transfer_postfix_str(self, *_: object, **__: object) -> None:
-            pass
-
-    class Progress(Silent):
-        def update(self, n: float | None = 1) -> None:
-            nonlocal done
-            done += int(n or 0)
-            report(min(done, total), total)
-
+    fetch = huggingface_hub.hf_hub_download
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # after the import, which sets a level of its own
     try:
-        files = [file.rfilename for file in hub.model_info(name, timeout=30).siblings or []]
-        weights = [WEIGHTS]
-        if WEIGHTS not in files and INDEX in files:
-            weights = _shard_names(Path(hub.hf_hub_download(name, INDEX, tqdm_class=Silent)))
-        optional = [GENERATION_CONFIG] if GENERATION_CONFIG in files else []
-        wanted = [CONFIG, *optional, TOKENIZER, *weights]
-        if lacking := next((file for file in wanted if file not in files), ""):
-            raise _unsuitable(name, lacking)
-        plans = [hub.hf_hub_download(name, file, dry_run=True) for file in wanted]  # a mirror's listing has no sizes
+        wanted = _files_to_download(name)
+        plans = [fetch(name, file, dry_run=True) for file in wanted]  # a mirror's listing has no sizes
         total = sum(plan.file_size or 0 for plan in plans if plan.will_download)
         report(0, total)
-        paths = [hub.hf_hub_download(name, file, tqdm_class=Progress) for file in wanted]
-    except errors.GatedRepoError as error:
+        bar = reporting_bar(lambda done: report(min(done, total), total))
+        paths = [fetch(name, file, tqdm_class=bar) for file in wanted]
+    except GatedRepoError as error:
         raise Mistake(f"{name} is gated. Accept its terms on huggingface.co, and run: hf auth login") from error
-    except errors.RepositoryNotFoundError as error:
+    except RepositoryNotFoundError as error:
         raise Mistake(f"There is no folder called {name}, and no such model on huggingface.co.") from error
     except Mistake:
         raise
     except Exception as error:  # the HTTP library's own, and which library that is depends on the version
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else "huggingface.co can't be reached"
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        raise Mistake(f"Can't download {name}: {f'huggingface.co answers {status}' if status else cause}.") from error
+        raise Mistake(f"Can't download {name}: {_cause_of_failure(error)}.") from error
     return Path(paths[0]).parent
 
 
+def _files_to_download(name: str) -> list[str]:
+    listing = huggingface_hub.model_info(name, timeout=TIMEOUT).siblings or []
+    files = [file.rfilename for file in listing]
+    weights = [WEIGHTS]
+    if WEIGHTS not in files and INDEX in files:
+        index = huggingface_hub.hf_hub_download(name, INDEX, tqdm_class=SilentBar)
+        weights = _shard_names(Path(index))
+    optional = [GENERATION_CONFIG] if GENERATION_CONFIG in files else []
+    wanted = [CONFIG, *optional, TOKENIZER, *weights]
+    for file in wanted:
+        if file not in files:
+            raise _unsuitable(name, file)
+    return wanted
+
+
+def _cause_of_failure(error: Exception) -> str:
+    response = getattr(error, "response", None)
+    if status := getattr(response, "status_code", None):
+        return f"huggingface.co answers {status}"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return "huggingface.co can't be reached"
+
+
 def weight_files(folder: Path) -> list[Path]:
+    """The files that should hold a model's weights: one, or the shards that its index names."""
     if (folder / WEIGHTS).is_file() or not (folder / INDEX).is_file():
         return [folder / WEIGHTS]
     return [folder / name for name in _shard_names(folder / INDEX)]
@@ -130,6 +133,7 @@ def _shard_names(index: Path) -> list[str]:
 
 
 def _lacking(folder: Path) -> str:
+    """The name of the first file that a model's folder needs and doesn't have, if there is one."""
     files = folder / CONFIG, folder / TOKENIZER, *weight_files(folder)
     return next((file.name for file in files if not file.is_file()), "")
 

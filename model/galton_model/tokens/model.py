@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
@@ -17,9 +17,10 @@ from galton_model.text.cleaning import tidy
 from galton_model.text.counts import Counts, Floats
 from galton_model.tokens import hub
 from galton_model.tokens.context import OTHER, Branch, Piece, TokenContext
-
-if TYPE_CHECKING:
-    from galton_model.tokens.odds import CharacterOdds
+lazy from galton_model.tokens.config import require_runnable, special_ids
+lazy from galton_model.tokens.network import Network
+lazy from galton_model.tokens.odds import CharacterOdds
+lazy from galton_model.tokens.vocabulary import Vocabulary
 
 GIVEN_CONTEXT = 1024  # characters of a prompt that it reads
 FINGERPRINTED = 2**20  # bytes at each end of each file, since hashing all of them would take seconds
@@ -28,12 +29,12 @@ LONGEST_CAUSE = 160  # characters of a library's error that are shown
 _RANGES = (0x20, 0x7E), (0xA1, 0xAC), (0xAE, 0x17F), (0x391, 0x3A1), (0x3A3, 0x3A9), (0x3AC, 0x3CE), (0x401, 0x45F)
 _MARKS = "\t–—‘’“”„•…€™→"
 
-Runner = Callable[[Callable[[], Any]], Any]  # calls a function that can be pickled, here or in another process
+type Runner = Callable[[Callable[[], Any]], Any]  # calls a function that can be pickled, here or in another process
 _lock = threading.Lock()
 
 
 class OpenAlphabet(Alphabet):
-    """No character is unknown to a token model. One that has no entry counts as `OTHER`."""
+    """A token model's alphabet, in which no character is unknown. One that has no entry counts as `OTHER`."""
 
     def notice(self, text: str) -> str:
         return ""
@@ -43,13 +44,14 @@ class OpenAlphabet(Alphabet):
 
 
 def card_like(english: Card) -> Card:
-    """The same for every token model. The bins and the simpler modes get their counts from a model of English.
+    """Make the card that every token model has. Of its config, only the context applies.
 
-    Of its config, only the context applies.
+    The bins and the simpler modes get their counts from a model of English.
     """
     extra = "".join(chr(point) for first, last in _RANGES for point in range(first, last + 1)) + _MARKS + OTHER
     alphabet = OpenAlphabet(english.alphabet.grown(extra).characters)
-    counts, held_out = (Counts(len(alphabet), each.pairs) for each in (english.counts, english.held_out))
+    counts = Counts(len(alphabet), english.counts.pairs)
+    held_out = Counts(len(alphabet), english.held_out.pairs)
     config = replace(english.config, context=GIVEN_CONTEXT)
     return Card(english.task, config, alphabet, counts, held_out, loss=None, lines=False, steps=0, parameters=0)
 
@@ -60,7 +62,7 @@ def refusal(name: str) -> Mistake:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TokenModel:
-    """It holds no weights: they are loaded on first use, in the process that `runner` runs things in."""
+    """A handle on a token model. Its weights are loaded on first use, in the process that `runner` runs things in."""
 
     card: Card
     source: str  # hf: and its name on the hub, or its folder
@@ -130,16 +132,12 @@ def _answer(name: str, folder: Path, characters: str, method: str, arguments: tu
 
 @lru_cache(maxsize=1)
 def _load(name: str, folder: Path, characters: str) -> CharacterOdds:
-    """A process holds one model at a time."""
+    """Load a model's tokenizer and weights. A process holds one model at a time."""
     try:
-        from galton_model.tokens import config
-        from galton_model.tokens.network import Network
-        from galton_model.tokens.odds import CharacterOdds
-        from galton_model.tokens.vocabulary import Vocabulary
-
-        config.require_runnable(folder)
+        require_runnable(folder)
         vocabulary = Vocabulary(folder / hub.TOKENIZER, Alphabet(characters))
-        odds = CharacterOdds(vocabulary, Network(folder, config.special_ids(folder, vocabulary.tokenizer)))
+        network = Network(folder, special_ids(folder, vocabulary.tokenizer))
+        odds = CharacterOdds(vocabulary, network)
         odds.branches([TokenContext()])  # fails if the tokenizer has ids that the model doesn't
     except Exception as error:  # tokenizers raises a plain Exception, and transformers almost any kind
         if is_out_of_memory(error):
@@ -149,7 +147,7 @@ def _load(name: str, folder: Path, characters: str) -> CharacterOdds:
 
 
 def _cause(error: Exception) -> str:
-    """Our own words, or else the first sentence of a library's, which may run to pages."""
+    """Say why a model didn't load: in Galton's words, or the first sentence of a library's, which may run on."""
     if isinstance(error, Mistake):
         return str(error).rstrip(".")
     first_line = str(error).strip().partition("\n")[0]

@@ -9,7 +9,7 @@ import multiprocessing
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import transformers
@@ -26,7 +26,17 @@ DEFAULT_ROWS = 8  # of a pass, which oneDNN lays the weights out for
 _ROOT = -1
 
 
+class _Row(NamedTuple):
+    """A token that a pass reads."""
+
+    id: int
+    path: list[int]  # the slots of a sequence that it is in
+    position: int  # in that sequence
+
+
 class Network:
+    """A loaded model and its KV cache."""
+
     def __init__(self, folder: Path, special: SpecialIds) -> None:
         if multiprocessing.parent_process():  # it works beside a window, which needs a core to itself
             torch.set_num_threads(min(MOST_THREADS, max(1, (os.cpu_count() or 1) // 2)))
@@ -57,50 +67,59 @@ class Network:
 
     @torch.inference_mode()
     def logits(self, sequences: Sequence[Sequence[int]]) -> Floats32:
-        """For the token after each sequence of ids."""
+        """The logits for the token after each sequence of ids, from one pass."""
         self._make_room(sequences)
-        free = iter(sorted({*range(self._cache.size)} - {*self._slots.values()}))
+        free = iter(sorted(set(range(self._cache.size)) - set(self._slots.values())))
         added: dict[tuple[int, int], int] = {}
-        rows: dict[int, tuple[int, list[int], int]] = {}  # by slot: the id, a path through it, and its position in that
-        ends = []
+        rows: dict[int, _Row] = {}  # by slot
+        paths = []
         for ids in sequences:
             path = self._path(ids)[: len(ids) - 1]  # logits aren't kept, so the last token is always read
             for position in range(len(path), len(ids)):
-                key = path[-1] if path else _ROOT, ids[position]
-                if (slot := self._slots.get(key, added.get(key))) is None:
-                    slot = added[key] = next(free)
+                parent = path[-1] if path else _ROOT
+                key = parent, ids[position]
+                slot = self._slots.get(key, added.get(key))
+                if slot is None:
+                    slot = next(free)
+                    added[key] = slot
                 path.append(slot)
-                rows[slot] = ids[position], path, position
-            ends.append(path)
+                rows[slot] = _Row(ids[position], path, position)
+            paths.append(path)
+        logits = self._forward(rows, paths)
+        self._slots |= added  # only now, so that an interrupted pass leaves no slot half filled
+        return logits
 
-        read = sorted({slot for path in ends for slot in path})
+    def _forward(self, rows: dict[int, _Row], paths: list[list[int]]) -> Floats32:
+        """Read each row into its slot, and give the logits at the end of each path."""
         visible = torch.zeros(len(rows), self._cache.size, dtype=torch.bool)
-        for row, (_, path, position) in enumerate(rows.values()):
-            visible.numpy()[row, path[: position + 1]] = True
-        self._cache.written, self._cache.read = torch.tensor([*rows]), torch.tensor(read)
-        row_of = {slot: row for row, slot in enumerate(rows)}
+        for index, row in enumerate(rows.values()):
+            visible.numpy()[index, row.path[: row.position + 1]] = True
+        self._cache.written = torch.tensor(list(rows))
+        self._cache.read = torch.tensor(sorted({slot for path in paths for slot in path}))
+        index_of = {slot: index for index, slot in enumerate(rows)}
         logits: Floats32 = self._model(
-            input_ids=torch.tensor([[id for id, _, _ in rows.values()]]),
-            position_ids=torch.tensor([[position for _, _, position in rows.values()]]),
+            input_ids=torch.tensor([[row.id for row in rows.values()]]),
+            position_ids=torch.tensor([[row.position for row in rows.values()]]),
             attention_mask=torch.where(visible[:, self._cache.read], 0.0, -torch.inf)[None, None],
             cache=self._cache,
             use_cache=True,
-            logits_to_keep=torch.tensor([row_of[path[-1]] for path in ends]),
+            logits_to_keep=torch.tensor([index_of[path[-1]] for path in paths]),
         ).logits.numpy()[0]
-        self._slots |= added  # only now, so that an interrupted pass leaves no slot half filled
         return logits
 
     def _path(self, ids: Sequence[int]) -> list[int]:
         """The slots of as many of the first tokens as are cached."""
-        path, slot = [], _ROOT
+        path = []
+        slot = _ROOT
         for id in ids:
-            if (slot := self._slots.get((slot, id), _ROOT)) == _ROOT:
+            slot = self._slots.get((slot, id), _ROOT)
+            if slot == _ROOT:
                 break
             path.append(slot)
         return path
 
     def _make_room(self, sequences: Sequence[Sequence[int]]) -> None:
-        """A full cache keeps only what these sequences read."""
+        """Free enough slots for these sequences. A full cache keeps only what they read."""
         nodes: dict[tuple[int, int], int] = {}
         for ids in sequences:
             node = _ROOT
@@ -110,20 +129,23 @@ class Network:
         if len(self._slots) + len(nodes) - len(kept) > self._cache.size:
             self._slots = {key: slot for key, slot in self._slots.items() if slot in kept}
         if len(nodes) > self._cache.size:
-            self._slots, self._cache = {}, _SlotCache(2 * len(nodes))
+            self._slots = {}
+            self._cache = _SlotCache(2 * len(nodes))
 
     @torch.inference_mode()
     def _check(self) -> None:
-        """Some architectures ignore the mask or the positions, or keep a state other than keys and values."""
-        first, second = [self.start_id, 40, 41], [self.start_id, 42, 43, 44]
+        """Refuse an architecture that ignores the mask or the positions, or keeps more than keys and values."""
+        first = [self.start_id, 40, 41]  # any ids would do
+        second = [self.start_id, 42, 43, 44]
         self.logits([first, second[:2]])
         expected = self._model(input_ids=torch.tensor([second]), use_cache=False).logits[0, -1]
-        if not torch.allclose(torch.from_numpy(self.logits([first, second])[1]), expected, rtol=1e-3, atol=1e-3):
+        found = torch.from_numpy(self.logits([first, second])[1])
+        if not torch.allclose(found, expected, rtol=1e-3, atol=1e-3):
             raise Mistake("it isn't a plain causal transformer")
 
 
 class _SlotCache(DynamicCache):  # type: ignore[misc]
-    """Each layer's attention hands it the new keys and values, and gets back all those that the pass may attend to."""
+    """A KV cache of numbered slots. Each layer hands it the new keys and values, and gets back all that it may read."""
 
     def __init__(self, size: int = 0) -> None:
         super().__init__()
@@ -139,7 +161,10 @@ class _SlotCache(DynamicCache):  # type: ignore[misc]
 
 
 class _PackedLinear(torch.nn.Module):
-    """torch's own kernel repacks the weights in every call of more than one row, which doubles the time of a pass."""
+    """A linear layer whose weights are laid out for oneDNN once.
+
+    torch's own kernel repacks them in every call of more than one row, which doubles the time of a pass.
+    """
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         super().__init__()
@@ -151,10 +176,12 @@ class _PackedLinear(torch.nn.Module):
 
 
 def _pack_linear_layers(model: torch.nn.Module) -> None:
-    """With the operators that torch.compile would use, in the builds that have oneDNN."""
-    if all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise")):
-        for name in [name for name, module in model.named_modules() if type(module) in (torch.nn.Linear, Conv1D)]:
-            layer: Any = model.get_submodule(name)
-            model.set_submodule(
-                name, _PackedLinear(layer.weight.T if type(layer) is Conv1D else layer.weight, layer.bias)
-            )
+    """Replace a model's linear layers with packed ones, in the builds of torch that have oneDNN's operators."""
+    if not all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise")):
+        return
+    # By name, so that each old layer is freed as soon as it is replaced.
+    names = [name for name, module in model.named_modules() if type(module) in (torch.nn.Linear, Conv1D)]
+    for name in names:
+        layer: Any = model.get_submodule(name)
+        weight = layer.weight.T if type(layer) is Conv1D else layer.weight
+        model.set_submodule(name, _PackedLinear(weight, layer.bias))

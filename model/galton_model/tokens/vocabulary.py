@@ -1,7 +1,7 @@
 """The bytes of each token of a byte-level BPE tokenizer, sorted, so that the tokens with a given start are a slice."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,12 +15,13 @@ from galton_model.text.cleaning import NOT_TEXT
 from galton_model.tokens.context import OTHER
 
 _CONTINUATION = bytes(range(0x80, 0xC0))  # in UTF-8, every byte of a character but its first
+_FIRST_BYTES = (0xC0, 0xE0, 0xF0)  # the lowest that begin a character of two, three and four bytes
 _UNFINISHED = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
 _PROBE = "It's 2 o'clock,\n  café 日本"
 
 
 class Vocabulary:
-    """Here a token is its index in `spellings`, and `ids` has the model's number for it.
+    """The tokens that a model can write. Here a token is its index in `spellings`, and `ids` has the model's number.
 
     Special tokens are left out, and so are those that can't be part of a text: control characters, and broken UTF-8.
     """
@@ -36,13 +37,18 @@ class Vocabulary:
         self.ids = np.array([by_spelling[spelling] for spelling in self.spellings], np.int64)
         self.token_of = {spelling: token for token, spelling in enumerate(self.spellings)}
         self._token_of_id = {id: token for token, id in enumerate(self.ids.tolist())}
-        self.encode, self.next_characters = lru_cache(256)(self._encode), lru_cache(4096)(self._next_characters)
+        self.encode = lru_cache(256)(self._encode)
+        self.next_characters = lru_cache(4096)(self._next_characters)
         if self.spell(self.encode(_PROBE.encode())) != _PROBE.encode():
             raise Mistake("its tokenizer isn't a byte-level BPE, as GPT-2's and SmolLM's are")
+        # For each token, the end of the slice of those that start with it.
         self.stops = np.array([self.starting_with(spelling).stop for spelling in self.spellings])
+        # A token fits if it begins with just the continuation bytes that are owed, or has fewer and nothing else.
         leading = np.array([len(spelling) - len(spelling.lstrip(_CONTINUATION)) for spelling in self.spellings])
-        only_leading = leading == [*map(len, self.spellings)]
-        self._fitting: list[NDArray[np.bool]] = [(leading == n) | (only_leading & (leading < n)) for n in range(4)]
+        only_leading = leading == [len(spelling) for spelling in self.spellings]
+        self._fitting: list[NDArray[np.bool]] = [
+            (leading == owed) | (only_leading & (leading < owed)) for owed in range(4)
+        ]
 
     def __len__(self) -> int:
         return len(self.spellings)
@@ -51,12 +57,14 @@ class Vocabulary:
         return b"".join(map(self.spellings.__getitem__, tokens))
 
     def starting_with(self, start: bytes) -> slice:
-        """The token that is exactly `start`, if there is one, comes first."""
+        """The tokens that begin with `start`. The one that is exactly `start`, if there is one, comes first."""
         return slice(bisect_left(self.spellings, start), bisect_left(self.spellings, start + b"\xff"))
 
     def can_grow(self, start: bytes) -> bool:
+        """Whether some longer token begins with `start`."""
         span = self.starting_with(start)
-        return bool(span.stop - span.start > (start in self.token_of))
+        exact = 1 if start in self.token_of else 0
+        return bool(span.stop - span.start > exact)
 
     def owed(self, tokens: tuple[int, ...]) -> int:
         """How many bytes their last character still lacks."""
@@ -68,7 +76,7 @@ class Vocabulary:
         return self._fitting[self.owed(tokens)]
 
     def _encode(self, text: bytes) -> tuple[int, ...]:
-        """As the tokenizer would. It takes only whole characters, so the end of an earlier one goes byte by byte."""
+        """Encode as the tokenizer does. It takes only whole characters, so an earlier one's end goes byte by byte."""
         whole = text.lstrip(_CONTINUATION)
         ids = self.tokenizer.encode(whole.decode(), add_special_tokens=False).ids
         tokens = [self.token_of.get(bytes([byte])) for byte in text[: len(text) - len(whole)]]
@@ -76,19 +84,24 @@ class Vocabulary:
 
     def _next_characters(self, start: bytes) -> NDArray[np.intp]:
         """For each token that starts so, the alphabet's entry for its next character; or if it has none, one more."""
-        entry_of, other = self.alphabet.token_of, self.alphabet.token_of[OTHER]
+        entry_of = self.alphabet.token_of
+        other = entry_of[OTHER]
         rests = (spelling[len(start) : len(start) + 4] for spelling in self.spellings[self.starting_with(start)])
         entries = [entry_of.get(rest.decode(errors="replace")[0], other) if rest else len(entry_of) for rest in rests]
         return np.array(entries, np.intp)
 
 
 def character_size(first_byte: int) -> int:
-    return 1 + (first_byte >= 0xC0) + (first_byte >= 0xE0) + (first_byte >= 0xF0)
+    """How many bytes a character has in UTF-8."""
+    return 1 + bisect_right(_FIRST_BYTES, first_byte)
 
 
 def _spellings(tokenizer: Tokenizer) -> dict[int, bytes]:
-    """A byte-level vocabulary writes the printable bytes of Latin-1 as themselves, and the others from U+0100 up."""
-    hidden = [byte for byte in range(256) if byte == 32 or not chr(byte).isprintable()]
+    """The bytes of each id, which are none for a special token.
+
+    A byte-level vocabulary writes the printable bytes of Latin-1 as themselves, and the others from U+0100 up.
+    """
+    hidden = [byte for byte in range(256) if chr(byte) == " " or not chr(byte).isprintable()]
     to_latin1 = dict(enumerate(hidden, 0x100))
     plain = tokenizer.get_vocab(with_added_tokens=False)
     spellings = {id: token.translate(to_latin1).encode("latin-1", "ignore") for token, id in plain.items()}
@@ -97,6 +110,6 @@ def _spellings(tokenizer: Tokenizer) -> dict[int, bytes]:
 
 
 def _writable(spelling: bytes) -> bool:
-    """Bytes that aren't UTF-8 decode to surrogates, which are not text."""
+    """Whether a token can be part of a text. Bytes that aren't UTF-8 decode to surrogates, which are not text."""
     middle = _UNFINISHED.sub(b"", spelling.lstrip(_CONTINUATION))
     return bool(spelling) and not NOT_TEXT.search(middle.decode(errors="surrogateescape"))
