@@ -48,6 +48,6 @@ def require_choice(name: str, value: str, choices: Collection[str]) -> None:
 
 
 def is_out_of_memory(error: Exception) -> bool:
-    """torch says so with a plain RuntimeError."""
+    """Whether an error means that memory ran out. torch says so with a plain RuntimeError."""
     said = isinstance(error, RuntimeError) and any(words in str(error) for words in ("out of memory", "allocate"))
     return said or isinstance(error, MemoryError)

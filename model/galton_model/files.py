@@ -13,7 +13,10 @@ from typing import BinaryIO
 
 from galton_model.errors import Field, Mistake
 
-Content = bytes | Callable[[BinaryIO], object]  # or what writes them, if they are too many to hold
+if sys.platform != "win32":
+    lazy import fcntl
+
+type Content = bytes | Callable[[BinaryIO], object]  # or what writes them, if they are too many to hold
 
 RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)  # the waits between attempts to rename a file that is held open
 SCRATCH_NAME = ".galton-{}.tmp"
@@ -71,6 +74,7 @@ def check_writable(path: Path, *, replace: bool = False) -> None:
 
 
 def unused(path: Path, first: int = 1) -> Path:
+    """The first of name, name-2, name-3... that no file has, counting from `first`."""
     return next(candidate for candidate in _numbered(path, first) if not candidate.exists())
 
 
@@ -79,7 +83,7 @@ def _numbered(path: Path, first: int = 1) -> Iterator[Path]:
 
 
 def _claim(path: Path) -> bool:
-    """Of two programs that want one name, only one can create it."""
+    """Take a name if it is free, with an empty file. Of two programs that want one name, only one can create it."""
     try:
         path.touch(exist_ok=False)
     except FileExistsError:
@@ -107,8 +111,6 @@ def _write(scratch: Path, content: Content, permissions: int = 0o666) -> None:
 def _lock(file: BinaryIO) -> None:
     """Mark a file as in use until it is closed, or raise OSError. Windows needs no mark: it deletes no open file."""
     if sys.platform != "win32":
-        import fcntl
-
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 

@@ -7,4 +7,4 @@ from galton_model.tasks.translate import Translate
 
 __all__ = ["TASKS", "Task"]
 
-TASKS: dict[str, Task] = {task.name: task for task in (NextToken(), FillBlanks(), Translate())}
+TASKS: frozendict[str, Task] = frozendict({task.name: task for task in (NextToken(), FillBlanks(), Translate())})

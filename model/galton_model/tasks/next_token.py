@@ -13,8 +13,13 @@ from galton_model.text.pieces import Pieces
 
 
 class NextToken(Task):
-    name, does, command, architecture = "next", "writes text", "generate", "decoder"
-    writes_freely, passes, weight_decay = True, 1.0, 1.0
+    name = "next"
+    does = "writes text"
+    command = "generate"
+    architecture = "decoder"
+    writes_freely = True
+    passes = 1.0
+    weight_decay = 1.0
     sizes: ClassVar = {
         0: Config(layers=1, heads=2, width=64, context=64, grams=8192),
         700_000: Config(layers=2, heads=2, width=64, context=128, grams=32768),

@@ -27,6 +27,8 @@ class Evaluation:
 
 
 class Task(ABC):
+    """A job that a transformer can learn: how its text is read, made into batches and scored."""
+
     name: ClassVar[str]  # in a checkpoint, and for --task
     does: ClassVar[str]  # follows "a model that"
     command: ClassVar[str]  # which uses such a model
@@ -50,11 +52,11 @@ class Task(ABC):
         return read_files(paths, options)
 
     def parse(self, text: str) -> str:
-        """As `read`, for a text that is already at hand."""
+        """Clean a text that is already at hand, as `read` does a file."""
         return clean(text)
 
     def examples(self, tokens: Tokens, alphabet: Alphabet) -> Pieces:
-        """Of a text that is learned by lines."""
+        """Cut a text that is learned by lines into its examples."""
         return Pieces.lines(tokens)
 
     def distinct(self, examples: Pieces) -> Pieces | None:
@@ -70,28 +72,29 @@ class Task(ABC):
         """The inputs and the targets for some pieces of text."""
 
     def batch_of_rows(self, rows: Sequence[str], alphabet: Alphabet) -> Batch:
-        """The inverse of `as_text`, as a batch."""
+        """Make a batch from the rows that `as_text` gave."""
         ends = np.cumsum([len(row) for row in rows], dtype=np.int32)
-        pieces = Pieces.between(alphabet.encode("".join(rows)), np.append(np.int32(1), ends[:-1] + 1), ends)
+        starts = np.append(np.int32(0), ends[:-1]) + 1  # the tokens open with a newline
+        pieces = Pieces.between(alphabet.encode("".join(rows)), starts, ends)
         return self.batch(pieces, np.random.default_rng(len(rows[0])))
 
     def as_text(self, pieces: Pieces, alphabet: Alphabet, longest: int) -> tuple[str, ...]:
-        """The start of each piece."""
+        """Decode the start of each piece, to show it."""
         spans = zip(pieces.starts, np.minimum(pieces.ends, pieces.starts + longest), strict=True)
         return tuple(alphabet.decode(pieces.tokens[start:end]) for start, end in spans)
 
     def inputs(self, text: str) -> tuple[str, str | None]:
-        """Of a text that is being worked on: what the main stack reads, and what an encoder does."""
+        """Split a text that is being worked on into what the main stack reads, and what an encoder does."""
         return text, None
 
     def score(self, transformer: Transformer, pieces: Pieces) -> Metrics:
-        """Long pieces are read as they are written: forgetting half of the context at a time."""
+        """Measure a transformer. It reads a long piece as it would write it, forgetting half a context at a time."""
         context = transformer.config.context
         pieces = pieces.within(context, overlap=context - context // 2)
         return score(transformer, pieces, lambda part: self.batch(part, np.random.default_rng(part.starts[0])))
 
     def read_test(self, file: Path, options: ReadOptions, alphabet: Alphabet, config: Config) -> Reading:
-        """A text for `evaluate`."""
+        """Read a text for `evaluate`."""
         return self.read([file], options)
 
     @abstractmethod

@@ -27,8 +27,12 @@ _size = partial(Config, heads=4, context=64, grams=0, positions="sinusoidal", ar
 
 
 class Translate(Task):
-    name, does, command, architecture = "translate", "translates", "translate", "encoder-decoder"
-    by_lines, learning_rate = True, 0.5
+    name = "translate"
+    does = "translates"
+    command = "translate"
+    architecture = "encoder-decoder"
+    by_lines = True
+    learning_rate = 0.5
     sizes: ClassVar = {0: _size(layers=2, width=64), 10_000_000: _size(layers=3, width=128)}
 
     def read(self, paths: Sequence[Path], options: ReadOptions) -> Reading:
@@ -39,15 +43,16 @@ class Translate(Task):
         return as_lines(columns(tidy(text)))
 
     def examples(self, tokens: Tokens, alphabet: Alphabet) -> Pieces:
-        """Each is scored on its target and the newline that ends it."""
+        """Make each pair an example, which is scored on its target and the newline that ends it."""
         targets = np.flatnonzero(tokens == alphabet.token_of["\t"]).astype(np.int32) + 1
         return replace(Pieces.lines(tokens), firsts=targets)
 
     def distinct(self, examples: Pieces) -> Pieces:
+        """The sources, so that all translations of one source are held out together."""
         return replace(examples, ends=examples.firsts)
 
     def fitted(self, config: Config, longest: int) -> Config:
-        """The context holds the longest pair whole, with room to spare unless its positions are learned."""
+        """Make the context hold the longest pair whole, with a quarter to spare unless its positions are learned."""
         if config.positions != "learned":
             return replace(config, context=max(config.context, longest * 5 // 4))
         if longest > config.context:
@@ -57,15 +62,16 @@ class Translate(Task):
         return config
 
     def batch(self, pieces: Pieces, random: np.random.Generator) -> Batch:
-        """The encoder gets up to the tab, and the decoder starts from it."""
+        """Give the encoder each line up to its tab, and start the decoder from the tab."""
+        source = pieces.rows(pieces.starts + 1, pieces.firsts, PADDING)
         written = replace(pieces, starts=pieces.firsts - 1)
-        return Batch(written.inputs(), written.targets(), pieces.rows(pieces.starts + 1, pieces.firsts, PADDING))
+        return Batch(written.inputs(), written.targets(), source)
 
     def batch_of_rows(self, rows: Sequence[str], alphabet: Alphabet) -> Batch:
         return self.batch(self.examples(alphabet.encode("\n".join(rows) + "\n"), alphabet), np.random.default_rng(0))
 
     def as_text(self, pieces: Pieces, alphabet: Alphabet, longest: int) -> tuple[str, ...]:
-        """Whole pairs, however long."""
+        """Decode whole pairs, however long."""
         spans = zip(pieces.starts + 1, pieces.ends - 1, strict=True)
         return tuple(alphabet.decode(pieces.tokens[start:end]) for start, end in spans)
 
@@ -76,12 +82,16 @@ class Translate(Task):
     def read_test(self, file: Path, options: ReadOptions, alphabet: Alphabet, config: Config) -> Reading:
         _require_both_columns(options)
         pairs = [(alphabet.nearest(source), target) for source, target in columns(read_as_written(file), str(file))]
-        if (longest := max((len(source) + len(target) + 2 for source, target in pairs), default=0)) > config.context:
+        longest = max((len(f"{source}\t{target}\n") for source, target in pairs), default=0)
+        if longest > config.context:
             raise Mistake(f"{file} has a pair of {longest} characters, and this model holds {config.context}.")
         return Reading(as_lines(pairs))
 
     def evaluate(self, model: Predictor, text: str, pieces: Pieces, gpt: Callable[[], Predictor]) -> Evaluation:
-        """If each token is the likeliest after the right ones before it, greedy writing gives the line exactly."""
+        """Find the share of lines that greedy writing gets exactly right.
+
+        It does so where each token is the likeliest after the right ones before it, so nothing need be written.
+        """
         targets = (line.partition("\t")[2] for line in text.split("\n")[:-1])
         writable = np.array([not model.alphabet.unknown(target) for target in targets])
         metrics = self.score(model.transformer, pieces[writable] if writable.any() else pieces)
@@ -97,6 +107,8 @@ def _require_both_columns(options: ReadOptions) -> None:
 
 def predict_translation(model: Predictor, text: str) -> tuple[Floats, Floats]:
     """For a source, a tab and the translation so far: what comes next, and the mean attention to each source token."""
-    (written, source), trace = Translate().inputs(text), Trace()
+    written, source = Translate().inputs(text)
+    trace = Trace()
     logits = forward(model.transformer, model.tokens([written]), model.tokens([source]), trace=trace)
-    return softmax(logits[0, -1]), np.stack(trace.activations["cross_pattern"])[:, :, -1].mean((0, 1), dtype=np.float64)
+    patterns = np.stack(trace.activations["cross_pattern"])  # (layers, heads, written, source)
+    return softmax(logits[0, -1]), patterns[:, :, -1].mean((0, 1), dtype=np.float64)

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from galton_model.text.cleaning import CHUNK, NOT_TEXT
 
-Tokens = NDArray[np.int16]
+type Tokens = NDArray[np.int16]
 
 MOST_CHARACTERS = 8000
+MOST_NAMED = 12  # of the unknown characters, in a notice
 ASCII = "".join(map(chr, range(128)))  # the textbook's alphabet, in which a character's token is its code
 _PLAIN_FORMS = str.maketrans("‘’‚“”„«»‐‑–—−\tßæœøłđÆŒØŁĐ", "'''" + '"""""' + "----- saooldAOOLD")
 
@@ -25,9 +26,10 @@ class Alphabet:
     characters: str = "\n"
 
     def __post_init__(self) -> None:
-        distinct = len(set(self.characters)) == len(self) <= MOST_CHARACTERS
-        # A text begins after a newline, and an item of a list ends with one, so every alphabet has it.
-        if not (distinct and "\n" in self.characters) or NOT_TEXT.search(self.characters.removeprefix(ASCII)):
+        distinct = len(set(self.characters)) == len(self)
+        has_newline = "\n" in self.characters  # a text begins after one, and an item of a list ends with one
+        is_text = not NOT_TEXT.search(self.characters.removeprefix(ASCII))
+        if not (distinct and has_newline and is_text and len(self) <= MOST_CHARACTERS):
             raise ValueError("not an alphabet")
 
     def __len__(self) -> int:
@@ -51,9 +53,11 @@ class Alphabet:
         """The newline with which every text begins, and then the tokens of its known characters."""
         table = np.full(sys.maxunicode + 1, -1, np.int16)
         table[list(map(ord, self.characters))] = np.arange(len(self))
-        tokens, count = np.full(len(text) + 1, self.token_of["\n"], np.int16), 1
+        tokens = np.full(len(text) + 1, self.token_of["\n"], np.int16)
+        count = 1
         for points in _code_points(text):
-            known = (found := table[points])[found >= 0]
+            found = table[points]
+            known = found[found >= 0]
             tokens[count : count + len(known)] = known
             count += len(known)
         return tokens[:count]
@@ -64,8 +68,12 @@ class Alphabet:
     def notice(self, text: str) -> str:
         """A sentence about the characters of `text` that a model of this alphabet doesn't know, if there are any."""
         unknown = self.unknown(text)
-        named = " ".join(map(repr, unknown[:12])) + (" and others" if len(unknown) > 12 else "")
-        return unknown and f"This model never saw {named}, so it reads the nearest that it knows, or nothing."
+        if not unknown:
+            return ""
+        named = " ".join(map(repr, unknown[:MOST_NAMED]))
+        if len(unknown) > MOST_NAMED:
+            named += " and others"
+        return f"This model never saw {named}, so it reads the nearest that it knows, or nothing."
 
     def known(self, text: str) -> str:
         """`text` without the characters that are not in the alphabet."""
@@ -76,7 +84,7 @@ class Alphabet:
 
         def known_form(character: str) -> str:
             forms = character.swapcase(), plain_form(character), plain_form(character).swapcase()
-            return next(filter(self.token_of.__contains__, forms), otherwise)
+            return next((form for form in forms if form in self.token_of), otherwise)
 
         return text.translate({ord(character): known_form(character) for character in self.unknown(text)})
 
@@ -86,7 +94,7 @@ class Alphabet:
 
 
 def plain_form(character: str) -> str:
-    """As a typewriter would have it: é is e, and ’ is '."""
+    """A character as a typewriter would have it: é is e, and ’ is '."""
     return unicodedata.normalize("NFKD", character.translate(_PLAIN_FORMS))[0]
 
 

@@ -22,10 +22,14 @@ def sign(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """One spelling for accents and spaces, and nothing that a terminal would take as a command."""
-    text = _TERMINAL_CODES.sub("", text) if "\x1b" in text else text
-    text = re.sub(OVERSTRUCK, "", text) if "\b" in text else text
-    return unicodedata.normalize("NFC", NOT_TEXT.sub("", text).replace("\u00a0", " ").replace("\u202f", " "))
+    """Give accents and spaces one spelling, and remove whatever a terminal would take as a command."""
+    if "\x1b" in text:
+        text = _TERMINAL_CODES.sub("", text)
+    if "\b" in text:
+        text = re.sub(OVERSTRUCK, "", text)
+    text = NOT_TEXT.sub("", text)
+    text = text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{NARROW NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", text)
 
 
 def clean(text: str) -> str:
@@ -34,11 +38,15 @@ def clean(text: str) -> str:
 
 
 def clean_stream(stream: io.TextIOBase) -> str:
+    """Clean a text as it is read, a chunk of whole lines at a time."""
     chunks: list[str] = []
     while chunk := stream.read(CHUNK) + stream.readline():
         chunk = "\n".join(map(str.rstrip, tidy(chunk).split("\n")))
-        if chunk := chunk if chunks else chunk.lstrip("\n"):
+        if not chunks:
+            chunk = chunk.lstrip("\n")
+        if chunk:
             chunks.append(chunk)
-    while chunks and not (last := chunks[-1].rstrip("\n")):  # chunk by chunk: stripping the whole would copy it
-        chunks.pop()
-    return "".join([*chunks[:-1], last, "\n"]) if chunks else ""
+    while chunks:  # the end is stripped chunk by chunk, since stripping the whole would copy it
+        if last := chunks.pop().rstrip("\n"):
+            return "".join([*chunks, last, "\n"])
+    return ""

@@ -33,7 +33,9 @@ class Part:
 
 @dataclass
 class Collector:
-    raw: bool
+    """Gathers the contents of files: `find` them, and then `add` each."""
+
+    raw: bool  # every file is plain text
     parts: list[Part] = field(default_factory=list)
     skipped: dict[Path, str] = field(default_factory=dict)  # and why
     size: int = 0  # of the parts
@@ -63,8 +65,10 @@ class Collector:
                 raise
             self.skipped[file.source.path] = trouble.why
             return
-        content = part.content
-        self.size += len(content.text) if file.reader.binary and isinstance(content, Prose) else file.source.size
+        if file.reader.binary and isinstance(part.content, Prose):  # a document's pictures don't count
+            self.size += len(part.content.text)
+        else:
+            self.size += file.source.size
         require_size(self.size)
         self.parts.append(part)
 
@@ -87,10 +91,13 @@ class Collector:
         return reader_for(source)
 
     def _in_order(self, found: list[Found]) -> list[Found]:
-        return found if self.raw else [found[at] for at in oldest_first([file.source.path for file in found])]
+        if self.raw:
+            return found
+        order = oldest_first([file.source.path for file in found])
+        return [found[index] for index in order]
 
     def _add_archive(self, archive: Source) -> None:
-        """Read it as a folder, except that an export's attachments and other archives are passed over."""
+        """Read an archive as a folder, except that an export's attachments and other archives are passed over."""
         with archive.members() as members:
             names = sorted((name for name in members if not any(map(is_hidden, name.split("/")))), key=_by_folder)
             found = self._sift([members[name] for name in names])

@@ -8,12 +8,14 @@ RUN = 30  # characters in a row that count as copying
 
 def copied(writing: str, text: str) -> NDArray[np.bool]:
     """For each character of `writing`, whether it lies in a run that stands in `text`."""
-    marks, start = np.zeros(len(writing), bool), 0
+    marks = np.zeros(len(writing), bool)
+    start = 0
     while start + RUN <= len(writing):
         middle = start + RUN // 2
         if writing[middle : start + RUN] not in text:  # then neither is any run that covers this half
             start = middle + 1
             continue
-        marks[start : start + RUN] |= writing[start : start + RUN] in text
+        if writing[start : start + RUN] in text:
+            marks[start : start + RUN] = True
         start += 1
     return marks

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from galton_model.text.alphabet import Tokens
 from galton_model.text.cleaning import CHUNK
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +27,20 @@ class Counts:
 
     @classmethod
     def of(cls, tokens: Tokens, counted: NDArray[np.bool], size: int) -> Counts:
-        """The pairs that end at the `counted` places."""
-        codes, counts = [np.empty(0, np.int32)], [np.empty(0, np.intp)]
+        """Count the pairs that end at the `counted` places."""
+        codes = [np.empty(0, np.int32)]  # each pair as one number
+        counts = [np.empty(0, np.intp)]
         for start in range(0, len(tokens), CHUNK):
-            part, wanted = tokens[start : start + CHUNK + 1].astype(np.int32), counted[start + 1 : start + CHUNK + 1]
-            found = np.unique_counts((part[:-1] * size + part[1:])[wanted])
+            part = tokens[start : start + CHUNK + 1].astype(np.int32)
+            wanted = counted[start + 1 : start + CHUNK + 1]
+            pairs = part[:-1] * size + part[1:]
+            found = np.unique_counts(pairs[wanted])
             codes.append(found.values)
             counts.append(found.counts)
         merged, where = np.unique_inverse(np.concatenate(codes))
         total = np.bincount(where, np.concatenate(counts))
-        return cls(size, np.column_stack([*np.divmod(merged, size), total]).astype(np.int32))
+        first, second = np.divmod(merged, size)
+        return cls(size, np.column_stack([first, second, total]).astype(np.int32))
 
     @cached_property
     def letters(self) -> Floats:
@@ -77,5 +81,6 @@ class Counts:
         return np.searchsorted(self.pairs[:, 0], np.arange(self.size + 1))
 
     def _following(self, first: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The characters that have followed `first`, and how often each has."""
         rows = self.pairs[self._row_starts[first] : self._row_starts[first + 1]]
         return rows[:, 1], rows[:, 2]

@@ -14,11 +14,17 @@ from galton_model.text.cleaning import OVERSTRUCK, TERMINAL_SEQUENCES
 
 SAMPLE_BYTES = 2**16  # from the start of a file, which tell whether it is text
 SHORT_BYTES = 200  # fewer say too little to tell one old encoding from the next
+MOST_STRAYS = 0.03  # the share of a UTF-16 or UTF-32 text that may be control, unassigned or private characters
+# A file is damaged UTF-8 if it has more valid sequences than these for each stray byte.
+VALID_IN_WESTERN = 0.1
+VALID_IN_OTHERS = 0.7
 
 
 @contextmanager
 def decoded(data: bytes, file: Path) -> Iterator[io.TextIOBase]:
-    if (encoding := encoding_of(data)) is None:
+    """Open a file's bytes as text, in whichever encoding they are, or say in one line why not."""
+    encoding = encoding_of(data)
+    if encoding is None:
         raise Unreadable(f"{file} isn't plain text. Save it as .txt and try again.")
     if len(data) < SHORT_BYTES and _is_doubtful(data, encoding):
         raise Unreadable(
@@ -27,7 +33,8 @@ def decoded(data: bytes, file: Path) -> Iterator[io.TextIOBase]:
     try:
         yield io.TextIOWrapper(io.BytesIO(data), encoding)
     except UnicodeError as error:
-        line = data.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
+        before, _, _ = data.decode(encoding, "replace").partition("\N{REPLACEMENT CHARACTER}")
+        line = before.count("\n") + 1
         message = f"Line {line:,} of {file} has a byte that isn't {encoding.upper()}. Mend it there."
         raise Unreadable(message, "damaged") from error
 
@@ -35,7 +42,8 @@ def decoded(data: bytes, file: Path) -> Iterator[io.TextIOBase]:
 def encoding_of(data: bytes) -> str | None:
     """What chardet takes the bytes for, checked against the two ways in which it errs. None if they aren't text."""
     for marker, pattern in ((b"\x1b", TERMINAL_SEQUENCES), (b"\b", OVERSTRUCK)):  # it would take these for binary data
-        data = re.sub(pattern.encode(), b"", data) if marker in data and b"\0" not in data else data
+        if marker in data and b"\0" not in data:
+            data = re.sub(pattern.encode(), b"", data)
     era = chardet.EncodingEra.MODERN_WEB if len(data) < SHORT_BYTES else chardet.EncodingEra.ALL
     encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
@@ -43,20 +51,25 @@ def encoding_of(data: bytes) -> str | None:
     if encoding.lower().startswith(("utf-16", "utf-32")):  # almost any numbers can be read as these
         sample = data[:SAMPLE_BYTES].decode(encoding, "replace")
         strays = sum(unicodedata.category(c) in ("Cc", "Cn", "Co") and c not in "\t\n\r\x1b" for c in sample)
-        return encoding if strays <= 0.03 * len(sample) else None
-    return "utf-8" if not encoding.lower().startswith("utf") and _is_damaged_utf8(data, encoding) else encoding
+        return encoding if strays <= MOST_STRAYS * len(sample) else None
+    if not encoding.lower().startswith("utf") and _is_damaged_utf8(data, encoding):
+        return "utf-8"
+    return encoding
 
 
 def _is_damaged_utf8(data: bytes, guess: str) -> bool:
-    """One stray byte makes chardet name an old encoding, in which every accent would be garbled.
+    """Whether this is UTF-8 with a few stray bytes, and not the old encoding that chardet guessed.
 
-    A file that is really in an old encoding has few sequences that are valid UTF-8, and a Western one next to none.
+    One stray byte makes chardet name an old encoding, in which every accent would be garbled. A file that is really in
+    one has few sequences that are valid UTF-8, and a Western one next to none.
     """
     if data.isascii():
         return False
     sound = data.decode("utf-8", "ignore")
-    valid, stray = len(sound) - len(sound.encode("ascii", "ignore")), len(data) - len(sound.encode())
-    return valid > stray * (0.1 if guess.lower() == "windows-1252" else 0.7)
+    valid = len(sound) - len(sound.encode("ascii", "ignore"))
+    stray = len(data) - len(sound.encode())
+    threshold = VALID_IN_WESTERN if guess.lower() == "windows-1252" else VALID_IN_OTHERS
+    return valid > stray * threshold
 
 
 def _is_doubtful(data: bytes, guess: str) -> bool:

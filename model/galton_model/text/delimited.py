@@ -15,6 +15,8 @@ from galton_model.text.source import MOST_BYTES
 
 NO_DELIMITER = "\0"  # which clean text never has, so that each row is one cell
 SAMPLE_ROWS = 200  # which show the delimiter
+SAMPLE_CHARACTERS = 2**20
+FEWEST_SPLIT = 0.7  # a delimiter splits more than this share of the rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ def without_hint(text: str) -> str:
 
 def is_tabbed(text: str) -> bool:
     """Whether most lines have a tab between two things."""
-    lines = [line.strip() for line in text[: 2**20].split("\n") if line.strip()]
+    lines = [line.strip() for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()]
     return 2 * sum("\t" in line for line in lines) > len(lines)
 
 
@@ -38,7 +40,7 @@ def find_delimiter(text: str, candidates: str = "\t;,|") -> str:
     """The candidate that splits most rows alike. Of equals it is the first, since prose has more commas than tabs."""
     if is_tabbed(text):
         return "\t"
-    agreements = {candidate: _agreement(text[: 2**20], candidate) for candidate in candidates}
+    agreements = {candidate: _agreement(text[:SAMPLE_CHARACTERS], candidate) for candidate in candidates}
     best = max(agreements, key=agreements.__getitem__)
     return best if agreements[best] else NO_DELIMITER
 
@@ -56,9 +58,8 @@ def split_rows(text: str, delimiter: str, name: str) -> list[Row]:
     except csv.Error as error:
         if delimiter not in ("\t", NO_DELIMITER):
             raise Unreadable(f"Line {line} of {name} has a stray quotation mark. Mend it there.", "damaged") from error
-        rows = list(
-            _unquoted_rows(text, delimiter)
-        )  # where prose can't hold the delimiter, many programs quote nothing
+        # Where prose can't hold the delimiter, many programs quote nothing.
+        rows = list(_unquoted_rows(text, delimiter))
     finally:
         csv.field_size_limit(usual_limit)
     return [row for row in rows if any(row.cells)]
@@ -81,6 +82,6 @@ def _agreement(text: str, delimiter: str) -> float:
             if any(cells):
                 widths.append(len(cells))
     split = [width for width in widths if width > 1]
-    if len(split) <= 0.7 * len(widths):
+    if len(split) <= FEWEST_SPLIT * len(widths):
         return 0.0
     return max(Counter(split).values()) / len(widths)

@@ -51,14 +51,18 @@ def oldest_first(files: Sequence[Path]) -> list[int]:
 
 
 def is_hidden(name: str) -> bool:
-    """Whether a system hides it. So does Word a lock file, and macOS the folder that it adds to an archive."""
+    """Whether a system hides a file, or it is Word's lock file or the folder that macOS adds to an archive."""
     return name.startswith((".", "~$")) or name.lower() in ("desktop.ini", "__macosx")
 
 
 def attachments(files: Sequence[Path]) -> set[Path]:
     """The files that only accompany the writing: drawings, a saved page's scripts and the rest of an export."""
     names = {file: file.absolute().as_posix() for file in files}
-    exports = {name: match[1] for name in names.values() for export in _EXPORTS if (match := export.fullmatch(name))}
+    exports = {}  # for each file of messages, its export's folder
+    for name in names.values():
+        for export in _EXPORTS:
+            if match := export.fullmatch(name):
+                exports[name] = match[1]
     pages = (name.rpartition(".")[0] + "_files" for name in names.values() if name.endswith((".html", ".htm")))
     folders = tuple({f"{folder}/" for folder in (*exports.values(), *pages)})
     return {

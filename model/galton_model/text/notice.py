@@ -12,7 +12,7 @@ MOST_LOSSES = 3
 
 
 def what_was_read(files: Sequence[Path], readers: list[Reader], details: list[str]) -> str:
-    """`readers` has one for each part, or is empty if all were plain text."""
+    """Say which files were read, and as what. `readers` has one for each part, or none if all were plain text."""
     if not readers:
         return f"Read {_files(files)}."
     if len(readers) == 1:
@@ -23,7 +23,7 @@ def what_was_read(files: Sequence[Path], readers: list[Reader], details: list[st
 
 
 def what_was_left_out(losses: list[tuple[Path, str]], *, name_files: bool) -> str:
-    """`losses` has a file, and a phrase for what was left out of it."""
+    """Say what the readers left out. Each of `losses` is a file, and a phrase for what was left out of it."""
     if not losses:
         return ""
     phrases = [f"of {file.name} {phrase}" if name_files else phrase for file, phrase in losses[:MOST_LOSSES]]
@@ -40,6 +40,7 @@ def what_was_passed_over(skipped: dict[Path, str]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """A number and its noun: "1 file", "2 files"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 

@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 from galton_model.text.alphabet import Tokens
 from galton_model.text.counts import Counts
 
-Indices = NDArray[np.int32]
+type Indices = NDArray[np.int32]
 
-PADDING, BLANK, NO_TARGET = -1, -2, -100  # tokens that stand for no character
+# Tokens that stand for no character:
+PADDING = -1  # after the end of a short row
+BLANK = -2  # in place of a hidden character
+NO_TARGET = -100  # among targets, where nothing is scored
 
 
 @dataclass(frozen=True, eq=False)
 class Pieces:
-    """Each piece is read from `tokens[start]` on, and is scored on predicting `tokens[first:end]`."""
+    """Stretches of one text. Each is read from `tokens[start]` on, and scored on predicting `tokens[first:end]`."""
 
     tokens: Tokens
     starts: Indices
@@ -25,7 +28,8 @@ class Pieces:
     @classmethod
     def consecutive(cls, tokens: Tokens, length: int, offset: int = 0) -> Pieces:
         """All of `tokens` but the opening newline, in pieces that are each read with nothing before them."""
-        starts = np.arange(offset - length * (offset > 0), len(tokens) - 1, length, dtype=np.int32).clip(min=0)
+        first = offset - length if offset > 0 else 0  # an offset makes the first piece a short one
+        starts = np.arange(first, len(tokens) - 1, length, dtype=np.int32).clip(min=0)
         return cls.between(tokens, starts, np.append(starts[1:], np.int32(len(tokens) - 1)))
 
     @classmethod
@@ -37,6 +41,7 @@ class Pieces:
 
     @classmethod
     def between(cls, tokens: Tokens, starts: Indices, lasts: Indices) -> Pieces:
+        """Pieces from each of `starts` to each of `lasts`, scored on all but their first token."""
         return cls(tokens, starts, starts + 1, lasts + 1)
 
     def __len__(self) -> int:
@@ -60,9 +65,11 @@ class Pieces:
         if not len(self) or self.lengths.max() <= context:
             return self
         stride = context - overlap
-        parts = 1 + np.maximum(0, -(-(self.lengths - context) // stride))
-        whole = self[np.repeat(np.arange(len(self)), parts)]
-        part = (np.arange(len(whole)) - np.repeat(parts.cumsum() - parts, parts)).astype(np.int32)
+        excess = np.maximum(0, self.lengths - context)
+        parts = 1 + (excess + stride - 1) // stride  # for each piece
+        whole = self[np.repeat(np.arange(len(self)), parts)]  # for each part, the piece that it is cut from
+        first_parts = np.repeat(parts.cumsum() - parts, parts)
+        part = (np.arange(len(whole)) - first_parts).astype(np.int32)  # and its number in that piece
         starts = whole.starts + part * stride
         firsts = np.maximum(whole.firsts, np.where(part > 0, starts + overlap + 1, 0))
         cut = Pieces(self.tokens, starts, firsts, np.minimum(whole.ends, starts + context + 1))
@@ -80,7 +87,8 @@ class Pieces:
     def targets(self) -> NDArray[np.int64]:
         """What is scored, each at the place of the character before it."""
         rows = self.rows(self.starts + 1, self.ends, NO_TARGET)
-        return np.where(np.arange(rows.shape[1]) < (self.firsts - self.starts - 1)[:, None], NO_TARGET, rows)
+        leads = self.firsts - self.starts - 1  # characters that are read but not scored
+        return np.where(np.arange(rows.shape[1]) < leads[:, None], NO_TARGET, rows)
 
     def scored(self) -> NDArray[np.bool]:
         """Which places of `tokens` are targets."""
@@ -90,5 +98,5 @@ class Pieces:
         return edges.cumsum(dtype=np.int8, out=edges)[:-1].view(bool)
 
     def counts(self, size: int) -> Counts:
-        """Each target, paired with the character before it."""
+        """Count each target, paired with the character before it."""
         return Counts.of(self.tokens, self.scored(), size)

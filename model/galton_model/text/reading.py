@@ -49,6 +49,7 @@ class Reading:
 
 
 def read_files(paths: Iterable[Path], options: ReadOptions = DEFAULT_READING) -> Reading:
+    """Read files, folders and archives as one text."""
     collector = Collector(options.raw)
     with _reporting_errors():
         for file in collector.find(paths):
@@ -138,7 +139,7 @@ def _shared_columns(tables: list[Table]) -> tuple[str, ...]:
 
 
 def _plain_notice(files: Sequence[Path], skipped: dict[Path, str]) -> str:
-    """One plain file needs no notice."""
+    """Say which plain files were read, unless there was only one."""
     if len(files) <= 1 and not skipped:
         return ""
     return what_was_read(files, [], []) + what_was_passed_over(skipped)

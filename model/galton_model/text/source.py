@@ -16,6 +16,7 @@ from galton_model.text.decoding import SAMPLE_BYTES, decoded, encoding_of
 from galton_model.text.folders import files_in, is_package
 
 MOST_BYTES = 200 * 2**20
+_ENCRYPTED = 0x1  # among the flags of a zip archive's entry
 
 
 def locked(file: Path) -> Unreadable:
@@ -33,6 +34,7 @@ def require_size(size: int) -> None:
 
 @contextmanager
 def reporting_damage(file: Path) -> Iterator[None]:
+    """Turn whatever a parser raises on a damaged file into one line."""
     try:
         yield
     except (*PARSE_ERRORS, EOFError, zipfile.BadZipFile, zlib.error) as error:
@@ -45,6 +47,8 @@ def reporting_damage(file: Path) -> Iterator[None]:
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """A file that can be opened any number of times, wherever its bytes are."""
+
     path: Path  # for a member of an archive, as if that were a folder; it is never opened
     size: int
     open: Callable[[], IO[bytes]]
@@ -67,12 +71,14 @@ class Source:
 
     @cached_property
     def magic(self) -> bytes:
+        """Its first bytes, by which a binary format is known."""
         return self._read(16)
 
     @cached_property
     def head(self) -> str | None:
         """How it begins, or None if it isn't text."""
-        encoding = encoding_of(sample := self._read(SAMPLE_BYTES))
+        sample = self._read(SAMPLE_BYTES)
+        encoding = encoding_of(sample)
         if encoding is None:
             return None
         text = io.TextIOWrapper(io.BytesIO(sample), encoding, "replace").read()  # with any kind of line end as \n
@@ -100,10 +106,10 @@ class Source:
         with self.open() as stream, reporting_damage(self.path), zipfile.ZipFile(stream) as archive:
             yield {
                 entry.filename: Source(
-                    Path(f"{self.path}/{entry.filename}"),
-                    entry.file_size,
-                    partial(self._unpack, archive, entry),
-                    self.path,
+                    path=Path(f"{self.path}/{entry.filename}"),
+                    size=entry.file_size,
+                    open=partial(self._unpack, archive, entry),
+                    archive=self.path,
                 )
                 for entry in archive.infolist()
                 if not entry.is_dir()
@@ -114,7 +120,7 @@ class Source:
             raise Mistake(f"{self.path} unpacks to too much text: the limit is {MOST_BYTES >> 20} MB. Use a part.")
 
     def _unpack(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
-        if entry.flag_bits & 1:
+        if entry.flag_bits & _ENCRYPTED:
             raise locked(self.path)
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile can't bound the others
             raise Unreadable(f"{self.path} is compressed in an unusual way. Unzip it first.", "unusual compression")

@@ -20,10 +20,10 @@ _EITHER = r"english|spanish|french|german|date|iso|column ?\d"
 
 
 def read_pairs(paths: Sequence[Path]) -> Reading:
+    """Read a translator's pairs, as lines of a source, a tab and a target."""
     found = plain_files(paths)
-    return replace(
-        found, text=as_lines([row for file in found.read for row in columns(read_as_written(file), str(file))])
-    )
+    pairs = [pair for file in found.read for pair in columns(read_as_written(file), str(file))]
+    return replace(found, text=as_lines(pairs))
 
 
 def read_labelled(file: Path) -> tuple[list[str], list[str]]:
@@ -47,13 +47,15 @@ def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> l
     """The pair in each row that isn't blank. Headings, if there are any, say which two columns to take."""
     text = without_hint(text)
     rows = split_rows(text, _delimiter(text), name)
-    top = next((at for at, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), 0)  # below any title
+    top = next((at for at, row in enumerate(rows) if len(_filled(row.cells)) > 1), 0)  # below any title
     headings = rows[top].cells if rows else []
     places = _headed_places(headings)
+    if places:
+        rows = rows[top + 1 :]
     pairs = []
-    for row in rows[top + 1 :] if places else rows:
+    for row in rows:
         where = f"Line {row.line} of {name}"
-        cells = [cell for cell in row.cells if cell]
+        cells = _filled(row.cells)
         if places and not any(row.cells[len(headings) :]):
             cells = [row.cells[at] for at in places if at < len(row.cells) and row.cells[at]]
         elif places and len(cells) == 2:
@@ -69,21 +71,27 @@ def columns(text: str, name: str = "the text", longest: int = LONGEST_PAIR) -> l
 
 
 def _delimiter(text: str) -> str:
-    """The one that splits most rows. Where none does, a message about the first bad row is more use than a guess."""
+    """The delimiter that splits most rows, or else the commoner one, so that a message can name the first bad row."""
     delimiter = find_delimiter(text, ";,")
     return max(";,", key=text.count) if delimiter == NO_DELIMITER else delimiter
 
 
 def _headed_places(row: list[str]) -> tuple[int, int] | None:
     """If the row is one of headings, where the source and the target stand."""
-    firsts, seconds, eithers = (
-        [at for at, cell in enumerate(row) if re.fullmatch(f"(?i)({kind})s?", cell)]
-        for kind in (_FIRST, _SECOND, _EITHER)
-    )
+
+    def matching(headings: str) -> list[int]:
+        return [at for at, cell in enumerate(row) if re.fullmatch(f"(?i)({headings})s?", cell)]
+
+    firsts = matching(_FIRST)
+    seconds = matching(_SECOND)
     if len(firsts) == len(seconds) == 1:
         return firsts[0], seconds[0]
-    places = [*firsts, *eithers, *seconds]
-    return (places[0], places[1]) if len(places) == sum(map(bool, row)) == 2 else None
+    places = firsts + matching(_EITHER) + seconds
+    return (places[0], places[1]) if len(places) == len(_filled(row)) == 2 else None
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell]
 
 
 def _filled_lines(text: str) -> list[str]:

@@ -3,7 +3,8 @@
 options.py           what a person asks for
 plan.py              what is settled before the first step
 budget.py            how much a run can do
-recipes.py           the tables that choose its hyperparameters.py
+hyperparameters.py   its settings
+recipes.py           the tables that choose them
 dataset.py           the text in batches, with holdout.py and remix.py
 finetune.py          carrying a trained model over to a new text
 
