@@ -14,6 +14,8 @@ def easing(dt: float, seconds: float) -> float:
 
 
 class Piles:
+    """How many beads each bin holds, and how tall its pile and its mark are shown."""
+
     def __init__(self, bins: int) -> None:
         self.counts = np.zeros(bins)
         self.expected = np.zeros(bins)  # the counts that the odds foretell
@@ -35,8 +37,9 @@ class Piles:
         odds = self.odds
         shares = self.counts / max(self.counts.sum(), self.expected.sum())
         scale = height_scale(odds)
-        self.marks += (odds * scale - self.marks) * easing(dt, seconds)
-        self.heights += ((shares * scale).clip(max=1) - self.heights) * easing(dt, seconds)
+        step = easing(dt, seconds)
+        self.marks += (odds * scale - self.marks) * step
+        self.heights += ((shares * scale).clip(max=1) - self.heights) * step
 
     @property
     def odds(self) -> Floats:
@@ -50,23 +53,28 @@ class Piles:
 
 
 def height_scale(odds: Floats) -> float:
-    """From a bin's odds to the height of its mark. The tallest mark fits, and is taller the surer it is."""
-    return float((0.26 + 0.6 * odds.max() ** 0.28) / odds.max())
+    """What odds are multiplied by to give their marks' heights. The tallest fits, and is taller the surer it is."""
+    likeliest = odds.max()
+    tallest = 0.26 + 0.6 * likeliest**0.28
+    return float(tallest / likeliest)
 
 
 def scale_for_height(odds: Floats, bin: int, height: float) -> float:
     """What one bin's odds must be multiplied by, for its mark to stand at `height`."""
-    others, own = np.delete(odds, bin), max(odds[bin], 1e-300)
+    others = np.delete(odds, bin)
     if not others.any():
         return 1.0
+    own = max(odds[bin], 1e-300)
+    # The scale depends on the tallest mark, so tabulate the height for each share that the bin could have.
+    runner_up = others.max() / others.sum()
     shares = np.linspace(0.002, 0.98, 400)
-    heights = [share * height_scale(np.array([share, others.max() / others.sum() * (1 - share)])) for share in shares]
+    heights = [share * height_scale(np.array([share, runner_up * (1 - share)])) for share in shares]
     share = float(np.interp(height, heights, shares))
     return float(share / (1 - share) * others.sum() / own)
 
 
 def mean_and_spread(weights: Floats) -> tuple[float, float]:
-    """Of the number of the bin, which is also how often a ball went right."""
+    """The mean and standard deviation of the bin's number, which is also how often a ball went right."""
     bins = np.arange(len(weights))
     mean = np.average(bins, weights=weights)
     return float(mean), math.sqrt(np.average((bins - mean) ** 2, weights=weights))

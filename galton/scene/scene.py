@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,12 @@ RECENT = 60  # drops, by which a single ball's time is judged
 SWING_AHEAD = 0.045  # pegs swing this many falls before a wave reaches them
 STEADY_MEMORY = 0.85  # while the odds stay the same, the piles keep this much of the earlier waves
 STILL_BEADS = 1000  # in the piles of a board at rest
+PRIOR_BITS = (2.0,) * 6  # counted among a GPT's recent entropies, since its first is an outlier
+# Seconds in which each thing eases most of the way to its new value:
+TILT_SECONDS = 0.09
+LIGHT_SECONDS = 0.45
+COLOUR_SECONDS = 0.3
+PILE_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,17 +37,33 @@ class Landing:
 
 @dataclass(frozen=True)
 class TypedBall:
-    """Its bin is the user's choice, so only its path is chance, and it leaves the pegs to the next character."""
+    """The ball of a typed character.
+
+    Its bin is the user's choice, so only its path is chance, and it leaves the pegs to the next character.
+    """
 
     time: float
     bin: int
     path: Paths
 
 
+class _Front(NamedTuple):
+    """How many rows of pegs a wave has reached, and what it sets them to."""
+
+    rows: int
+    setting: Setting
+
+
 class Scene:
+    """The state of one board. `advance` moves it on, and `Frame.of` says what is where."""
+
     def __init__(self, bins: Bins, page: Page, writer_class: type[Writer]) -> None:
-        self.bins, self.page, self.writer_class, self.seed = bins, page, writer_class, page.place.seed
-        self.pace, self.piles = PACES[DEFAULT_PACE], Piles(len(bins))
+        self.bins = bins
+        self.page = page
+        self.writer_class = writer_class
+        self.seed = page.place.seed
+        self.pace = PACES[DEFAULT_PACE]
+        self.piles = Piles(len(bins))
         self.waves: deque[Wave] = deque()
         self.landings: deque[Landing] = deque()  # the latest, while they flash
         self.typed: deque[TypedBall] = deque()
@@ -57,19 +80,23 @@ class Scene:
         self._due = 0.0  # when the next wave may start
         self._fall = self.pace.fall  # seconds, of the balls that are in the air
         self._random = np.random.default_rng(self.seed)  # for the beads; the white balls have their own coins
-        self._setting = self._piled = Setting.of(np.full(len(bins), 1 / len(bins)))
+        self._setting = Setting.of(np.full(len(bins), 1 / len(bins)))  # of the newest wave
+        self._piled = self._setting  # waves with this setting add their beads to the piles one by one
         # The pegs as they are shown, easing after the wave that is crossing each row:
-        self.right, self.flows = self._setting.right.copy(), np.zeros_like(self._setting.flows)
+        self.right = self._setting.right.copy()
+        self.flows = np.zeros_like(self._setting.flows)
         self.expected_position = self._setting.expected_position[: len(self.right)].copy()
 
     @property
     def resting(self) -> bool:
-        """Paused with nothing in the air, so that the whole board stands ready for the waiting drop."""
+        """Whether it is paused with nothing in the air, so that the whole board stands ready for the waiting drop."""
         return self.paused and not self.waves and not self.owed
 
     @property
     def moving(self) -> bool:
-        return not self.frozen and bool(not self.paused or self.owed or self.landings or self.waves or self.typed)
+        if self.frozen:
+            return False
+        return not self.paused or bool(self.owed or self.landings or self.waves or self.typed)
 
     @property
     def fall_seconds(self) -> float:
@@ -77,92 +104,117 @@ class Scene:
 
     @property
     def beads(self) -> int:
-        """How many are in the air."""
-        return sum(len(wave.beads.starts[wave.beads.airborne(self.clock - wave.start)]) for wave in self.waves)
+        """How many beads are in the air."""
+        return sum(wave.beads.count_airborne(self.clock - wave.start) for wave in self.waves)
 
     def setting_at(self, row: int) -> Setting:
         """The odds that a row of pegs is showing."""
         return next((setting for rows, setting in self._fronts() if row < rows), self._setting)
 
     def drop_typed(self, bin: int) -> None:
-        path = walk(aimed(len(self.bins))[bin], self._random.random((len(self.bins) - 1, 1)))
+        """Send a ball to the bin of a character that the user typed."""
+        coins = self._random.random((len(self.bins) - 1, 1))
+        path = walk(aimed(len(self.bins))[bin], coins)
         self.typed.append(TypedBall(self.time, bin, path))
 
     def drop_one(self) -> None:
         """Let the waiting ball fall at once, even if the board is paused or pouring."""
-        self.owed, self._due, self.frozen = self.owed + 1, self.clock, False
+        self.owed += 1
+        self._due = self.clock
+        self.frozen = False
 
     def seek(self, index: int) -> None:
         """Make the drop at `index` the waiting one. Those in the air are called back."""
         self.page.seek(index)
-        self.owed, self._due, self.frozen = 0, min(self._due, self.clock + ENTRY), False
+        self.owed = 0
+        self._due = min(self._due, self.clock + ENTRY)
+        self.frozen = False
         for wave in self.waves:
             wave.call_off()
         if self.paused or self.pace.single:
             self.waves.clear()
 
     def advance(self, dt: float) -> None:
+        """Move on by `dt` seconds."""
         if not self.frozen:
-            self._fall = self._fall if self.pace.single or self.pouring else self.pace.fall
+            if not self._waves_set_the_speed:
+                self._fall = self.pace.fall
             self.time += dt
             self.clock += dt / self._fall
             self._land()
-            while self._launch():
-                pass
+            while self._may_launch():
+                self._launch()
             self._due = max(self._due, self.clock + ENTRY)
-        if self.resting and (shown := self.preview or self.page.waiting) and shown is not self.focus:
-            self._show_whole(shown)
+        if self.resting:
+            shown = self.preview or self.page.waiting
+            if shown and shown is not self.focus:
+                self._show_at_once(shown)
         self._ease(dt)
 
+    @property
+    def _waves_set_the_speed(self) -> bool:
+        """Whether a fall takes as long as the newest wave says, and not as long as `pace` does."""
+        return self.pace.single or self.pouring
+
     def _pace_now(self) -> Pace:
+        """The next wave's pace. Pouring, and a ball that is dropped by hand, have their own."""
         if self.pouring:
             return PACES["pour"]
-        return PACES["step"] if self.owed and (self.paused or self.pace.characters != 1) else self.pace
+        if self.owed and (self.paused or self.pace.characters != 1):
+            return PACES["step"]
+        return self.pace
 
-    def _launch(self) -> bool:
-        waiting, pace = self.page.waiting, self._pace_now()
-        due = not self.waves if pace.single else self._due <= self.clock + ENTRY
-        if waiting is None or not due or (self.paused and not self.owed and not self.pouring):
+    def _may_launch(self) -> bool:
+        if self.page.waiting is None:
             return False
+        if self.paused and not (self.owed or self.pouring):
+            return False
+        if self._pace_now().single:
+            return not self.waves
+        return self._due <= self.clock + ENTRY
+
+    def _launch(self) -> None:
+        """Start a wave with the waiting drops."""
+        waiting = self.page.waiting
+        assert waiting is not None
+        pace = self._pace_now()
         self.owed = max(0, self.owed - 1)
         drops = self.page.launch(pace.characters)
         if pace.single:
-            pace, self._due = pace.for_one(waiting.entropy, self._usual_weight(waiting)), self.clock + ENTRY
-            self._show_whole(waiting)
+            pace = pace.for_one(waiting.entropy, self._usual_weight(waiting))
+            self._due = self.clock + ENTRY
+            self._show_at_once(waiting)
         elif len(drops) > 1:  # flow is linear in the odds, so these pegs show what the wave's balls do on average
             self._setting = Setting.of(np.mean([drop.odds for drop in drops], axis=0))
         elif drops or waiting.odds is not self._setting.odds:
             self._setting = Setting.of(waiting.odds)
+
         if self.focus is None or (pace.live and self._setting is not self._piled):
-            self.focus, self._piled = waiting, self._setting if pace.live else self._piled
-            self.piles.expect(waiting.odds * max(1, pace.wave_beads if drops else pace.beads))
-        shower = pace.wave_beads, pace.shower, self._random
-        self.waves.append(Wave.of(self._due, self._setting, drops, *shower, ball_last=pace.single))
-        self._fall = pace.fall if self.pace.single or self.pouring else self.pace.fall
+            self.focus = waiting
+            if pace.live:
+                self._piled = self._setting
+            expected_beads = pace.wave_beads if drops else pace.beads
+            self.piles.expect(waiting.odds * max(1, expected_beads))
+
+        balls = BallGroup.of_drops(drops, len(self.bins), pace.shower, lag=1 if pace.single else 0.5)
+        beads = BallGroup.of_beads(self._setting, pace.wave_beads, pace.shower, self._random)
+        self.waves.append(Wave(self._due, self._setting, drops, balls, beads))
+        self._fall = pace.fall if self._waves_set_the_speed else self.pace.fall
         self._due += pace.interval / self._fall
-        return True
 
     def _usual_weight(self, waiting: Drop) -> float:
-        """The mean over its mode's latest drops. A GPT's first entropy is an outlier, so six of 2 bits are added."""
+        """The mean weight of the latest drops in the same mode."""
+        mode = waiting.place.mode
         recent = self.page.drops[max(0, self.page.launched - RECENT) : self.page.launched]
-        bits = [drop.entropy for drop in recent if drop.place.mode == waiting.place.mode]
-        return float(np.mean([*map(weight, bits + [2.0] * 6 * (waiting.place.mode == "gpt"))]))
+        entropies = [drop.entropy for drop in recent if drop.place.mode == mode]
+        if mode == "gpt":
+            entropies += PRIOR_BITS
+        return float(np.mean([weight(bits) for bits in entropies]))
 
     def _land(self) -> None:
+        """Take in whatever has reached the floor, and forget what is over."""
         for wave in self.waves:
-            beads = wave.beads.land(self.clock - wave.start)
-            drops = wave.drops[wave.balls.land(self.clock - wave.start)]
-            for drop in drops:
-                self.page.land()
-                self.landings.append(Landing(self.time, drop.bin))
-            if wave.setting is self._piled:
-                self.piles.add(wave.beads.bins[beads])
-            elif drops and wave.balls.landed == len(wave.drops) and not (self.pace.live or self.pace.single):
-                landed = wave.beads.bins if len(wave.beads) else wave.balls.bins
-                same = self.focus is not None and np.array_equal(self.focus.odds, drops[-1].odds)
-                self.piles.expect(wave.setting.odds * len(landed), keep=max(self.pace.memory, STEADY_MEMORY * same))
-                self.piles.add(landed)
-                self.focus = drops[-1]
+            self._land_wave(wave)
         while self.waves and self.waves[0].over:
             self.waves.popleft()
         while self.typed and self.time - self.typed[0].time > TYPED_SECONDS:
@@ -170,29 +222,63 @@ class Scene:
         while self.landings and self.time - self.landings[0].time > FLASH_SECONDS:
             self.landings.popleft()
 
-    def _show_whole(self, drop: Drop) -> None:
-        """Set the pegs, the piles and the odds to one drop's, all at once."""
-        self.focus, self._setting = drop, Setting.of(drop.odds)
-        random = np.random.default_rng([self.seed, drop.place.position])  # the same beads as a slider moves
-        self.piles.expect(drop.odds * STILL_BEADS)
-        self.piles.add(BallGroup.of_beads(self._setting, STILL_BEADS, 0, random).bins)
+    def _land_wave(self, wave: Wave) -> None:
+        age = self.clock - wave.start
+        beads = wave.beads.land(age)
+        drops = wave.drops[wave.balls.land(age)]
+        for drop in drops:
+            self.page.land()
+            self.landings.append(Landing(self.time, drop.bin))
+        last_ball_landed = bool(drops) and wave.balls.landed == len(wave.drops)
+        if wave.setting is self._piled:
+            self.piles.add(wave.beads.bins[beads])
+        elif last_ball_landed and not (self.pace.live or self.pace.single):
+            self._pile_whole_wave(wave)
 
-    def _fronts(self) -> list[tuple[int, Setting]]:
-        """From the newest wave to the oldest, how many rows it has reached. Each row shows the last to reach it."""
+    def _pile_whole_wave(self, wave: Wave) -> None:
+        """Make the piles show a wave's beads, or its balls if it has no beads."""
+        last = wave.drops[-1]
+        landed = wave.beads.bins if len(wave.beads) else wave.balls.bins
+        keep = self.pace.memory
+        if self.focus is not None and np.array_equal(self.focus.odds, last.odds):
+            keep = max(keep, STEADY_MEMORY)
+        self.piles.expect(wave.setting.odds * len(landed), keep=keep)
+        self.piles.add(landed)
+        self.focus = last
+
+    def _show_at_once(self, drop: Drop) -> None:
+        """Set the pegs, the piles and the odds to one drop's."""
+        self.focus = drop
+        self._setting = Setting.of(drop.odds)
+        random = np.random.default_rng([self.seed, drop.place.position])  # the same beads as a slider moves
+        beads = BallGroup.of_beads(self._setting, STILL_BEADS, shower=0, random=random)
+        self.piles.expect(drop.odds * STILL_BEADS)
+        self.piles.add(beads.bins)
+
+    def _fronts(self) -> list[_Front]:
+        """How far each wave has come, from the newest to the oldest. Each row shows the last to reach it."""
         rows = len(self.bins) - 1
-        fronts = [(self.clock - wave.start + SWING_AHEAD, wave.setting) for wave in reversed(self.waves)]
-        fronts = fronts if fronts and not self.pace.single else [(1, self._setting)]
-        return [(min(int(front * rows) + 1, rows), setting) for front, setting in fronts]
+        if self.pace.single or not self.waves:
+            return [_Front(rows, self._setting)]
+        fronts = []
+        for wave in reversed(self.waves):
+            falls = self.clock - wave.start + SWING_AHEAD
+            fronts.append(_Front(min(int(falls * rows) + 1, rows), wave.setting))
+        return fronts
 
     def _ease(self, dt: float) -> None:
-        slowness = (3 if self.calm else 1) * (0.3 if self.pace.single or self.resting else 1)
-        top = 0
-        for rows, setting in self._fronts():
-            pegs = slice(top, peg_number(rows))
-            self.right[pegs] += (setting.right[pegs] - self.right[pegs]) * easing(dt, 0.09 * slowness)
-            self.flows[:, pegs] += (setting.flows[:, pegs] - self.flows[:, pegs]) * easing(dt, 0.45 * slowness)
-            self.expected_position[pegs] += (setting.expected_position[pegs] - self.expected_position[pegs]) * easing(
-                dt, 0.3 * slowness
-            )
-            top = max(top, pegs.stop)
-        self.piles.ease(dt, 0.3 * slowness)
+        """Move the pegs and the piles, as they are shown, towards their true values."""
+        slowness = 3.0 if self.calm else 1.0
+        if self.pace.single or self.resting:
+            slowness *= 0.3
+        tilt_share = easing(dt, TILT_SECONDS * slowness)
+        light_share = easing(dt, LIGHT_SECONDS * slowness)
+        colour_share = easing(dt, COLOUR_SECONDS * slowness)
+        first_peg = 0
+        for rows, goal in self._fronts():
+            pegs = slice(first_peg, peg_number(rows))
+            self.right[pegs] += (goal.right[pegs] - self.right[pegs]) * tilt_share
+            self.flows[:, pegs] += (goal.flows[:, pegs] - self.flows[:, pegs]) * light_share
+            self.expected_position[pegs] += (goal.expected_position[pegs] - self.expected_position[pegs]) * colour_share
+            first_peg = max(first_peg, pegs.stop)
+        self.piles.ease(dt, PILE_SECONDS * slowness)

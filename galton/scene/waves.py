@@ -11,6 +11,7 @@ from galton.writing.drop import Drop
 
 ENTRY = 0.03  # falls from a ball's appearance to the top peg
 EXIT = 0.14  # and from its last hop to the floor of its bin
+SWAY = 0.3  # of a bin: how widely beads on the same path are spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +26,8 @@ class Setting:
     @classmethod
     def of(cls, odds: Floats) -> Setting:
         pegs = solve(odds)
-        return cls(
-            odds, pegs.right, np.stack([pegs.to_left, pegs.to_right]), expected_position(odds).astype(np.float32)
-        )
+        flows = np.stack([pegs.to_left, pegs.to_right])
+        return cls(odds, pegs.right, flows, expected_position(odds).astype(np.float32))
 
 
 @dataclass(eq=False)
@@ -42,17 +42,19 @@ class BallGroup:
 
     @classmethod
     def of_beads(cls, setting: Setting, count: int, shower: float, random: np.random.Generator) -> BallGroup:
-        paths = walk(setting.right, random.random((len(setting.odds) - 1, count), np.float32))
+        """Flip the coins of `count` beads, which leave the top over `shower` falls."""
+        coins = random.random((len(setting.odds) - 1, count), np.float32)
+        paths = walk(setting.right, coins)
         jitter, bounce, sway = random.random((3, count), np.float32)
         starts = (np.arange(count, dtype=np.float32) + jitter) * (shower / max(1, count))
-        return cls(paths, starts, BOUNCE * (0.5 + bounce), (sway - 0.5) * 0.3)
+        return cls(paths, starts, bounce=BOUNCE * (0.5 + bounce), sway=(sway - 0.5) * SWAY)
 
     @classmethod
     def of_drops(cls, drops: list[Drop], bins: int, shower: float, lag: float = 0.5) -> BallGroup:
-        """Each starts `lag` of the way through its share of the shower."""
+        """Make a ball for each drop. Each starts `lag` of the way through its share of the shower."""
         paths = np.array([drop.path for drop in drops], np.int16).reshape(-1, bins).T.copy()
         starts = (np.arange(len(drops), dtype=np.float32) + lag) * (shower / max(1, len(drops)))
-        return cls(paths, starts, np.full_like(starts, BOUNCE), np.zeros_like(starts))
+        return cls(paths, starts, bounce=np.full_like(starts, BOUNCE), sway=np.zeros_like(starts))
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -62,11 +64,13 @@ class BallGroup:
         return bins_of(self.paths)
 
     def land(self, age: float) -> slice:
-        """Those that have landed since the last time of asking."""
-        before, self.landed = self.landed, int(self.starts.searchsorted(np.float32(age - 1 - EXIT)))
+        """Land those that have reached the floor when the wave is `age` falls old, and return the new ones."""
+        before = self.landed
+        self.landed = int(self.starts.searchsorted(np.float32(age - 1 - EXIT)))
         return slice(before, self.landed)
 
     def airborne(self, age: float) -> slice:
+        """The balls that have appeared and not yet landed."""
         return slice(self.landed, int(self.starts.searchsorted(np.float32(age + ENTRY))))
 
     def count_airborne(self, age: float) -> int:
@@ -92,18 +96,11 @@ class Wave:
     balls: BallGroup
     beads: BallGroup
 
-    @classmethod
-    def of(
-        cls, start: float, setting: Setting, drops: list[Drop], beads: int, shower: float, random: np.random.Generator,
-        *, ball_last: bool,
-    ) -> Wave:  # fmt: skip
-        balls = BallGroup.of_drops(drops, len(setting.odds), shower, 1 if ball_last else 0.5)
-        return cls(start, setting, drops, balls, BallGroup.of_beads(setting, beads, shower, random))
-
     @property
     def over(self) -> bool:
         return self.balls.landed == len(self.balls) and self.beads.landed == len(self.beads)
 
     def call_off(self) -> None:
-        """The white balls vanish unwritten; the beads fall on."""
-        self.drops, self.balls = [], BallGroup.of_drops([], len(self.setting.odds), 0)
+        """Take the white balls away unwritten. The beads fall on."""
+        self.drops = []
+        self.balls = BallGroup.of_drops([], len(self.setting.odds), shower=0)
