@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
 import bidi
 import uharfbuzz as hb
-import unicode_segmentation_rs as segmentation
+from unicode_segmentation_rs import line_break_units  # the standard library has no line breaking
 
 from galton.draw.fonts import IGNORABLE, INVISIBLE, Face, Font, font_for, printable
 
@@ -22,6 +21,7 @@ _RIGHT_TO_LEFT = re.compile(
 )
 _KANA = re.compile("[\u3041-\u30ff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_PER_EM = 8  # characters
 _CONTEXT = 64  # characters on each side of an index that are searched for a grapheme's ends
 
 
@@ -33,14 +33,28 @@ class Glyph(NamedTuple):
     character: int  # the index of its first character
 
 
+class _RunGlyph(NamedTuple):
+    id: int
+    x: float  # from the run's left end
+    y: float
+    cluster: int  # the index in the run of its first character
+    advance: float
+
+
 class _Run(NamedTuple):
     """A stretch of one font, script and direction, shaped."""
 
     font: Font
-    glyphs: tuple[tuple[int, float, float, int, float], ...]  # id, x, y, cluster and advance, from the left
+    glyphs: tuple[_RunGlyph, ...]  # from the left
     width: float
     length: int  # in characters
     rtl: bool
+
+
+class _BidiRun(NamedTuple):
+    level: int  # in Unicode's bidirectional algorithm
+    start: int  # the index of its first character
+    run: _Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +95,13 @@ class Line:
         end = 0.0 if self.rtl else self.width
         edges = [(end, end)] * len(self.text)
         for start, left, run in self._runs:
-            widths = {0: 0.0}
-            for _, _, _, cluster, advance in run.glyphs:
-                widths[cluster] = widths.get(cluster, 0.0) + advance
+            widths = {0: 0.0}  # of each cluster
+            for glyph in run.glyphs:
+                widths[glyph.cluster] = widths.get(glyph.cluster, 0.0) + glyph.advance
             x = left + run.width if run.rtl else left
+            direction = -1 if run.rtl else 1
             for first, after in pairwise([*sorted(widths), run.length]):
-                step = widths[first] / (after - first) * (-1 if run.rtl else 1)
+                step = direction * widths[first] / (after - first)
                 for index in range(start + first, start + after):
                     edges[index] = x, x + step
                     x += step
@@ -95,12 +110,13 @@ class Line:
 
 @lru_cache(maxsize=4096)
 def shape(text: str, face: Face, rtl: bool | None = None, *, colour: bool = True) -> Line:
-    """One line. It runs as its first letter does, unless `rtl` says. Without `colour`, emoji are outlines."""
+    """Shape one line. It runs as its first letter does, unless `rtl` says. Without `colour`, emoji are outlines."""
     rtl = is_rtl(text) if rtl is None else rtl
     # A joiner or selector that stands alone, as on a bin, would otherwise show nothing.
     shown = INVISIBLE if IGNORABLE.fullmatch(text) else printable(text.removesuffix("\n"))
-    placed, x = [], 0.0
-    for _, start, run in _reordered(list(_runs(shown, face, rtl, colour))):
+    placed = []
+    x = 0.0
+    for _, start, run in _visual_order(list(_runs(shown, face, rtl=rtl, colour=colour))):
         placed.append((start, x, run))
         x += run.width
     return Line(text, rtl, x, tuple(placed))
@@ -110,17 +126,22 @@ def is_rtl(text: str) -> bool:
     """Whether its first letter runs from right to left."""
     if not _RIGHT_TO_LEFT.search(text):
         return False
-    return next((kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL")), "L") != "L"
+    for kind in map(unicodedata.bidirectional, text):
+        if kind in ("L", "R", "AL"):
+            return kind != "L"
+    return False
 
 
 def break_lines(paragraph: str, face: Face, room: float) -> list[int]:
     """The index at which each line starts. Spaces at a line's end take no room."""
-    starts, index, x = [0], 0, 0.0
-    for word in segmentation.line_break_units(_encodable(paragraph)):
-        ink, advance = _word_widths(word, face)
-        for piece in segmentation.graphemes(word, True) if ink > room else (word,):
-            if piece is not word:
-                ink, advance = _word_widths(piece, face)
+    starts = [0]
+    index = 0
+    x = 0.0
+    for word in line_break_units(_encodable(paragraph)):
+        word_ink, _ = _word_widths(word, face)
+        pieces = graphemes(word) if word_ink > room else [word]
+        for piece in pieces:
+            ink, advance = _word_widths(piece, face)
             if ink and x + ink > room and index > starts[-1]:
                 starts.append(index)
                 x = 0.0
@@ -134,9 +155,15 @@ def break_lines(paragraph: str, face: Face, room: float) -> list[int]:
 
 def fitting(text: str, face: Face, room: float, *, colour: bool = True) -> str:
     """As many whole graphemes from the start of `text` as fit."""
-    stops = _stops(text[: int(max(0.0, room) * 8) + _CONTEXT])  # no more can fit, and `text` may be a book
+    most = int(max(0.0, room) * _MOST_PER_EM) + _CONTEXT  # `text` may be a book
+    stops = _stops(text[:most])
     count = bisect_right(stops, room, key=lambda stop: shape(text[:stop], face, colour=colour).width)
     return text[: stops[max(0, count - 1)]]
+
+
+def graphemes(text: str) -> list[str]:
+    """Split a text into what a reader takes for single characters."""
+    return list(map(str, unicodedata.iter_graphemes(text)))
 
 
 def previous_stop(text: str, index: int) -> int:
@@ -152,7 +179,8 @@ def next_stop(text: str, index: int) -> int:
 
 
 def _stops(text: str) -> list[int]:
-    return [0, *accumulate(map(len, segmentation.graphemes(_encodable(text), True)))]
+    """Every grapheme boundary, including both ends."""
+    return list(accumulate(map(len, graphemes(text)), initial=0))
 
 
 def _stops_near(text: str, index: int) -> list[int]:
@@ -163,44 +191,45 @@ def _stops_near(text: str, index: int) -> list[int]:
 
 
 def _encodable(text: str) -> str:
-    """The libraries take UTF-8, which has no lone surrogates."""
+    """Replace lone surrogates, since the line breaker takes UTF-8."""
     return _SURROGATE.sub(INVISIBLE, text)
 
 
 @lru_cache(maxsize=2**15)
 def _word_widths(word: str, face: Face) -> tuple[float, float]:
-    """Without the spaces at its end, and with them."""
+    """A word's width without the spaces at its end, and with them."""
     word = word.removesuffix("\n")
     body = word.rstrip()
-    ink = sum(run.width for _, _, run in _runs(printable(body), face, False, True))
+    ink = sum(run.width for _, _, run in _runs(printable(body), face, rtl=False, colour=True))
     return ink, ink + sum(shape(space, face).width for space in word[len(body) :])
 
 
-def _runs(text: str, face: Face, rtl: bool, colour: bool) -> Iterator[tuple[int, int, _Run]]:
-    """In reading order: each run's bidi level, the index of its first character, and its glyphs."""
-    graphemes = segmentation.graphemes(text, True)
-    levels = _levels(text, graphemes, rtl)
+def _runs(text: str, face: Face, *, rtl: bool, colour: bool) -> Iterator[_BidiRun]:
+    """Split a text wherever its font, script or direction changes, and shape each run, in reading order."""
+    clusters = graphemes(text)
+    levels = _levels(text, clusters, rtl)
+    styles = [_style(cluster, face, colour) for cluster in clusters]
     # Han characters have regional forms. Only kana say which are meant.
-    language = "ja" if _KANA.search(text) else "zh-Hans"
-    styles = [_style(grapheme, face, colour) for grapheme in graphemes]
-    start = first = 0
-    for after in range(1, len(graphemes) + 1):
-        if after == len(graphemes) or styles[after] != styles[first] or levels[after] != levels[first]:
-            (font, script), level, piece = styles[first], levels[first], "".join(graphemes[first:after])
-            yield level, start, _shape_run(piece, font, level % 2 == 1, language if script == "CJK" else "und")
-            start, first = start + len(piece), after
+    han_language = "ja" if _KANA.search(text) else "zh-Hans"
+    start = 0
+    for (style, level), group in groupby(zip(styles, levels, clusters, strict=True), key=lambda entry: entry[:2]):
+        font, script = style
+        piece = "".join([cluster for _, _, cluster in group])
+        language = han_language if script == "CJK" else "und"
+        yield _BidiRun(level, start, _shape_run(piece, font, level % 2 == 1, language))
+        start += len(piece)
 
 
 @lru_cache(maxsize=2**15)
 def _style(grapheme: str, face: Face, colour: bool) -> tuple[Font, str]:
-    """Its font, and its script if that needs shaping by rules of its own.
+    """A grapheme's font, and its script if that needs shaping by rules of its own.
 
     A space counts as a script, so that each word is shaped and cached alone, and a line is as wide as its words.
     """
     base = grapheme[0]
     if base.isspace():
         script = "SPACE"
-    elif "\u0590" <= base < "\u1d00":
+    elif "\u0590" <= base < "\u1d00":  # Hebrew, Arabic, and the scripts of South and South-East Asia
         script = unicodedata.name(base, "").partition(" ")[0]
     elif "\u2e80" <= base < "\ua000":
         script = "CJK"
@@ -209,22 +238,30 @@ def _style(grapheme: str, face: Face, colour: bool) -> tuple[Font, str]:
     return font_for(grapheme, face, colour=colour), script
 
 
-def _levels(text: str, graphemes: list[str], rtl: bool) -> list[int]:
+def _levels(text: str, clusters: list[str], rtl: bool) -> list[int]:
     """Each grapheme's level in Unicode's bidirectional algorithm. Odd levels run from right to left."""
     if not (text and (rtl or _RIGHT_TO_LEFT.search(text))):
-        return [0] * len(graphemes)
+        return [0] * len(clusters)
     # The library gives its levels only in this report, one for each byte of UTF-8.
     report = str(bidi.get_display(text, base_dir="R" if rtl else "L", debug=True))
     levels = re.findall(r"Level\(\s*(\d+)", report.rpartition("levels:")[2])
-    offsets = accumulate((len(grapheme.encode()) for grapheme in graphemes[:-1]), initial=0)
+    offsets = accumulate((len(cluster.encode()) for cluster in clusters[:-1]), initial=0)
     return [int(levels[offset]) for offset in offsets]
 
 
-def _reordered(runs: list[tuple[int, int, _Run]]) -> list[tuple[int, int, _Run]]:
-    """From the left. From the highest level down, each stretch at that level or above is reversed."""
-    for level in range(max((run[0] for run in runs), default=0), 0, -1):
-        stretches = groupby([(run[0] >= level, run) for run in runs], itemgetter(0))
-        runs = [run for reverse, stretch in stretches for _, run in [*stretch][:: -1 if reverse else 1]]
+def _visual_order(runs: list[_BidiRun]) -> list[_BidiRun]:
+    """Order runs from the left. From the highest level down, each stretch at that level or above is reversed."""
+    highest = max((run.level for run in runs), default=0)
+    for level in range(highest, 0, -1):
+        ordered: list[_BidiRun] = []
+        stretch: list[_BidiRun] = []
+        for run in runs:
+            if run.level >= level:
+                stretch.append(run)
+            else:
+                ordered += [*reversed(stretch), run]
+                stretch = []
+        runs = [*ordered, *reversed(stretch)]
     return runs
 
 
@@ -238,9 +275,12 @@ def _shape_run(text: str, font: Font, rtl: bool, language: str) -> _Run:
     buffer.guess_segment_properties()
     # In Latin fonts, contextual alternates turn -> into an arrow, which would hide what was written.
     hb.shape(font.harfbuzz, buffer, {"calt": False} if text.isascii() else None)
-    glyphs, x, unit = [], 0.0, font.unit
+    glyphs = []
+    x = 0.0
     for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-        advance = position.x_advance * unit
-        glyphs.append((info.codepoint, x + position.x_offset * unit, -position.y_offset * unit, info.cluster, advance))
+        advance = position.x_advance * font.unit
+        left = x + position.x_offset * font.unit
+        down = -position.y_offset * font.unit
+        glyphs.append(_RunGlyph(info.codepoint, left, down, info.cluster, advance))
         x += advance
     return _Run(font, tuple(glyphs), x, len(text), rtl)
