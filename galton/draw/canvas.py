@@ -19,6 +19,13 @@ from galton.draw.theme import Colour, Theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 BODY, SMALL = 14.0, 12.5  # sizes of type
+PARAGRAPH_LEADING = 1.5
+BASELINE = 0.36  # ems below a line's middle
+
+# The width and height in points:
+USUAL_ROOM = 1280, 800  # a larger window is scaled up to have this
+PROJECTOR_ROOM = 1220, 730
+LEAST_ROOM = 1100, 730  # a smaller window is scaled down to have this
 
 
 @dataclass(frozen=True)
@@ -29,10 +36,16 @@ class Canvas:
 
     @classmethod
     def fitted(cls, surface: pygame.Surface, theme: Theme, *, large: bool = False) -> Canvas:
-        """Small windows shrink the type less than the board, so that it stays readable. `large` is for a projector."""
-        width, height = surface.size
-        roomy = min(width / 1220, height / 730) if large else min(width / 1280, height / 800)
-        return cls(surface, theme, min(width / 1100, height / 730, max(1.0, roomy)))
+        """Make a canvas whose scale suits the surface's size. `large` is for a projector.
+
+        Small windows shrink the type less than the board, so that it stays readable.
+        """
+
+        def scale_for(room: tuple[int, int]) -> float:
+            return min(surface.width / room[0], surface.height / room[1])
+
+        wanted = max(1.0, scale_for(PROJECTOR_ROOM if large else USUAL_ROOM))
+        return cls(surface, theme, min(wanted, scale_for(LEAST_ROOM)))
 
     @property
     def area(self) -> FRect:
@@ -43,7 +56,7 @@ class Canvas:
         return Rect(left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top)
 
     def inset(self, box: FRect, points: float = 1) -> FRect:
-        """Smaller by the same whole number of pixels on every side, so that a border is even at any scale."""
+        """Shrink a box by the same whole number of pixels on every side, so that a border is even at any scale."""
         border = 2 * max(1, round(points * self.scale))
         return FRect([length / self.scale for length in self.pixels(box).inflate(-border, -border)])
 
@@ -58,15 +71,15 @@ class Canvas:
 
     def box(self, box: FRect, colour: Colour, radius: float = 0) -> None:
         rect = self.pixels(box)
-        r = min(round(radius * self.scale), rect.width // 2, rect.height // 2)
-        self.surface.fill(colour, rect.inflate(-2 * r, 0).clip(self.surface.get_rect()))
-        if r > 0:
-            self.surface.fill(colour, rect.inflate(0, -2 * r).clip(self.surface.get_rect()))
-            places = [(x, y) for y in (rect.top, rect.bottom - r) for x in (rect.left, rect.right - r)]
-            self.surface.fblits(zip(sprites.corners(r, colour), places, strict=True), pygame.BLEND_PREMULTIPLIED)
+        corner = min(round(radius * self.scale), rect.width // 2, rect.height // 2)
+        bounds = self.surface.get_rect()
+        self.surface.fill(colour, rect.inflate(-2 * corner, 0).clip(bounds))
+        if corner > 0:
+            self.surface.fill(colour, rect.inflate(0, -2 * corner).clip(bounds))
+            sprites.paint_corners(self.surface, rect, sprites.corners(corner, colour))
 
     def card(self, box: FRect, radius: float = 10) -> None:
-        """A box that floats above the rest."""
+        """Draw a box that floats above the rest."""
         self.box(box.inflate(2, 2), self.theme.line, radius + 1)
         self.box(box, self.theme.panel, radius)
 
@@ -78,7 +91,7 @@ class Canvas:
         self.surface.fill(added, special_flags=pygame.BLEND_RGB_ADD)
 
     def rule(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
-        """A line whose thickness is the same number of pixels wherever it falls."""
+        """Draw a line whose thickness is the same number of pixels wherever it falls."""
         scale = self.scale
         size = max(1, round(width * scale)), max(1, round(height * scale))
         self.surface.fill(colour, (round(x * scale), round(y * scale), *size))
@@ -87,27 +100,30 @@ class Canvas:
         pygame.draw.rect(self.surface, colour, self.pixels(box), max(1, round(self.scale)))
 
     def disc(self, x: float, y: float, radius: float, colour: Colour, halo: float = 0.0) -> None:
-        sprite = sprites.disc(round(radius * self.scale * 4) / 4, colour, halo)
+        pixels = round(radius * self.scale * 4) / 4  # in quarters, so that few sprites are made
+        sprite = sprites.disc(pixels, colour, halo)
         place = round(x * self.scale) - sprite.width // 2, round(y * self.scale) - sprite.height // 2
         self.surface.blit(sprite, place, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def curve(self, x: NDArray[np.floating], y: NDArray[np.floating], colour: Colour, thickness: float = 1.5) -> None:
-        """A smooth line through the points, made of hairlines side by side."""
-        if len(x) > 1:
-            points = (x + 1j * y) * self.scale
-            heading = np.gradient(points)
-            normal = 1j * heading / (np.abs(heading) + 1e-9)
-            reach = max(0.0, thickness * self.scale - 1) / 2
-            for offset in np.linspace(-reach, reach, int(4 * reach) + 1 + (reach > 0)):
-                line = points + normal * offset
-                pygame.draw.aalines(self.surface, colour, False, np.column_stack([line.real, line.imag]).tolist())
+        """Draw a smooth line through the points, as hairlines side by side."""
+        if len(x) < 2:
+            return
+        points = (x + 1j * y) * self.scale
+        heading = np.gradient(points)
+        normal = 1j * heading / (np.abs(heading) + 1e-9)
+        reach = max(0.0, thickness * self.scale - 1) / 2
+        hairlines = int(4 * reach) + 2 if reach else 1  # at most half a pixel apart
+        for offset in np.linspace(-reach, reach, hairlines):
+            line = points + normal * offset
+            pygame.draw.aalines(self.surface, colour, False, np.column_stack([line.real, line.imag]).tolist())
 
     def text(
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY, face: Face = "sans", at: float = LEFT
     ) -> float:
         """Draw a line whose middle is at `y`, and return its width."""
         line = shape(text, face)
-        self.line(line, x - at * line.width * size, y + 0.36 * size, (colour,) * len(text), size)
+        self.line(line, x - at * line.width * size, y + BASELINE * size, (colour,) * len(text), size)
         return line.width * size
 
     def line(self, line: Line, x: float, baseline: float, colours: tuple[Colour, ...], size: float) -> None:
@@ -131,8 +147,8 @@ class Canvas:
         """Draw wrapped lines downwards from `y`, and return their height."""
         lines = self.wrap(text, room, size)
         for number, line in enumerate(lines):
-            self.text(line, x, y + (number + 0.5) * size * 1.5, colour, size)
-        return len(lines) * size * 1.5
+            self.text(line, x, y + (number + 0.5) * size * PARAGRAPH_LEADING, colour, size)
+        return len(lines) * size * PARAGRAPH_LEADING
 
 
 @lru_cache(maxsize=512)
@@ -143,5 +159,6 @@ def _shortened(text: str, face: Face, room: float) -> str:
 
 
 def as_png(surface: pygame.Surface) -> bytes:
-    pygame.image.save(surface, png := io.BytesIO(), "png")
+    png = io.BytesIO()
+    pygame.image.save(surface, png, "png")
     return png.getvalue()

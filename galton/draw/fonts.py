@@ -17,14 +17,14 @@ import uharfbuzz as hb
 from galton_model.errors import Mistake
 from galton_model.text.cleaning import SIGNS
 
-Face = Literal["sans", "serif", "italic", "mono"] | Path
+type Face = Literal["sans", "serif", "italic", "mono"] | Path
 
-_FACES = {
-    "sans": "fontpkg_inter/files/Inter[opsz,wght].ttf",
-    "serif": "fontpkg_eb_garamond/files/EBGaramond[wght].ttf",
-    "italic": "fontpkg_eb_garamond/files/EBGaramond-Italic[wght].ttf",
-    "mono": "fontpkg_jetbrains_mono/files/JetBrainsMono[wght].ttf",
-}
+_FACES = frozendict(
+    sans="fontpkg_inter/files/Inter[opsz,wght].ttf",
+    serif="fontpkg_eb_garamond/files/EBGaramond[wght].ttf",
+    italic="fontpkg_eb_garamond/files/EBGaramond-Italic[wght].ttf",
+    mono="fontpkg_jetbrains_mono/files/JetBrainsMono[wght].ttf",
+)
 _NOTO = "manimgx_fonts/Noto{}[wght].ttf"
 _SCRIPTS = (
     "Devanagari Arabic Hebrew Thai Armenian Bengali Ethiopic Georgian Gujarati Gurmukhi Kannada Khmer Lao Malayalam "
@@ -75,7 +75,8 @@ def font_of(face: Face) -> Font:
         return _packaged(_FACES[face], 1.0)
     if not face.is_file():
         raise Mistake(f"There is no font file at {face}.")
-    if not (font := _open(face, 1.0)):
+    font = _open(face, 1.0)
+    if font is None:
         raise Mistake(f"{face.name} can't be read as a font. Choose a .ttf, .otf or .ttc file.")
     return font
 
@@ -85,10 +86,13 @@ def font_for(grapheme: str, face: Face, *, colour: bool = True) -> Font:
     needed = IGNORABLE.sub("", grapheme).strip()
     size = _FALLBACK_SIZES.get(face, 1.0)
     if _is_emoji(grapheme):
-        for font in (*(_colour_emoji(size) if colour else ()), _packaged(_NOTO.format("Emoji"), size)):
+        coloured = _colour_emoji(size) if colour else ()
+        outlined = _packaged(_NOTO.format("Emoji"), size)
+        for font in (*coloured, outlined):
             if font.has(needed):
                 return font
-    for characters in (needed, needed[0]) if len(needed) > 1 else (needed,):
+    attempts = [needed, needed[0]] if len(needed) > 1 else [needed]
+    for characters in attempts:
         for font in _fonts(face):
             if font.has(characters):
                 return font
@@ -97,8 +101,9 @@ def font_for(grapheme: str, face: Face, *, colour: bool = True) -> Font:
 
 def notice(text: str) -> str:
     """A sentence that names the characters that no font has, or nothing."""
-    characters = "".join(IGNORABLE.sub("", printable("".join(set(text)))).split())
-    missing = hb.Set(set(map(ord, characters)))
+    distinct = printable("".join(set(text)))
+    visible = IGNORABLE.sub("", distinct)
+    missing = hb.Set({ord(character) for character in visible if not character.isspace()})
     for font in _fonts("sans"):
         missing -= font.harfbuzz.face.unicodes
         if not missing:
@@ -123,19 +128,21 @@ def _is_emoji(grapheme: str) -> bool:
 
 
 def _fonts(face: Face) -> Iterator[Font]:
-    """In order of preference. Each is opened only when those before it have failed."""
+    """The fonts to try, in order of preference. Each is opened only when those before it have failed."""
     size = _FALLBACK_SIZES.get(face, 1.0)
     yield font_of(face)
     for name in _FALLBACKS:
         yield _packaged(name, size)
     for path in _system_files():
-        if (font := _open(path, size)) and not font.harfbuzz.face.has_color_png:  # a poster needs outlines
+        font = _open(path, size)
+        if font and not font.harfbuzz.face.has_color_png:  # a poster needs outlines
             yield font
 
 
 @cache
 def _colour_emoji(size: float) -> tuple[Font, ...]:
-    return tuple(font for path in _system_files() if path.name in _COLOUR_EMOJI and (font := _open(path, size)))
+    fonts = (_open(path, size) for path in _system_files() if path.name in _COLOUR_EMOJI)
+    return tuple(font for font in fonts if font)
 
 
 @cache
@@ -151,7 +158,7 @@ def _packaged(name: str, size: float) -> Font:
 
 @cache
 def _open(path: Path, size: float) -> Font | None:
-    """The file is mapped, not read, so a large font costs no more to open than a small one."""
+    """Open a font file, if it is one. It is mapped, not read, so a large font costs no more than a small one."""
     try:
         face = hb.Face(hb.Blob.from_file_path(path))
     except hb.HarfBuzzError:
@@ -165,7 +172,10 @@ def _open(path: Path, size: float) -> Font | None:
 
 @cache
 def _system_files() -> tuple[Path, ...]:
-    """Regular weights first. macOS's Last Resort is left out, as it has a placeholder for every character."""
+    """The system's font files, regular weights first.
+
+    macOS's Last Resort is left out, as it has a placeholder for every character.
+    """
     files = (file for folder in _system_folders() for file in folder.glob("**/*.[oOtT][tT][fFcC]"))
     styled = re.compile("bold|italic|oblique|light|thin|black|condensed", re.IGNORECASE)
     usable = (file for file in files if file.stem != "LastResort")

@@ -10,17 +10,19 @@ from galton_model.text.cleaning import BLANK_SIGN
 
 
 def line_text(place: Place) -> str:
-    """With a character for each of the place's. A blank is a gap."""
+    """The line as it is laid out, with a character for each of the place's. A blank is a gap."""
     return place.seen.replace("\t", "\n").replace(BLANK_SIGN, "\u2007")  # a figure space, at which no line breaks
 
 
 def paint_line(canvas: Canvas, view: PageView, scene: Scene, writer_class: type[LineWriter]) -> None:
-    theme, place = canvas.theme, scene.page.place_at(scene.page.written)
+    theme = canvas.theme
+    place = scene.page.place_at(scene.page.written)
     with canvas.clipped(view.layout.box.inflate(24, 0)):
         for row in view.rows:
             colours = []
             for at in range(row.start, row.end):
-                mark, box = writer_class.mark(place, at, scene.focus), row.box_of(at).inflate(0, -0.25 * row.size)
+                mark = writer_class.mark(place, at, scene.focus)
+                box = row.box_of(at).inflate(0, -0.25 * row.size)
                 if place.seen[at] == BLANK_SIGN:
                     canvas.box(box.inflate(-1, 0), theme.ink if mark.role == "current blank" else theme.line, 2)
                 elif mark.glow:

@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 from galton.board.flight import Floats32
 from galton.draw.theme import Colour
 
-Sheet = NDArray[np.object_]  # an array of sprites, so that numpy can pick thousands at once
+type Sheet = NDArray[np.object_]  # an array of sprites, so that numpy can pick thousands at once
 
 
 def distance_to_path(points: ArrayLike, reach: tuple[int, int]) -> Floats32:
     """How far each pixel within `reach` of the centre is from a path through `points`, which are (x, y)."""
     y, x = np.ogrid[-reach[1] : reach[1] + 1, -reach[0] : reach[0] + 1]
+    # Points are complex numbers here, so that dividing by a segment projects on to it.
     pixels = (x + 1j * y).astype(np.complex64)[..., None]
     path = (np.asarray(points) @ [1, 1j]).astype(np.complex64)
-    starts, spans = path[:-1], np.diff(path) + 1e-6
+    starts = path[:-1]
+    spans = np.diff(path) + 1e-6
     along = ((pixels - starts) / spans).real.clip(0, 1)
     distances: Floats32 = np.abs(pixels - starts - along * spans).min(-1)
     return distances
@@ -36,7 +38,8 @@ def within[F: np.floating](distance: NDArray[F], radius: float) -> NDArray[F]:
 
 
 def round_cover(radius: float, halo: float = 0.0) -> Floats32:
-    reach = int(radius * (4 if halo else 1) + 0.5)
+    """The cover of a disc, with a glow around it as strong as `halo`."""
+    reach = int((4 * radius if halo else radius) + 0.5)
     distance = distance_to_centre(reach)
     glow = halo * (1 - distance / max(1, reach)).clip(0, 1) ** 2.5
     return within(distance, radius).clip(min=glow)
@@ -68,9 +71,30 @@ def disc(radius: float, colour: Colour, halo: float = 0.0) -> pygame.Surface:
 @lru_cache(maxsize=1024)
 def corners(radius: int, colour: Colour) -> list[pygame.Surface]:
     """The four quarters of a disc, in reading order."""
+    return _quarters(sprite(_disc_cover(radius), colour))
+
+
+@lru_cache(maxsize=8)
+def corner_masks(radius: int, colour: Colour) -> list[pygame.Surface]:
+    """What lies outside each of those quarters."""
+    return _quarters(sprite(1 - _disc_cover(radius), colour))
+
+
+def paint_corners(surface: pygame.Surface, rect: pygame.Rect, quarters: list[pygame.Surface]) -> None:
+    """Copy four sprites, in reading order, into the corners of `rect`."""
+    size = quarters[0].width
+    places = [(x, y) for y in (rect.top, rect.bottom - size) for x in (rect.left, rect.right - size)]
+    surface.fblits(zip(quarters, places, strict=True), pygame.BLEND_PREMULTIPLIED)
+
+
+def _disc_cover(radius: int) -> Floats32:
     y, x = np.ogrid[0.5 - radius : radius, 0.5 - radius : radius]
-    whole = sprite(within(np.hypot(x, y).astype(np.float32), radius), colour)
-    return [whole.subsurface(left, top, radius, radius) for top in (0, radius) for left in (0, radius)]
+    return within(np.hypot(x, y).astype(np.float32), radius)
+
+
+def _quarters(square: pygame.Surface) -> list[pygame.Surface]:
+    half = square.width // 2
+    return [square.subsurface(left, top, half, half) for top in (0, half) for left in (0, half)]
 
 
 def pixels_of(surface: pygame.Surface) -> NDArray[np.uint32]:
@@ -82,5 +106,7 @@ def scatter(surface: pygame.Surface, sprites: Sheet, x: NDArray[np.floating], y:
     """Copy sprites of one size, each centred on its (x, y)."""
     if len(sprites):
         width, height = sprites[0].size
-        lefts, tops = (x - (width // 2 - 0.5)).astype(int).tolist(), (y - (height // 2 - 0.5)).astype(int).tolist()
-        surface.fblits(zip(sprites.tolist(), zip(lefts, tops, strict=True), strict=True), pygame.BLEND_PREMULTIPLIED)
+        lefts = (x - (width // 2 - 0.5)).astype(int).tolist()
+        tops = (y - (height // 2 - 0.5)).astype(int).tolist()
+        places = zip(lefts, tops, strict=True)
+        surface.fblits(zip(sprites.tolist(), places, strict=True), pygame.BLEND_PREMULTIPLIED)

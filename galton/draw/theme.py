@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from galton import model_store
 from galton_model.errors import Mistake
 from galton_model.text.reading import read_text
 
-Colour = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 
 DEFAULT_THEME = "night"
 SHADES = 48  # steps along the ramp
-MOST_STOPS, MOST_BYTES = 64, 20_000
-_TINTS = {"panel": 0.03, "control": 0.08, "line": 0.15, "muted": 0.7}  # of the way from the background to the ink
+MIX_STEPS = 32
+MOST_STOPS = 64  # of a ramp in a file
+MOST_BYTES = 20_000
+_TINTS = frozendict(panel=0.03, control=0.08, line=0.15, muted=0.7)  # of the way from the background to the ink
 # Björn Ottosson's Oklab, in which equal distances look equally large: linear sRGB to cones, and their cube roots to it.
 _TO_CONES = np.array(
     [[0.4122215, 0.5363325, 0.0514460], [0.2119035, 0.6806995, 0.1073970], [0.0883025, 0.2817188, 0.6299787]]
@@ -46,7 +49,7 @@ class Theme:
 
     @property
     def name(self) -> str:
-        """That of the bundled theme with these colours, if there is one."""
+        """The name of the bundled theme with these colours, if there is one."""
         return next((name for name, theme in bundled_themes().items() if theme.entries == self.entries), "")
 
     def of_bin(self, bin: int, bins: int) -> Colour:
@@ -57,13 +60,13 @@ class Theme:
 
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:
-    """In 32 steps, so that an animated colour makes only a few sprites."""
-    return _mixed(first, second, round(32 * min(1.0, max(0.0, share))))
+    """Go `share` of the way from one colour to another. It goes in steps, so that an animation makes few sprites."""
+    return _mixed(first, second, round(MIX_STEPS * min(1.0, max(0.0, share))))
 
 
 @lru_cache(maxsize=8192)
 def _mixed(first: Colour, second: Colour, step: int) -> Colour:
-    red, green, blue = (round(a + (b - a) * step / 32) for a, b in zip(first, second, strict=True))
+    red, green, blue = (round(a + (b - a) * step / MIX_STEPS) for a, b in zip(first, second, strict=True))
     return red, green, blue
 
 
@@ -73,7 +76,9 @@ def code(colour: Colour) -> str:
 
 @cache
 def bundled_themes() -> dict[str, Theme]:
-    paths = sorted((model_store.ASSETS / "themes").glob("*.toml"), key=lambda path: (path.stem != DEFAULT_THEME, path))
+    """The themes that come with Galton, by name, the default first."""
+    files = (model_store.ASSETS / "themes").glob("*.toml")
+    paths = sorted(files, key=lambda path: (path.stem != DEFAULT_THEME, path))
     return {path.stem: theme_of(tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths}
 
 
@@ -93,44 +98,53 @@ def find_theme(theme: str) -> Theme:
 
 
 def completed(entries: dict[str, Any]) -> dict[str, Any]:
-    """What a file leaves out comes from `night` or `paper`, whichever has the ink that shows best on its background."""
+    """Fill in what a file leaves out, from `night` or `paper`: whichever's ink shows best on its background."""
     night, paper = bundled_themes()["night"], bundled_themes()["paper"]
     if "background" not in entries:
         return night.entries | entries
     background = _colour("background", entries["background"])
-    base = max(night, paper, key=lambda theme: float(np.ptp(to_oklab([theme.ink, background])[:, 0])))
+    base = max(night, paper, key=lambda theme: _contrast(theme.ink, background))
     ink = _colour("ink", entries.get("ink", code(base.ink)))
-    return base.entries | {name: code(mix(background, ink, share)) for name, share in _TINTS.items()} | entries
+    tints = {name: code(mix(background, ink, share)) for name, share in _TINTS.items()}
+    return base.entries | tints | entries
+
+
+def _contrast(first: Colour, second: Colour) -> float:
+    """The difference in lightness."""
+    lightness = to_oklab([first, second])[:, 0]
+    return float(abs(lightness[0] - lightness[1]))
 
 
 def theme_of(entries: dict[str, Any]) -> Theme:
     names = [field.name for field in fields(Theme) if field.name not in ("ramp", "entries")]
-    if strangers := entries.keys() - {*names, "ramp"}:
-        raise Mistake(f"{min(strangers)} isn't one of {', '.join(names)} or ramp")
+    if unknown := entries.keys() - {*names, "ramp"}:
+        raise Mistake(f"{min(unknown)} isn't one of {', '.join(names)} or ramp")
     if not (isinstance(entries["ramp"], list) and 1 <= len(entries["ramp"]) <= MOST_STOPS):
         raise Mistake(f"ramp must be a list of 1 to {MOST_STOPS} colours")
     ramp = _even_ramp([_colour("ramp", stop) for stop in entries["ramp"]])
     return Theme(**{name: _colour(name, entries[name]) for name in names}, ramp=ramp, entries=entries)
 
 
-def to_oklab(colours: np.typing.ArrayLike) -> np.typing.NDArray[np.float64]:
+def to_oklab(colours: ArrayLike) -> NDArray[np.float64]:
     encoded = np.asarray(colours) / 255
     linear = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
     return np.asarray(np.cbrt(linear @ _TO_CONES.T) @ _TO_OKLAB.T)
 
 
-def from_oklab(lab: np.typing.ArrayLike) -> tuple[Colour, ...]:
-    linear = ((np.asarray(lab) @ np.linalg.inv(_TO_OKLAB).T) ** 3 @ np.linalg.inv(_TO_CONES).T).clip(0, 1)
+def from_oklab(lab: ArrayLike) -> tuple[Colour, ...]:
+    cones = (np.asarray(lab) @ np.linalg.inv(_TO_OKLAB).T) ** 3
+    linear = (cones @ np.linalg.inv(_TO_CONES).T).clip(0, 1)
     encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     return tuple(map(tuple, (255 * encoded).round().astype(int).tolist()))
 
 
 def _even_ramp(stops: list[Colour]) -> tuple[Colour, ...]:
-    """Through the stops, in steps that all look the same size."""
+    """Make a ramp through the stops, in steps that all look the same size."""
     lab = to_oklab(stops)
-    along = np.append(0, np.linalg.norm(np.diff(lab, axis=0), axis=1).cumsum())
-    steps = np.column_stack([np.interp(np.linspace(0, along[-1], SHADES), along, axis) for axis in lab.T])
-    return from_oklab(steps)
+    distances = np.linalg.norm(np.diff(lab, axis=0), axis=1)
+    along = np.append(0, distances.cumsum())
+    evenly = np.linspace(0, along[-1], SHADES)
+    return from_oklab(np.column_stack([np.interp(evenly, along, axis) for axis in lab.T]))
 
 
 def _colour(name: str, written: object) -> Colour:
