@@ -8,6 +8,7 @@ from galton_model.errors import Mistake
 
 
 def read() -> str:
+    """The clipboard's text with plain newlines, or nothing if it can't be read."""
     with suppress(pygame.error, UnicodeError):
         return pygame.scrap.get_text().replace("\r\n", "\n").replace("\r", "\n")
     return ""

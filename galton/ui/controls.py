@@ -1,4 +1,4 @@
-"""Routing the mouse and the keyboard to whatever was last drawn.
+"""Routes the mouse and the keyboard to whatever was last drawn.
 
 Each frame, a widget that is drawn leaves a `Control` here. There is no tree of widgets to keep in step with the state.
 """
@@ -9,12 +9,14 @@ from dataclasses import dataclass
 import pygame
 from pygame import Event, FRect
 
-Action = Callable[[], object]
-Point = tuple[float, float]
+type Action = Callable[[], object]
+type Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Control:
+    """A part of the screen, and what it does with each kind of input."""
+
     name: str  # the same from frame to frame; without one, Tab passes it by
     box: FRect
     press: Action | None = None  # on a click, or Enter or Space
@@ -27,6 +29,8 @@ class Control:
 
 
 class Controls:
+    """The controls of the last frame, and which of them have the focus and the mouse."""
+
     def __init__(self) -> None:
         self.all: list[Control] = []  # from back to front
         self.focus = ""
@@ -46,19 +50,16 @@ class Controls:
         return self.hovered is not None and self.hovered.name == name
 
     def handle(self, event: Event) -> bool:
-        """Say whether the event was used."""
+        """Pass an event to its control, and say whether it was used."""
         match event.type:
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 self._click()
             case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
-                held, self.held = self.held, None
-                if held and held.release:
-                    held.release()
+                self._release()
             case pygame.MOUSEMOTION if self.held and self.held.point:
                 self.held.point(self.mouse)
             case pygame.MOUSEWHEEL:
-                if scroll := next((c.scroll for c in self.all if c.scroll and c.box.collidepoint(self.mouse)), None):
-                    scroll(-event.dict.get("precise_y", event.y))
+                self._scroll(-event.dict.get("precise_y", event.y))
             case pygame.KEYDOWN if event.key == pygame.K_TAB:
                 self.move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
             case pygame.KEYDOWN | pygame.TEXTINPUT | pygame.TEXTEDITING:
@@ -69,9 +70,10 @@ class Controls:
 
     def move_focus(self, by: int) -> None:
         names = [control.name for control in self.all if control.name]
-        if names:
-            here = names.index(self.focus) if self.focus in names else min(0, -by)
-            self.focus = names[(here + by) % len(names)]
+        if self.focus in names:
+            self.focus = names[(names.index(self.focus) + by) % len(names)]
+        elif names:
+            self.focus = names[0] if by > 0 else names[-1]
 
     def _under_mouse(self) -> Control | None:
         return next((control for control in reversed(self.all) if control.box.collidepoint(self.mouse)), None)
@@ -85,20 +87,32 @@ class Controls:
         elif control and control.press:
             control.press()
 
+    def _release(self) -> None:
+        held = self.held
+        self.held = None
+        if held and held.release:
+            held.release()
+
+    def _scroll(self, notches: float) -> None:
+        for control in self.all:
+            if control.scroll and control.box.collidepoint(self.mouse):
+                control.scroll(notches)
+                return
+
     def _key(self, event: Event) -> bool:
-        if (control := self.focused) is None:
+        control = self.focused
+        if control is None:
             return False
         if control.key and control.key(event):
             return True
         if event.type == pygame.TEXTINPUT and event.text == " " and control.press:  # it has pressed the control
             return True
-        key = (
-            event.key if event.type == pygame.KEYDOWN and not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) else None
-        )
-        if key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE) and control.press:
+        if event.type != pygame.KEYDOWN or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            return False
+        if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE) and control.press:
             control.press()
-        elif key in (pygame.K_UP, pygame.K_DOWN):
-            self.move_focus(1 if key == pygame.K_DOWN else -1)
+        elif event.key in (pygame.K_UP, pygame.K_DOWN):
+            self.move_focus(1 if event.key == pygame.K_DOWN else -1)
         else:
             return False
         return True

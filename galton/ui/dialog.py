@@ -2,23 +2,26 @@
 
 import sys
 from pathlib import Path
+lazy import tkinter
+lazy from tkinter import filedialog
 
 import pygame
 
 
 def is_native() -> bool:
-    """Elsewhere Tk draws a dated one of its own."""
+    """Whether Tk shows the system's dialog here. Elsewhere it draws a dated one of its own."""
     return sys.platform in ("win32", "darwin") and pygame.display.get_driver() != "dummy"
 
 
 def ask(title: str, folder: Path, save_as: str, wants_folder: bool, context: object = None) -> Path | None:
-    """None if it is cancelled. Run it as a job: like SDL, Tk needs a main thread to itself."""
+    """Ask for a file or a folder, and return None if the user cancels.
+
+    Run it as a job: like SDL, Tk needs a main thread to itself.
+    """
     try:
-        import tkinter
-        from tkinter import filedialog
+        root = tkinter.Tk()
     except ImportError as error:  # some builds of Python come without it
         raise OSError("Tk is not installed") from error
-    root = tkinter.Tk()
     root.withdraw()
     root.attributes("-topmost", True)
     if save_as:
@@ -29,9 +32,9 @@ def ask(title: str, folder: Path, save_as: str, wants_folder: bool, context: obj
             defaultextension=Path(save_as).suffix,  # or Windows leaves a name that is typed without one as it is
             confirmoverwrite=False,
         )
+    elif wants_folder:
+        chosen = filedialog.askdirectory(title=title, initialdir=folder)
     else:
-        chosen = (filedialog.askdirectory if wants_folder else filedialog.askopenfilename)(
-            title=title, initialdir=folder
-        )
+        chosen = filedialog.askopenfilename(title=title, initialdir=folder)
     root.destroy()
     return Path(chosen) if chosen else None

@@ -16,7 +16,8 @@ UNDO_DEPTH = 50
 
 class Entry:
     def __init__(self, text: str = "", longest: int = sys.maxsize) -> None:
-        self.text, self.longest = text, longest
+        self.text = text
+        self.longest = longest
         self.caret = self.anchor = len(text)  # the selection lies between the two
         self.composing = ""  # what an input method has not yet settled
         self._past: deque[tuple[str, int]] = deque(maxlen=UNDO_DEPTH)
@@ -30,14 +31,17 @@ class Entry:
 
     @property
     def shown(self) -> str:
-        return self.text[: self.caret] + self.composing + self.text[self.caret :] if self.composing else self.text
+        """The text, with what an input method is composing."""
+        if not self.composing:
+            return self.text
+        return self.text[: self.caret] + self.composing + self.text[self.caret :]
 
     @property
     def shown_caret(self) -> int:
         return self.caret + len(self.composing)
 
     def key(self, event: Event, layout: TextLayout | None = None) -> bool:
-        """Say whether the event was used."""
+        """Apply a key or typed text, and say whether the event was used."""
         if event.type == pygame.TEXTEDITING:
             self.composing = event.text
         elif event.type == pygame.TEXTINPUT:
@@ -47,7 +51,7 @@ class Entry:
         return True
 
     def point(self, offset: int) -> None:
-        """A click places the caret, and until `release` the mouse selects."""
+        """Place the caret at a click. From then until `release`, the mouse selects."""
         self.move_caret(min(offset, len(self.text)), select=self._dragging)
         self._dragging = True
 
@@ -55,16 +59,23 @@ class Entry:
         self._dragging = False
 
     def move_caret(self, offset: int, *, select: bool = False) -> None:
-        self.caret, self.anchor, self._typed_to = offset, self.anchor if select else offset, -1
+        self.caret = offset
+        if not select:
+            self.anchor = offset
+        self._typed_to = -1
 
     def insert(self, text: str, span: slice | None = None) -> None:
         span = span or self.selection
-        before, after = self.text[: span.start], self.text[span.stop :]
-        text = tidy(text)[: max(0, self.longest - len(before) - len(after))]
-        if not (text.isalnum() and len(text) == 1 and span.start == span.stop == self._typed_to):  # undo takes a word
+        before = self.text[: span.start]
+        after = self.text[span.stop :]
+        room = max(0, self.longest - len(before) - len(after))
+        text = tidy(text)[:room]
+        continues_word = len(text) == 1 and text.isalnum() and span.start == span.stop == self._typed_to
+        if not continues_word:  # undo takes back a word at a time
             self._past.append((self.text, self.caret))
         self._future.clear()
-        self.text, self.composing = before + text + after, ""
+        self.text = before + text + after
+        self.composing = ""
         self.move_caret(span.start + len(text))
         self._typed_to = self.caret if len(text) == 1 else -1
 
@@ -73,15 +84,20 @@ class Entry:
         self.anchor = 0
 
     def copy(self) -> None:
-        """The selection, or else all of it."""
+        """Copy the selection, or else all of the text."""
         clipboard.write(self.text[self.selection] or self.text)
 
     def _undo_or_redo(self, key: str) -> bool:
-        if key not in ("ctrl+z", "ctrl+shift+z", "ctrl+y"):
+        if key == "ctrl+z":
+            self._restore(self._past, save_to=self._future)
+        elif key in ("ctrl+shift+z", "ctrl+y"):
+            self._restore(self._future, save_to=self._past)
+        else:
             return False
-        source, target = (self._past, self._future) if key == "ctrl+z" else (self._future, self._past)
-        if source:
-            target.append((self.text, self.caret))
-            self.text, caret = source.pop()
-            self.move_caret(caret)
         return True
+
+    def _restore(self, versions: deque[tuple[str, int]], save_to: deque[tuple[str, int]]) -> None:
+        if versions:
+            save_to.append((self.text, self.caret))
+            self.text, caret = versions.pop()
+            self.move_caret(caret)

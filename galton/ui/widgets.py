@@ -10,7 +10,7 @@ from pygame import Event, FRect
 from galton.draw.boxes import split, take
 from galton.draw.canvas import BODY, CENTRE, RIGHT, SMALL, Canvas
 from galton.draw.shaping import shape
-from galton.draw.theme import Colour, mix
+from galton.draw.theme import Colour, Theme, mix
 from galton.ui.controls import Action, Control, Controls, Point
 from galton.ui.entry import Entry
 from galton.ui.keyboard import name_of
@@ -18,14 +18,25 @@ from galton.ui.keyboard import name_of
 RADIUS = 8.0
 LONGEST_FIELD = 500  # characters
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
-ARROWS = {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
+ARROWS = frozendict(  # how far down and across each goes
+    {pygame.K_LEFT: (0, -1), pygame.K_RIGHT: (0, 1), pygame.K_UP: (-1, 0), pygame.K_DOWN: (1, 0)}
+)
+_PASSED_ON = ("up", "down", "page up", "page down", "ctrl+q")  # by a field that has the focus
+
+
+def clamp_share(share: float) -> float:
+    """The nearest number from 0 to 1."""
+    return min(1.0, max(0.0, float(share)))
 
 
 class Widgets:
+    """Draws widgets on a canvas, and keeps the little that they must remember between frames."""
+
     def __init__(self, canvas: Canvas) -> None:
-        self.canvas, self.controls = canvas, Controls()
+        self.canvas = canvas
+        self.controls = Controls()
         self._entries: dict[str, tuple[str, Entry]] = {}  # by a field's name: its saved value, and the edit in progress
-        self._scrolled: dict[str, int] = {}
+        self._scrolled: dict[str, int] = {}  # by a list's name: its first row in view
 
     def add(self, control: Control, fill: Colour | None = None) -> None:
         """Register a control, and draw its ground and its focus ring."""
@@ -35,10 +46,12 @@ class Widgets:
             self.canvas.box(control.box.inflate(6, 6), theme.focus, RADIUS + 3)
             self.canvas.box(control.box.inflate(2, 2), theme.panel, RADIUS + 1)
         if fill:
-            self.canvas.box(control.box, mix(fill, theme.ink, 0.1 * self.controls.hovers(control.name)), RADIUS)
+            if self.controls.hovers(control.name):
+                fill = mix(fill, theme.ink, 0.1)
+            self.canvas.box(control.box, fill, RADIUS)
 
     def hotspot(self, box: FRect, press: Action) -> None:
-        """Lets something already drawn be clicked."""
+        """Let something already drawn be clicked."""
         self.controls.all.append(Control("", box, press))
 
     def label(self, box: FRect, text: str, right: str = "") -> None:
@@ -46,17 +59,23 @@ class Widgets:
         self.canvas.text(right, box.right, box.centery, self.canvas.theme.muted, SMALL, at=RIGHT)
 
     def words(self, box: FRect, text: str, colour: Colour | None = None, gap: float = 10) -> None:
-        """A paragraph, cut from the top of `box`."""
-        take(box, self.canvas.paragraph(text, box.left, box.top, box.width, colour or self.canvas.theme.muted), gap)
+        """Draw a paragraph, cut from the top of `box`."""
+        height = self.canvas.paragraph(text, box.left, box.top, box.width, colour or self.canvas.theme.muted)
+        take(box, height, gap)
 
     def button(self, box: FRect, text: str, press: Action | None, *, on: bool = False, name: str = "") -> None:
-        """With nothing to do, it is greyed out."""
+        """Draw a button. With nothing to do, it is greyed out."""
         canvas, theme = self.canvas, self.canvas.theme
         if press:
             self.add(Control(name or text, box, press), theme.ink if on else theme.control)
         else:
             canvas.box(box, mix(theme.panel, theme.control, 0.5), RADIUS)
-        ink = theme.background if on else mix(theme.muted, theme.ink, 0.65) if press else theme.faded(theme.muted, 0.6)
+        if on:
+            ink = theme.background
+        elif press:
+            ink = _soft_ink(theme)
+        else:
+            ink = theme.faded(theme.muted, 0.6)
         canvas.text(canvas.shorten(text, box.width - 4), *box.center, ink, at=CENTRE)
 
     def buttons(self, box: FRect, actions: Mapping[str, Action | None]) -> None:
@@ -72,22 +91,25 @@ class Widgets:
         self.add(Control(name or text, box, press))
         track = FRect(box.left + 2, box.centery - 8, 28, 16)
         canvas.box(track, theme.focus if on else theme.line, 8)
-        canvas.box(FRect(track.left + (14 if on else 2), track.top + 2, 12, 12), theme.ink if on else theme.muted, 6)
-        canvas.text(text, track.right + 9, box.centery, mix(theme.muted, theme.ink, 0.65))
+        knob = FRect(track.left + (14 if on else 2), track.top + 2, 12, 12)
+        canvas.box(knob, theme.ink if on else theme.muted, 6)
+        canvas.text(text, track.right + 9, box.centery, _soft_ink(theme))
 
     def slider(self, box: FRect, name: str, share: float, move: Callable[[float], object], step: float) -> None:
-        """`share`, `move` and the keys' `step` all run from 0 to 1."""
-        canvas, theme, track = self.canvas, self.canvas.theme, box.inflate(-16, 4 - box.height)
+        """Draw a slider. `share`, `move` and the keys' `step` all run from 0 to 1."""
+        canvas, theme = self.canvas, self.canvas.theme
+        track = box.inflate(-16, 4 - box.height)
         share = min(1.0, share)
 
         def point(at: Point) -> None:
-            move(min(1.0, max(0.0, (at[0] - track.left) / track.width)))
+            move(clamp_share((at[0] - track.left) / track.width))
 
         def key(event: Event) -> bool:
             steps = {pygame.K_LEFT: -step, pygame.K_RIGHT: step, pygame.K_HOME: -1, pygame.K_END: 1}
-            if used := event.type == pygame.KEYDOWN and event.key in steps:
-                move(min(1.0, max(0.0, share + steps[event.key])))
-            return used
+            if event.type != pygame.KEYDOWN or event.key not in steps:
+                return False
+            move(clamp_share(share + steps[event.key]))
+            return True
 
         self.add(Control(name, box, point=point, drags=True, key=key))
         canvas.box(track, theme.line, 2)
@@ -103,14 +125,14 @@ class Widgets:
     def field(
         self, box: FRect, name: str, value: str, enter: Callable[[str], object], hint: str = "", *, live: bool = False
     ) -> Entry:
-        """Shows `value` until someone types. Enter hands over the text, and Escape takes the typing back.
+        """Draw a field that shows `value` until someone types. someone types.
 
-        If it is `live`, the text is handed over after each key.
+        Enter hands over the text, and Escape takes the typing back. If it is `live`, each key hands it over.
         """
-        canvas, theme, room = self.canvas, self.canvas.theme, box.inflate(-20, 0)
-        if name not in self._entries or self._entries[name][0] != value:
-            self._entries[name] = value, Entry(value, LONGEST_FIELD)
-        entry, focused = self._entries[name][1], self.controls.focus == name
+        canvas, theme = self.canvas, self.canvas.theme
+        room = box.inflate(-20, 0)
+        entry = self._entry_for(name, value)
+        focused = self.controls.focus == name
         shown = entry.shown
         if not (focused or os.sep in value):  # of a path, the end says most
             shown = canvas.shorten(shown, room.width)
@@ -134,22 +156,29 @@ class Widgets:
                 if live:
                     self._entries[name] = entry.text, entry
                     enter(entry.text)
-            return pressed not in ("up", "down", "page up", "page down", "ctrl+q")
+            return pressed not in _PASSED_ON
 
         self.add(Control(name, box, point=point, drags=True, release=entry.release, key=key, types=True), theme.line)
         canvas.box(canvas.inset(box), theme.background, RADIUS - 1)
         with canvas.clipped(room.inflate(6, 0)):
-            for first, last in map(line.span, range(len(shown))[entry.selection] if focused else ()):
+            selected = range(len(shown))[entry.selection] if focused else range(0)
+            for first, last in map(line.span, selected):
                 mark = FRect(left + first * BODY, box.top + 6, (last - first) * BODY + 0.5, box.height - 12)
                 canvas.box(mark, mix(theme.background, theme.focus, 0.35))
-            canvas.text(
-                shown or canvas.shorten(hint, room.width),
-                left,
-                box.centery,
-                theme.ink if shown else theme.faded(theme.muted, 0.8),
-            )
+            if shown:
+                canvas.text(shown, left, box.centery, theme.ink)
+            else:
+                canvas.text(canvas.shorten(hint, room.width), left, box.centery, theme.faded(theme.muted, 0.8))
             if focused:
                 canvas.rule(left + caret, box.top + 7, 1.4, box.height - 14, theme.ink)
+        return entry
+
+    def _entry_for(self, name: str, value: str) -> Entry:
+        """A field's edit in progress. It starts again if the value has been changed from elsewhere."""
+        saved, entry = self._entries.get(name, (None, None))
+        if entry is None or saved != value:
+            entry = Entry(value, LONGEST_FIELD)
+            self._entries[name] = value, entry
         return entry
 
     def rows(self, box: FRect, name: str, count: int, height: float) -> Iterator[tuple[int, FRect]]:
@@ -159,7 +188,8 @@ class Widgets:
         if self.controls.focus.startswith(f"{name}:"):  # keep its neighbours in view, for Tab to reach
             focused = int(self.controls.focus.rpartition(":")[2])
             first = min(max(first, focused + 2 - fit), focused - 1)
-        self._scrolled[name] = first = max(0, min(first, count - fit))
+        first = max(0, min(first, count - fit))
+        self._scrolled[name] = first
 
         def scroll(by: float) -> None:
             self._scrolled[name] += round(by)
@@ -174,31 +204,34 @@ class Widgets:
             yield number, FRect(box.left, box.top + (number - first) * height, box.width, height - 3)
 
     def row(self, box: FRect, name: str, text: str, note: str, press: Action, *, on: bool = False) -> None:
-        """A line of a list or a menu."""
+        """Draw a line of a list or a menu."""
         canvas, theme = self.canvas, self.canvas.theme
         self.add(Control(name, box, press), theme.line if on else theme.panel)
         taken = canvas.text(note, box.right - 10, box.centery, theme.muted, SMALL, at=RIGHT)
-        ink = theme.ink if on else mix(theme.muted, theme.ink, 0.65)
+        ink = theme.ink if on else _soft_ink(theme)
         canvas.text(canvas.shorten(text, box.width - taken - 30), box.left + 10, box.centery, ink, BODY)
 
     def grid(
         self, box: FRect, name: str, shape: tuple[int, ...], at: tuple[int, int] | None,
         choose: Callable[[int, int], object], *, bounded: bool = True, marked: bool = True,
     ) -> None:  # fmt: skip
-        """Lets a cell of something already drawn be picked. Unless `bounded`, the arrows may lead past its edge."""
-        (rows, columns), canvas = shape, self.canvas
+        """Let a cell of something already drawn be picked. Unless `bounded`, the arrows may lead past its edge."""
+        canvas = self.canvas
+        rows, columns = shape
 
-        def within(row: float, column: float) -> tuple[int, int]:
-            return min(max(int(row), 0), rows - 1), min(max(int(column), 0), columns - 1)
+        def choose_nearest(row: float, column: float) -> None:
+            choose(min(max(int(row), 0), rows - 1), min(max(int(column), 0), columns - 1))
 
         def point(to: Point) -> None:
-            choose(*within((to[1] - box.top) / box.height * rows, (to[0] - box.left) / box.width * columns))
+            x, y = to
+            choose_nearest((y - box.top) / box.height * rows, (x - box.left) / box.width * columns)
 
         def key(event: Event) -> bool:
             if at is None or event.type != pygame.KEYDOWN or event.key not in ARROWS:
                 return False
-            to = at[0] + ARROWS[event.key][0], at[1] + ARROWS[event.key][1]
-            choose(*(within(*to) if bounded else to))
+            down, across = ARROWS[event.key]
+            go_to = choose_nearest if bounded else choose
+            go_to(at[0] + down, at[1] + across)
             return True
 
         self.controls.all.append(Control(name if at else "", box.copy(), point=point, drags=bounded, key=key))
@@ -210,6 +243,11 @@ class Widgets:
             canvas.outline(cell.inflate(1, 1), canvas.theme.ink)
 
     def popup(self, box: FRect, dismiss: Action) -> None:
-        """A card that has the mouse and the keyboard to itself until a click lands outside it."""
+        """Draw a card that has the mouse and the keyboard to itself until a click lands outside it."""
         self.controls.all = [Control("", self.canvas.area, dismiss), Control("", box.copy())]
         self.canvas.card(box)
+
+
+def _soft_ink(theme: Theme) -> Colour:
+    """The colour of the words on a control."""
+    return mix(theme.muted, theme.ink, 0.65)

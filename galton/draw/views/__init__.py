@@ -53,5 +53,6 @@ VIEWS = {
 
 
 def inspection_for(view: str, writer: Writer, place: Place, selection: Selection) -> Inspection:
+    """What must be worked out to draw a view of the model at `place`."""
     head = selection.head if view == "attention" else (0, 0)  # finding the one that matters most takes time
     return Inspection(*writer.in_view(place), head, writer.options.heads_off, selection.token, swap=view == "positions")

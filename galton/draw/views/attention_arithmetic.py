@@ -9,27 +9,33 @@ from galton.draw.lettering import percent
 from galton.draw.views.painter import ViewPainter, around
 from galton_model.text.cleaning import sign
 
-TABLE, CELL = 15, 14.0  # places shown closely, and the size of each
+TABLE = 15  # places that are shown closely
+CELL = 14.0
+LABELS = 18.0  # the room for the characters above the table and to its left
 
 
 def draw(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
-    _table(painter, take_left(box, TABLE * CELL + 18, 28), query, key)
-    _terms(painter, box, query, key)
+    _draw_table(painter, take_left(box, TABLE * CELL + LABELS, 28), query, key)
+    _draw_terms(painter, box, query, key)
 
 
-def _table(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
-    """A close-up, with a row for each query and a column for each key."""
-    canvas, theme, text = painter.canvas, painter.theme, painter.activations.text
-    rows, columns = around(query, len(text), TABLE), around(query, len(text), TABLE)
-    columns = columns if key in columns else around(key, len(text), TABLE)
-    cell, area = CELL * TABLE / max(8, len(rows)), take(box, TABLE * CELL + 18, 8)
-    cells = FRect(area.left + 18, area.top + 18, cell * len(columns), cell * len(rows))
-    painter.heat(cells, np.sqrt(painter.activations.head.pattern[np.ix_(rows, columns)]), 1)
+def _draw_table(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
+    """Draw a close-up of the weights, with a row for each query and a column for each key."""
+    canvas, theme = painter.canvas, painter.theme
+    text = painter.activations.text
+    rows = around(query, len(text), TABLE)
+    columns = rows if key in rows else around(key, len(text), TABLE)
+    cell = CELL * TABLE / max(8, len(rows))
+    area = take(box, TABLE * CELL + LABELS, 8)
+    cells = FRect(area.left + LABELS, area.top + LABELS, cell * len(columns), cell * len(rows))
+    weights = painter.activations.head.pattern[np.ix_(rows, columns)]
+    painter.heat(cells, np.sqrt(weights), limit=1)
     for offset, (row, column) in enumerate(zip(rows, columns, strict=True)):
         middle = (offset + 0.5) * cell
         painter.letter(text[row], area.left + 7, cells.top + middle, theme.ink if row == query else theme.muted, 12)
         painter.letter(text[column], cells.left + middle, area.top + 7, theme.ink if column == key else theme.muted, 12)
-        if painter.config.causal and (future := min(len(columns), columns[-1] - row)) > 0:
+        future = min(len(columns), columns[-1] - row)  # how many of this row's cells lie after its query
+        if painter.config.causal and future > 0:
             hidden = FRect(cells.right - future * cell, cells.top + offset * cell, future * cell, cell)
             canvas.box(hidden, theme.control)
     if painter.config.causal and rows == columns and len(rows) > 6:
@@ -39,13 +45,17 @@ def _table(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
     def choose(row: int, column: int) -> None:
         painter.choose_cell(rows.start + row, columns.start + column)
 
-    at = query - rows.start, key - columns.start
-    painter.inputs.grid(cells, "table", (len(rows), len(columns)), at, choose, bounded=False)
+    chosen = query - rows.start, key - columns.start
+    painter.inputs.grid(cells, "table", (len(rows), len(columns)), chosen, choose, bounded=False)
 
 
-def _terms(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
-    head, text = painter.activations.head, painter.activations.text
-    q, k, tall = head.queries[query], head.keys[key], min(26, (box.height - 64) / 5 - 27)
+def _draw_terms(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
+    """Draw each step from one query and one key to the head's output."""
+    head = painter.activations.head
+    text = painter.activations.text
+    q = head.queries[query]
+    k = head.keys[key]
+    tall = min(26, (box.height - 64) / 5 - 27)  # five strips with their labels, and three notes
     painter.strip(box, f"The query of “{sign(text[query])}”: what it looks for", q, "terms", tall)
     painter.strip(box, f"The key of “{sign(text[key])}”: what it offers", k, height=tall)
     painter.strip(box, "Multiplied, term by term", q * k, height=tall)

@@ -30,22 +30,32 @@ MEMBERS = (
 
 
 def draw(painter: ViewPainter, box: FRect) -> None:
-    for column, (title, kind, read, written, about) in zip(split(box, 3, gap=26), MEMBERS, strict=True):
-        painter.canvas.text(title, column.left, take(column, 26, 0).centery, painter.theme.ink, 17)
-        painter.note(column, kind)
-        text, area = read + written, take(column, column.width + 6, 12)
-        cell = (area.width - 20) / len(text)
-        for place, character in enumerate(sign(text)):
-            painter.letter(character, area.left + 7, area.top + 26 + (place + 0.5) * cell, painter.theme.ink)
-            painter.letter(character, area.left + 20 + (place + 0.5) * cell, area.top + 14, painter.theme.ink)
-        for (row, other), sees in np.ndenumerate(_attention_mask(len(read), len(text))):
-            colour = painter.theme.of_bin(1 if other < len(read) else 6, 8) if sees else painter.theme.control
-            square = FRect(area.left + 20 + other * cell, area.top + 26 + row * cell, cell - 3, cell - 3)
-            painter.canvas.box(square, colour, 3)
-        painter.inputs.words(column, about)
+    for column, member in zip(split(box, len(MEMBERS), gap=26), MEMBERS, strict=True):
+        heading = take(column, 26, 0)
+        painter.canvas.text(member.title, heading.left, heading.centery, painter.theme.ink, 17)
+        painter.note(column, member.kind)
+        _draw_mask(painter, take(column, column.width + 6, 12), member)
+        painter.inputs.words(column, member.about)
+
+
+def _draw_mask(painter: ViewPainter, box: FRect, member: Member) -> None:
+    """Draw a square for each query and key, lit if the one may look at the other."""
+    theme = painter.theme
+    text = member.read + member.written
+    left = box.left + 20
+    top = box.top + 26
+    cell = (box.width - 20) / len(text)
+    for place, character in enumerate(sign(text)):
+        painter.letter(character, box.left + 7, top + (place + 0.5) * cell, theme.ink)
+        painter.letter(character, left + (place + 0.5) * cell, box.top + 14, theme.ink)
+    for (query, key), sees in np.ndenumerate(_attention_mask(len(member.read), len(text))):
+        lit = theme.of_bin(1, 8) if key < len(member.read) else theme.of_bin(6, 8)
+        square = FRect(left + key * cell, top + query * cell, cell - 3, cell - 3)
+        painter.canvas.box(square, lit if sees else theme.control, radius=3)
 
 
 def _attention_mask(read: int, length: int) -> Floats32:
+    """Who sees whom: each place sees those before it, and the first `read`."""
     mask = np.tri(length, dtype=np.float32)
     mask[:, :read] = 1
     return mask

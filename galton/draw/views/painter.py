@@ -55,6 +55,8 @@ class Selection:
 
 @dataclass(frozen=True)
 class ViewPainter:
+    """What a view shows, and the ways of drawing that the views share."""
+
     inputs: Inputs
     writer: Writer
     activations: Activations
@@ -65,7 +67,9 @@ class ViewPainter:
 
     def choose_cell(self, query: int, key: int) -> None:
         last = len(self.activations.text) - 1
-        self.selection.cell = self.activations.text, min(max(query, 0), last), min(max(key, 0), last)
+        query = min(max(query, 0), last)
+        key = min(max(key, 0), last)
+        self.selection.cell = self.activations.text, query, key
         self.hold()
 
     def choose_query(self, query: int) -> None:
@@ -83,50 +87,56 @@ class ViewPainter:
     def config(self) -> Config:
         return self.writer.card.config
 
-    def name(self, number: int) -> str:
-        return sign(self.writer.bins.characters[number])
+    def name(self, token: int) -> str:
+        return sign(self.writer.bins.characters[token])
 
-    def colour(self, number: int) -> Colour:
-        return self.theme.of_bin(int(self.writer.bins.of[number]), len(self.writer.bins))
+    def colour(self, token: int) -> Colour:
+        return self.theme.of_bin(int(self.writer.bins.of[token]), len(self.writer.bins))
 
     def note(self, box: FRect, text: str, right: str = "", *, strong: bool = False) -> None:
-        """A line cut from the top of `box`, with a figure at its end."""
+        """Write a line cut from the top of `box`, with a figure at its end."""
         row = take(box, 19, 1)
         used = self.canvas.text(right, row.right, row.centery, self.theme.ink, SMALL, "mono", RIGHT)
         text = self.canvas.shorten(text, row.width - used - 8, SMALL)
         self.canvas.text(text, row.left, row.centery, self.theme.ink if strong else self.theme.muted, SMALL)
 
     def heat(self, box: FRect, values: Floats32, limit: float | None = None) -> None:
-        """Warm above zero and cool below, at full strength from `limit` on."""
-        rect, theme = self.canvas.pixels(box), self.theme
-        strength = (values / (limit or FULL_HEAT * float(values.std()) + 1e-9)).clip(-1, 1).T[..., None]
-        goal = np.where(strength > 0, theme.of_bin(6, 8), theme.of_bin(1, 8)) - np.array(theme.background)
-        small = pygame.surfarray.make_surface((theme.background + np.abs(strength) * goal).astype(np.uint8))
+        """Draw a table as colours: warm above zero and cool below, at full strength from `limit` on."""
+        theme = self.theme
+        limit = limit or FULL_HEAT * float(values.std()) + 1e-9
+        strength = (values / limit).clip(-1, 1).T[..., None]  # (x, y, 1)
+        warm, cool = theme.of_bin(6, 8), theme.of_bin(1, 8)
+        full_change = np.where(strength > 0, warm, cool) - np.array(theme.background)
+        colours = theme.background + np.abs(strength) * full_change
+        small = pygame.surfarray.make_surface(colours.astype(np.uint8))
+        rect = self.canvas.pixels(box)
         shrinks = small.width > rect.width or small.height > rect.height
         resize = pygame.transform.smoothscale if shrinks else pygame.transform.scale
         self.canvas.surface.blit(resize(small, rect.size), rect)
 
     def vector(self, box: FRect, values: Floats32, name: str = "", limit: float | None = None) -> None:
-        """A strip in which any channel can be picked."""
+        """Draw a strip in which any channel can be picked."""
+
+        def choose(row: int, channel: int) -> None:
+            self.selection.channel = channel
+
         self.heat(box, values[None], limit)
-        at = 0, self.selection.channel % len(values)
-        self.inputs.grid(
-            box, name, (1, len(values)), at, lambda _, channel: setattr(self.selection, "channel", channel)
-        )
+        self.inputs.grid(box, name, (1, len(values)), (0, self.selection.channel % len(values)), choose)
 
     def strip(self, box: FRect, label: str, values: Floats32, name: str = "", height: float = 16) -> None:
-        """A labelled vector cut from the top of `box`, with the picked channel's number."""
+        """Draw a labelled vector cut from the top of `box`, with the picked channel's number."""
         channel = self.selection.channel % len(values)
         self.note(box, label, f"[{channel}] {values[channel]:+.2f}")
         self.vector(take(box, height, 7), values, name)
 
     def bars(self, box: FRect, probs: Floats, count: int = 5, height: float = 22) -> None:
-        for number in np.argsort(-probs, kind="stable")[:count].tolist():
+        """Draw the likeliest characters and their chances, in rows cut from the top of `box`."""
+        for token in np.argsort(-probs, kind="stable")[:count].tolist():
             row = take(box, height, 0)
-            self.letter(self.name(number), row.left + 7, row.centery, self.theme.ink)
-            bar = FRect(row.left + 22, row.centery - 3, max(3, (row.width - 84) * probs[number]), 6)
-            self.canvas.box(bar, self.colour(number), 3)
-            self.canvas.text(percent(probs[number]), row.right, row.centery, self.theme.ink, SMALL, at=RIGHT)
+            self.letter(self.name(token), row.left + 7, row.centery, self.theme.ink)
+            bar = FRect(row.left + 22, row.centery - 3, max(3, (row.width - 84) * probs[token]), 6)
+            self.canvas.box(bar, self.colour(token), radius=3)
+            self.canvas.text(percent(probs[token]), row.right, row.centery, self.theme.ink, SMALL, at=RIGHT)
 
     def letter(self, character: str, x: float, y: float, colour: Colour, size: float = 15) -> None:
         self.canvas.text(sign(character), x, y, colour, size, "mono", CENTRE)

@@ -11,30 +11,35 @@ ABOUT = {
     "sinusoidal": "Sines and cosines of many wavelengths, added to the character's vector.",
     "rotary": "Rotary: queries and keys are turned by an angle for each place. These are its cosines.",
 }
-QUOTED = 14
+QUOTED = 14  # characters of each order
 
 
 def draw(painter: ViewPainter, box: FRect) -> None:
-    selection, places = painter.selection, painter.activations.positions
-    place, channel = selection.place % len(places), selection.channel % places.shape[1]
+    selection = painter.selection
+    places = painter.activations.positions
+    place = selection.place % len(places)
+    channel = selection.channel % places.shape[1]
     painter.note(box, ABOUT[painter.config.positions], strong=True)
     picked = f"place {place} [{channel}] {places[place, channel]:+.2f}"
     painter.note(box, f"Places 0 to {len(places) - 1} across, channels down", picked)
     table = take(box, box.height - 200, 18)
-    painter.heat(table, places.T, None if painter.config.positions == "learned" else 1.35)
+    painter.heat(table, places.T, limit=None if painter.config.positions == "learned" else 1.35)
 
     def choose(channel: int, place: int) -> None:
-        selection.channel, selection.place = channel, place
+        selection.channel = channel
+        selection.place = place
 
     painter.inputs.grid(table, "places", places.T.shape, (channel, place), choose)
-    _swap(painter, box)
+    _draw_swap(painter, box)
 
 
-def _swap(painter: ViewPainter, box: FRect) -> None:
-    activations, (swapped, other) = painter.activations, painter.activations.swapped
+def _draw_swap(painter: ViewPainter, box: FRect) -> None:
+    """Draw the prediction for the text, beside that for the text in another order."""
+    activations = painter.activations
+    swapped, swapped_probs = activations.swapped
     painter.note(box, "The same characters in another order give another prediction.", strong=True)
     left, right = split(box, 2, gap=40)
-    for half, text, probs in ((left, activations.text, activations.probs), (right, swapped, other)):
+    for half, text, probs in ((left, activations.text, activations.probs), (right, swapped, swapped_probs)):
         row = take(half, 32, 2)
         for column, place in enumerate(range(activations.slot + 1)[-QUOTED:]):
             ink = painter.theme.ink if activations.text[place] == swapped[place] else painter.theme.surprise

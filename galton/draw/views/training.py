@@ -9,6 +9,7 @@ from galton.draw.boxes import take
 from galton.draw.canvas import SMALL
 from galton.draw.lettering import percent
 from galton.draw.views.painter import ViewPainter
+from galton_model.activations import TrainingStep
 from galton_model.text.cleaning import sign
 
 LABELS = 58.0
@@ -16,40 +17,56 @@ NO_BATCH = "This model can't read any text that is at hand, so there is no batch
 
 
 def draw(painter: ViewPainter, box: FRect) -> None:
-    step, selection, canvas, theme = painter.step, painter.selection, painter.canvas, painter.theme
+    canvas, theme = painter.canvas, painter.theme
+    step = painter.step
+    selection = painter.selection
     if isinstance(step, str):
         painter.inputs.words(box, step)
         return
     scored = np.array([[bool(target) for target in row] for row in step.targets])
-    before, after = (-np.log(probs[scored].clip(1e-12)).mean() for probs in (step.before, step.after))
+    loss_before = -np.log(step.before[scored].clip(1e-12)).mean()
+    loss_after = -np.log(step.after[scored].clip(1e-12)).mean()
     head = take(box, 32, 8)
-    canvas.text(f"Loss {before:.3f}, and after one step {after:.3f}", head.left, head.centery, theme.ink)
+    canvas.text(f"Loss {loss_before:.3f}, and after one step {loss_after:.3f}", head.left, head.centery, theme.ink)
     another = partial(setattr, selection, "batch", selection.batch + 1)
     painter.inputs.button(FRect(head.right - 130, head.top, 130, 32), "Another batch", another)
 
-    rows, columns = len(scored), min(scored.shape[1], int((box.width - LABELS) / 20))
-    area = take(box, min(box.height - 46, 104 * rows), 6)
-    cells = FRect(area.left + LABELS, area.top, min(area.width - LABELS, 60 * columns), area.height)
-    pitch, tall = cells.width / columns, cells.height / rows
+    area = take(box, min(box.height - 46, 104 * len(step.targets)), 6)
+    row, column = _draw_batch(painter, area, step)
+    if target := step.targets[row][column]:
+        change = f"{percent(step.before[row, column])} → {percent(step.after[row, column])}"
+        painter.note(box, f"The chance of the right character, “{sign(target)}”:  {change}", strong=True)
+    width = canvas.text("■ before the step     ", box.left, box.top + 9, theme.muted, SMALL)
+    canvas.text("■ after it", box.left + width, box.top + 9, theme.focus, SMALL)
+
+
+def _draw_batch(painter: ViewPainter, box: FRect, step: TrainingStep) -> tuple[int, int]:
+    """Draw each input, its target and the target's chances. Return the row and column that are picked."""
+    canvas, theme = painter.canvas, painter.theme
+    rows = len(step.targets)
+    columns = min(len(step.targets[0]), int((box.width - LABELS) / 20))
+    cells = FRect(box.left + LABELS, box.top, min(box.width - LABELS, 60 * columns), box.height)
+    pitch = cells.width / columns
+    row_height = cells.height / rows
     for row in range(rows):
-        top = cells.top + row * tall
-        for label, y in (("input", top + 13), ("target", top + 33), ("chance", top + tall - 18)):
-            canvas.text(label, area.left, y, theme.muted, 11.5)
+        top = cells.top + row * row_height
+        bottom = top + row_height
+        for label, y in (("input", top + 13), ("target", top + 33), ("chance", bottom - 18)):
+            canvas.text(label, box.left, y, theme.muted, 11.5)
         for column in range(columns):
             x = cells.left + (column + 0.5) * pitch
+            target = step.targets[row][column]
             painter.letter(step.inputs[row][column : column + 1], x, top + 13, theme.ink)
-            painter.letter(step.targets[row][column], x, top + 33, theme.surprise)
-            for side, probs, colour in ((-1, step.before, theme.muted), (0, step.after, theme.focus)):
-                height = max(1.5, (tall - 56) * float(probs[row, column])) * bool(scored[row, column])
-                canvas.box(FRect(x + side * 7 + 0.5, top + tall - 10 - height, 6, height), colour, 1)
+            painter.letter(target, x, top + 33, theme.surprise)
+            if not target:
+                continue
+            for left, probs, colour in ((x - 6.5, step.before, theme.muted), (x + 0.5, step.after, theme.focus)):
+                height = max(1.5, (row_height - 56) * float(probs[row, column]))
+                canvas.box(FRect(left, bottom - 10 - height, 6, height), colour, radius=1)
 
     def choose(row: int, column: int) -> None:
-        selection.place = row * columns + column
+        painter.selection.place = row * columns + column
 
-    at = row, column = divmod(selection.place % (rows * columns), columns)
-    painter.inputs.grid(cells, "batch", (rows, columns), at, choose)
-    if scored[at]:
-        target, change = sign(step.targets[row][column]), f"{percent(step.before[at])} → {percent(step.after[at])}"
-        painter.note(box, f"The chance of the right character, “{target}”:  {change}", strong=True)
-    x = box.left + canvas.text("■ before the step     ", box.left, box.top + 9, theme.muted, SMALL)
-    canvas.text("■ after it", x, box.top + 9, theme.focus, SMALL)
+    chosen = divmod(painter.selection.place % (rows * columns), columns)
+    painter.inputs.grid(cells, "batch", (rows, columns), chosen, choose)
+    return chosen
