@@ -67,3 +67,12 @@ def test_undo_takes_back_a_word_at_a_time_and_redo_returns_it():
         press(entry, [key])
         texts.append(entry.text)
     assert texts == ["one", "", "one", "one two"]
+
+
+def test_typing_after_an_undo_leaves_nothing_to_redo():
+    entry = Entry()
+    entry.insert("old")
+    press(entry, ["ctrl+z"])
+    entry.insert("new")
+    press(entry, ["ctrl+y"])
+    assert entry.text == "new"
