@@ -29,7 +29,8 @@ CELL = 2.0  # the side of a square in the map of where the words lie
 
 
 def gather(writer: Writer, length: int, report: Report) -> Material:
-    writer.model.checkpoint()
+    if writer.has_gpt:  # a survey runs its weights, so a model without them is refused before it writes
+        writer.model.checkpoint()
     text = writer.options.words or gather_drops(writer, length, lambda share: report(0.6 * share)).text
     done = 0 if writer.options.words else 0.6
     return Material(
