@@ -125,11 +125,11 @@ def marks(poster):
 
 
 @pytest.mark.parametrize("style", [name for name, style in STYLES.items() if not style.readable])
-def test_the_picture_of_a_short_private_text_follows_from_its_seal_alone(model, style):
+def test_the_picture_of_a_short_private_text_follows_from_its_hash_alone(model, style):
     note = galton.poster(model, style, text=SECRET[:126], seed=1)
     other = galton.poster("english", style, text="zzz quiz " * 19, seed=1)
-    resealed = replace(other, artwork=replace(other.artwork, seal=note.artwork.seal, model_name=""))
-    assert marks(note) == marks(resealed) != marks(other)
+    rehashed = replace(other, artwork=replace(other.artwork, text_hash=note.artwork.text_hash, model_name=""))
+    assert marks(note) == marks(rehashed) != marks(other)
     assert note.artwork.length == other.artwork.length == 200
 
 
@@ -143,11 +143,11 @@ def test_the_picture_of_a_long_private_text_shows_only_where_it_is_surprising(mo
     plain, odd = prose[:300], "".join(reversed(prose[:300])).strip("\n").ljust(300, "x")
     first = galton.poster(model, text=odd + plain[:-1] + "x", seed=1)
 
-    def resealed(text):
+    def rehashed(text):
         poster = galton.poster(model, text=text, seed=1)
-        return marks(replace(poster, artwork=replace(poster.artwork, seal=first.artwork.seal)))
+        return marks(replace(poster, artwork=replace(poster.artwork, text_hash=first.artwork.text_hash)))
 
-    assert resealed("kv" * 150 + prose[900:1199] + "x") == marks(first) != resealed(plain + odd)
+    assert rehashed("kv" * 150 + prose[900:1199] + "x") == marks(first) != rehashed(plain + odd)
 
 
 @pytest.mark.parametrize("what", ["--style tapestry -o a.svg", "--seconds 0.1 -o a.gif", "--view output -o a.png"])

@@ -144,4 +144,4 @@ def _poster(artwork: Artwork, model: Model, context: Context) -> Poster:
     poster = _kept[key] = _kept.pop(key) if key in _kept else Poster.make(artwork, model, report)
     if len(_kept) > KEPT_POSTERS:
         del _kept[next(iter(_kept))]
-    return replace(poster, artwork=replace(artwork, seal=poster.artwork.seal))
+    return replace(poster, artwork=replace(artwork, text_hash=poster.artwork.text_hash))

@@ -42,7 +42,7 @@ class Poster:
         if artwork.model == COUNTED:  # of just the words that are drawn, since a redrawing has no others
             model = CountedPairs.of(options.words)
         material = style.gather(writer_for(model, options), len(options.words) or artwork.length, report)
-        return cls(artwork.sealed(material.text), material)
+        return cls(artwork.with_hash_of(material.text), material)
 
     @property
     def drops(self) -> list[DropArrays]:
@@ -98,7 +98,7 @@ class Poster:
 
     def _stand_in(self) -> Material:
         (drops,), artwork = self.drops, self.artwork
-        return stand_in(artwork.seal, self._length, surprise_levels(drops.surprise), artwork.options)
+        return stand_in(artwork.text_hash, self._length, surprise_levels(drops.surprise), artwork.options)
 
     @property
     def _length(self) -> int:
