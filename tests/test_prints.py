@@ -21,7 +21,7 @@ from galton import model_store
 from galton.draw.fonts import font_of
 from galton.draw.shaping import shape
 from galton.export.poster.artwork import is_poster
-from galton.export.poster.design import CHOICES, STYLE_NAMES
+from galton.export.poster.design import CHOICES
 from galton.export.poster.styles import STYLES
 from galton.export.vector.centrelines import centrelines
 from galton.writing.counted import CountedPairs
@@ -188,7 +188,7 @@ def test_a_zoomed_part_is_that_part_of_the_whole(meadow):
 
 
 def test_every_choice_is_an_option_and_every_style_a_choice(cli):
-    assert set(STYLE_NAMES) == set(STYLES)
+    assert set(CHOICES["style"].presets()) == set(STYLES)
     usage = cli("render --help").out
     assert [name for name in CHOICES if f"--{name.replace('_', '-')}" not in usage] == []
 

@@ -82,7 +82,7 @@ class Artwork:
     @property
     def warning(self) -> str:
         """A sentence, if the style shows private words although the file wasn't asked to carry them."""
-        agreed = self.open_words or self.hidden or self.style.key
+        agreed = self.open_words or self.hidden or self.style.made_of_words
         return "" if agreed else f"Anyone who sees a {self.design.style} poster can read its words."
 
     def notice(self, model: Model) -> str:
@@ -214,7 +214,7 @@ def _length_to_draw(style: Style, words: str, asked: int | None, *, private: boo
         return asked or style.length
     stated = round_length(len(words)) if private else len(words)
     length = min(asked or style.longest, stated)
-    if style.key:  # so that it doesn't end within a word
+    if style.made_of_words:  # so that it doesn't end within a word
         return len(opening(words, length))
     return length
 

@@ -4,40 +4,31 @@ The command line's options, Python's keywords, the window's controls and the sav
 This module is imported by every command, so what it needs for checking a value is imported only then.
 """
 
-from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
+from galton.export.poster.styles import STYLES, describe_styles
 from galton_model.choices import check_choices, choice, choices_of
 from galton_model.errors import Field, Mistake
+lazy from galton.draw.fonts import Face, font_of
+lazy from galton.draw.theme import bundled_themes
 
-if TYPE_CHECKING:
-    from galton.draw.fonts import Face
-
-STYLE_NAMES = ("meadow", "tree", "wreath", "card", "threads", "exposure", "tapestry", "multiples", "modes")
 FONTS = ("serif", "italic", "sans", "mono")
 SIZES = ("A5", "A4", "A3", "A2", "A1", "letter", "8x10in", "11x14in", "12x18in", "18x24in", "12x12in", "30x30cm")
 
 
-def _themes() -> Collection[str]:
-    from galton.draw.theme import bundled_themes
-
-    return bundled_themes()
-
-
 @dataclass(frozen=True)
 class Design:
-    """An empty string leaves a colour to the theme, and the theme to the style."""
+    """How a poster looks. An empty string leaves a colour to the theme, and the theme to the style."""
 
     style: str = choice(
         "threads",
-        "meadow, tree, wreath or card, which set the words; threads or exposure, which keep them private; "
-        "tapestry, multiples or modes.",
+        describe_styles(),
         title="Style",
         group="Layout",
-        one_of=STYLE_NAMES,
-        presets=lambda: STYLE_NAMES,
+        one_of=STYLES,
+        presets=lambda: STYLES,
     )
     variation: int = choice(
         0, "Another arrangement of the same marks.", title="Variation", kind="number", group="Layout", limits=(0, 99)
@@ -58,7 +49,7 @@ class Design:
         "night, paper, brass, clear, or a file of your own.",
         title="Colours",
         group="Colours",
-        presets=_themes,
+        presets=lambda: bundled_themes(),
         suffixes=(".toml",),
     )
     photo: str = choice(
@@ -122,17 +113,18 @@ class Design:
         return cast("Face", self.font) if self.font in FONTS else Path(self.font)
 
     def require_font(self) -> None:
-        """A reopened poster knows only the name of the user's font."""
-        from galton.draw.fonts import font_of
-
+        """Refuse a font that can't be opened. A reopened poster knows only the name of the user's font."""
         if isinstance(self.face, Path) and not self.face.exists():
             choices = f" a font file, or one of: {', '.join(FONTS)}."
             raise Mistake(f"The font {self.face} isn't at hand. Give ", Field("font"), choices)
         font_of(self.face)
 
     def saved(self) -> dict[str, Any]:
-        """Without paths: a font is known by its file's name, and a theme's or a photo's colours are saved instead."""
-        theme = self.theme if self.theme in _themes() and not self.photo else ""
+        """The choices as a file keeps them, with no path.
+
+        A font is known by its file's name, and a theme's or a photo's colours are saved instead.
+        """
+        theme = self.theme if self.theme in bundled_themes() and not self.photo else ""
         return asdict(self) | {"theme": theme, "photo": "", "font": PurePath(self.font).name}
 
 

@@ -10,11 +10,13 @@ SAMPLE = 400  # characters that the models are compared on
 
 
 def model_for(text: str) -> Model:
-    """The bundled base that is least surprised by it. If none knows its letters, the text's own counts."""
-    middle = text[max(0, len(text) - SAMPLE) // 2 :][:SAMPLE]
-    able = [model for model in map(model_store.load_bundled, model_store.BASES) if can_read(model.card.alphabet, text)]
+    """Pick the bundled base that is least surprised by a text. If none knows its letters, count the text's own."""
+    bases = map(model_store.load_bundled, model_store.BASES)
+    able = [model for model in bases if can_read(model.card.alphabet, text)]
     if not able:
         return CountedPairs.of(text)
-    return (
-        able[0] if len(able) == 1 or not middle.strip() else min(able, key=lambda model: relative_loss(model, middle))
-    )
+    start = max(0, len(text) - SAMPLE) // 2
+    middle = text[start : start + SAMPLE]
+    if len(able) == 1 or not middle.strip():
+        return able[0]
+    return min(able, key=lambda model: relative_loss(model, middle))

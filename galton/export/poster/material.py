@@ -23,16 +23,19 @@ class Material:
 
 
 def gather_drops(writer: Writer, length: int, report: Report) -> Material:
-    def counted() -> Iterator[Drop]:
+    """Let `length` balls fall."""
+
+    def reported() -> Iterator[Drop]:
         for number, drop in enumerate(islice(writer.drops(writer.start()), length)):
             report(number / length)
             yield drop
 
-    drops = DropArrays.of(counted(), writer.bins, writer.options.mode)
+    drops = DropArrays.of(reported(), writer.bins, writer.options.mode)
     return Material(drops.text, writer.options.seed, [drops])
 
 
 def with_alternatives(fallen: Material, writer: Writer, places: list[int], effort: int, report: Report) -> Material:
+    """Add the other words that could have begun at each of `places`, reading about `effort` characters for each."""
     alternatives: dict[int, list[Alternative]] = {}
     for place, found in zip(places, alternatives_at(writer, fallen.text, places, effort), strict=True):
         report(len(alternatives) / len(places))

@@ -1,5 +1,6 @@
 """What a model makes of a whole book, from as many excerpts as it can read in a few seconds."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -9,17 +10,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from galton.board.pegs import Floats
-from galton.export import Report
+from galton.export import Report, ignore_progress, part_of
 from galton.writing.modes import MODES
 from galton.writing.next_words import is_wide
 from galton.writing.writer import Writer
 from galton_model.network.scoring import TOKENS_AT_ONCE, log_probs
 from galton_model.network.transformer import forward
 
-PASSAGES, EXCERPT, RUN_UP = 900, 24, 8  # of each passage, so many characters are scored, after so many are read
-CANDIDATES, KEYWORDS, LONGEST_WORD = 500, 56, 15
-MOST_PARTS, DEFAULT_PARTS = 150, 18
-_HAN, _KANA = "\u3400-\u9fff", "\u3041-\u30ff"
+PASSAGES = 900
+EXCERPT = 24  # characters that are scored of each passage
+RUN_UP = 8  # and that are read before those
+PASSAGES_SHARE = 0.8  # of the work. The rest is for the keywords
+
+CANDIDATES = 500  # the commonest words, among which the keywords are found
+KEYWORDS = 56
+SHORTEST_WORD = 3  # characters, unless they are wide ones
+LONGEST_WORD = 15
+MODEL_ERROR = 3  # bits: an eightfold excess of a word may be only the model's error
+MOST_EXCESS = 9  # bits
+
+FEWEST_PARTS = 3
+DEFAULT_PARTS = 18
+MOST_CHAPTERS = 150
+MOST_IN_TEXT = 400  # parts that are shorter than one in so many are lines of a table of contents
+SHORTEST_EQUAL_PART = 12  # characters
+
+_HAN = "\u3400-\u9fff"
+_KANA = "\u3041-\u30ff"
 _LETTER = rf"(?:[^\W\d_{_HAN}{_KANA}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0e4e])"
 _WORD = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}+)*|[\u30a1-\u30fc]{{2,}}|[{_HAN}]{{1,2}}")
 _CLITICS = re.compile(r"^\w['’](?=\w{3})|['’]s$")
@@ -27,6 +44,12 @@ _HEADING = re.compile(
     r"^ *(?:(?:chapter|chapitre|kapitel|cap[ií]t[uo]lo|глава|act|canto|book|stave)\s+\w.{0,80}|第.{1,6}[章回].{0,40}"
     r"|(?-i:[IVXLC]{1,8})\.?)$",
     re.IGNORECASE | re.MULTILINE,
+)
+_PART_STARTS = (  # from the best to the last resort, each with the most parts that it may make
+    (_HEADING, MOST_CHAPTERS),
+    (re.compile(r"(?<=\n\n)\S"), 2 * DEFAULT_PARTS),
+    (re.compile(r"(?<=\n)\S"), 2 * DEFAULT_PARTS),
+    (re.compile(r"(?<=[.!?] |.。)\S"), 2 * DEFAULT_PARTS),
 )
 
 
@@ -47,18 +70,21 @@ class Survey:
     @classmethod
     def of(cls, writer: Writer, text: str, report: Report) -> Survey:
         count = min(PASSAGES, len(text))
-        length, starts = min(EXCERPT, len(text) // count), np.arange(count) * len(text) // count
+        length = min(EXCERPT, len(text) // count)
+        starts = np.arange(count) * len(text) // count
         padded = "\n" * RUN_UP + text
         excerpts = [writer.readable(padded[start : start + RUN_UP + length]) for start in starts.tolist()]
-        surprise = _bits(writer, excerpts, lambda share: report(0.8 * share))[:, -length:]
-        return cls(len(text), starts, surprise, _parts(text), _keywords(writer, text))
+        surprise = _bits(writer, excerpts, part_of(report, 0, PASSAGES_SHARE))[:, -length:]
+        return cls(len(text), starts, surprise, parts=_parts(text), keywords=_keywords(writer, text))
 
 
-def _bits(writer: Writer, rows: list[str], report: Report = lambda share: None) -> Floats:
+def _bits(writer: Writer, rows: list[str], report: Report = ignore_progress) -> Floats:
     """The surprise at each character but the first, in texts of one length."""
-    tokens, context = writer.predictor.tokens(rows), writer.card.config.context
+    tokens = writer.predictor.tokens(rows)
+    context = writer.card.config.context
+    batches = min(len(rows), math.ceil(tokens.size / TOKENS_AT_ONCE))
     parts: list[NDArray[np.floating]] = []
-    for part in np.array_split(tokens, min(len(rows), -(-tokens.size // TOKENS_AT_ONCE))):
+    for part in np.array_split(tokens, batches):
         report(len(parts) * len(part) / len(rows))
         if writer.options.mode == "gpt":
             inputs = np.split(part[:, :-1], range(context, part.shape[1] - 1, context), axis=1)
@@ -74,39 +100,50 @@ def _bits(writer: Writer, rows: list[str], report: Report = lambda share: None) 
 
 
 def _parts(text: str) -> list[int]:
-    """The first of chapters, paragraphs and lines of which there is a number to draw; or else equal parts."""
-    for pattern in (_HEADING, re.compile(r"(?<=\n\n)\S"), re.compile(r"(?<=\n)\S"), re.compile(r"(?<=[.!?] |.。)\S")):
+    """Find where the chapters start. If there aren't a number to draw, try paragraphs, lines and sentences."""
+    shortest = len(text) / MOST_IN_TEXT
+    for pattern, most in _PART_STARTS:
         starts = [0]
         for found in pattern.finditer(text):
-            if min(found.start() - starts[-1], len(text) - found.start()) > len(text) / 400:  # not a table of contents
+            if found.start() - starts[-1] > shortest and len(text) - found.start() > shortest:
                 starts.append(found.start())
-        if 3 <= len(starts) <= (MOST_PARTS if pattern is _HEADING else 2 * DEFAULT_PARTS):
+        if FEWEST_PARTS <= len(starts) <= most:
             return starts
-    count = int(np.clip(len(text) // 12, 1, DEFAULT_PARTS))
+    count = int(np.clip(len(text) // SHORTEST_EQUAL_PART, 1, DEFAULT_PARTS))
     return [part * len(text) // count for part in range(count)]
 
 
 def _keywords(writer: Writer, text: str) -> list[Keyword]:
-    """The words that are far commoner here than the model expects, when it knows only that a word begins."""
-    places, spellings = defaultdict(list), Counter[str]()
+    """Find the words that are far commoner here than the model expects, when it knows only that a word begins."""
+    without_headings = _HEADING.sub(lambda heading: " " * len(heading[0]), text)
+    places = defaultdict(list)
+    spellings = Counter[str]()
     total = 0
-    for found in _WORD.finditer(_HEADING.sub(lambda heading: " " * len(heading[0]), text)):
+    for found in _WORD.finditer(without_headings):
         total += 1
         word = found[0] if found[0].isalpha() else _CLITICS.sub("", found[0])
-        too_short = len(word) < 3 and not is_wide(word[0])
-        if len(word) <= LONGEST_WORD and not (too_short or "'" in word or "’" in word):
+        if _may_be_keyword(word):
             places[word.casefold()].append(found.start())
             spellings[word] += 1
-    usual = {word.casefold(): word for word, _ in reversed(spellings.most_common())}
-    common = sorted(places, key=lambda word: -len(places[word]))[:CANDIDATES]
-    # A capital that only begins a sentence would make a common word seem rare.
-    asked = {word: usual[word].lower() if usual[word].lower() in spellings else usual[word] for word in common}
+    usual = {word.casefold(): word for word, _ in reversed(spellings.most_common())}  # the commonest spelling wins
+
+    asked = {}
+    for word in sorted(places, key=lambda word: -len(places[word]))[:CANDIDATES]:
+        lower = usual[word].lower()  # a capital that only begins a sentence would make a common word seem rare
+        asked[word] = lower if lower in spellings else usual[word]
     keywords = []
-    for length in {len(asked[word]) for word in common}:
-        words = [word for word in common if len(asked[word]) == length]
+    for length in {len(spelling) for spelling in asked.values()}:
+        words = [word for word, spelling in asked.items() if len(spelling) == length]
         bits = _bits(writer, [writer.readable(f" {asked[word]}") for word in words]).sum(1)
         for word, expected in zip(words, bits.tolist(), strict=True):
-            excess = expected + np.log2(len(places[word]) / total) - 3  # an eightfold excess may be the model's error
+            uses = len(places[word])
+            excess = expected + np.log2(uses / total) - MODEL_ERROR
             if excess > 0:
-                keywords.append(Keyword(usual[word], len(places[word]) * min(excess, 9), np.array(places[word])))
+                keywords.append(Keyword(usual[word], uses * min(excess, MOST_EXCESS), np.array(places[word])))
     return sorted(keywords, key=lambda keyword: (-keyword.weight, keyword.word))[:KEYWORDS]
+
+
+def _may_be_keyword(word: str) -> bool:
+    too_short = len(word) < SHORTEST_WORD and not is_wide(word[0])
+    is_contraction = "'" in word or "’" in word
+    return len(word) <= LONGEST_WORD and not (too_short or is_contraction)

@@ -3,6 +3,7 @@
 Stroke fonts such as Hershey's have few scripts, and widths of their own. This way a plot is laid out as a print is.
 """
 
+from collections import Counter
 from functools import lru_cache
 from itertools import combinations
 
@@ -15,19 +16,25 @@ from galton.export.vector.figures import Figures, Points, lines
 
 EM = 160  # pixels
 SPUR = 0.055 * EM  # a shorter branch is a corner of the outline, or half of a serif
+INKED = 100  # of 255: a pixel with more coverage belongs to the glyph
+HEADING_PIXELS = 12  # a stroke's direction at its end is taken over so many
+SMOOTHING_PASSES = 10
+TOLERANCE = 0.25  # pixels by which a simplified stroke may stray
 _AROUND = -1j, 1 - 1j, 1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j  # clockwise from the top
 
 
 @lru_cache(maxsize=4096)
 def centrelines(font: Font, glyph: int) -> list[Figures]:
-    """In ems, from the glyph's origin."""
-    raster, scale = hb.RasterDraw(), EM * font.unit
+    """The strokes that write a glyph, in ems from its origin."""
+    scale = EM * font.unit
+    raster = hb.RasterDraw()
     raster.transform = (scale, 0, 0, -scale, 0, 0)
     raster.draw_glyph(font.harfbuzz, glyph)
-    if not ((image := raster.render()) and image.extents.width and image.extents.height):
+    image = raster.render()
+    if not (image and image.extents.width and image.extents.height):
         return []
     left, top, width, height, stride = image.extents
-    ink = np.frombuffer(image.buffer, np.uint8).reshape(height, stride)[:, :width] > 100
+    ink = np.frombuffer(image.buffer, np.uint8).reshape(height, stride)[:, :width] > INKED
     ys, xs = _thinned(ink).nonzero()
     branches = _branches({complex(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)})
     strokes = (_simplified(_smoothed(np.array(stroke))) for stroke in _joined(_pruned(branches)))
@@ -35,70 +42,104 @@ def centrelines(font: Font, glyph: int) -> list[Figures]:
 
 
 def _thinned(ink: NDArray[np.bool]) -> NDArray[np.bool]:
-    """Guo and Hall's thinning: edge pixels go, from alternate sides, unless that would cut or shorten a stroke."""
-    padded, idle, side = np.pad(ink, 1), 0, False
-    (height, width), middle = ink.shape, padded[1:-1, 1:-1]
+    """Thin a shape to lines one pixel wide, by Guo and Hall's algorithm.
+
+    Edge pixels go, from alternate sides, unless that would cut or shorten a stroke.
+    """
+    height, width = ink.shape
+    padded = np.pad(ink, 1)
+    middle = padded[1:-1, 1:-1]
+    # Each pixel's neighbours, by the points of the compass. They are views, so they follow changes to `middle`.
     n, ne, e, se, s, sw, w, nw = (padded[1 + int(d.imag) :, 1 + int(d.real) :][:height, :width] for d in _AROUND)
-    while idle < 2:
+    idle_passes = 0
+    side = False
+    while idle_passes < 2:
         crossings = np.sum([~n & (ne | e), ~e & (se | s), ~s & (sw | w), ~w & (nw | n)], 0)
         pairs = np.minimum(np.sum([nw | n, ne | e, se | s, sw | w], 0), np.sum([n | ne, e | se, s | sw, w | nw], 0))
         kept = (n | ne | ~se) & e if side else (s | sw | ~nw) & w
         gone = middle & (crossings == 1) & (pairs >= 2) & (pairs <= 3) & ~kept
         middle &= ~gone
-        idle, side = 0 if gone.any() else idle + 1, not side
+        idle_passes = 0 if gone.any() else idle_passes + 1
+        side = not side
     return middle
 
 
 def _branches(pixels: set[complex]) -> list[list[complex]]:
-    """The runs between ends and junctions, and the loops."""
-    links = {  # a diagonal step counts only where there is no way round its corner
-        p: [p + d for d in _AROUND if p + d in pixels and not (abs(d) > 1 and {p + d.real, p + 1j * d.imag} & pixels)]
-        for p in sorted(pixels, key=lambda p: (p.real, p.imag))
-    }
-    stops = [p for p, near in links.items() if len(near) != 2]
-    branches = [[p, p + 1] for p in stops if not links[p]]
+    """Split a skeleton into the runs between its ends and junctions, and its loops."""
+    in_order = sorted(pixels, key=lambda pixel: (pixel.real, pixel.imag))
+    links = {pixel: _neighbours(pixel, pixels) for pixel in in_order}
+    stops = [pixel for pixel, neighbours in links.items() if len(neighbours) != 2]
+    branches = [[pixel, pixel + 1] for pixel in stops if not links[pixel]]  # a lone pixel becomes a dash
     for start in (*stops, *links):
         while links[start]:
             branch = [start]
             while len(branch) == 1 or (branch[-1] != start and branch[-1] not in stops):
-                branch.append(links[branch[-1]].pop())
-                links[branch[-1]].remove(branch[-2])
+                here = branch[-1]
+                onward = links[here].pop()
+                links[onward].remove(here)
+                branch.append(onward)
             branches.append(branch)
     return branches
 
 
+def _neighbours(pixel: complex, pixels: set[complex]) -> list[complex]:
+    """The pixels one step away. A diagonal step counts only where there is no way round its corner."""
+
+    def cuts_a_corner(step: complex) -> bool:
+        return abs(step) > 1 and (pixel + step.real in pixels or pixel + 1j * step.imag in pixels)
+
+    return [pixel + step for step in _AROUND if pixel + step in pixels and not cuts_a_corner(step)]
+
+
 def _pruned(branches: list[list[complex]]) -> list[list[complex]]:
-    ends = [end for branch in branches for end in (branch[0], branch[-1])]
-    kept = [b for b in branches if len(b) > SPUR or (ends.count(b[0]) == 1) == (ends.count(b[-1]) == 1)]
-    return kept or [max(branches, key=len)] if branches else []
+    """Leave out the spurs: short branches that are free at just one end."""
+    if not branches:
+        return []
+    ends = Counter(end for branch in branches for end in (branch[0], branch[-1]))
+
+    def is_spur(branch: list[complex]) -> bool:
+        free_ends = [end for end in (branch[0], branch[-1]) if ends[end] == 1]
+        return len(branch) <= SPUR and len(free_ends) == 1
+
+    return [branch for branch in branches if not is_spur(branch)] or [max(branches, key=len)]
 
 
 def _joined(strokes: list[list[complex]]) -> list[list[complex]]:
-    """Where strokes meet, the two that turn least become one, so that the pen is lifted less."""
+    """Join the strokes that meet, those that turn least first, so that the pen is lifted less."""
     while True:
         meetings = [
-            (abs(np.angle((b[:12][-1] - b[0]) * (a[-1] - a[-12:][0]).conjugate())), first, second, a + b[1:])
+            (_turn(before, after), first, second, before + after[1:])
             for first, second in combinations(range(len(strokes)), 2)
-            for a in (strokes[first], strokes[first][::-1])
-            for b in (strokes[second], strokes[second][::-1])
-            if a[-1] == b[0]
+            for before in (strokes[first], strokes[first][::-1])
+            for after in (strokes[second], strokes[second][::-1])
+            if before[-1] == after[0]
         ]
         if not meetings:
             return strokes
-        _, first, second, strokes[first] = min(meetings, key=lambda meeting: meeting[0])
+        _, first, second, joined = min(meetings, key=lambda meeting: meeting[0])
+        strokes[first] = joined
         del strokes[second]
 
 
+def _turn(before: list[complex], after: list[complex]) -> float:
+    """The angle through which a pen turns from one stroke into the next."""
+    arriving = before[-1] - before[-HEADING_PIXELS:][0]
+    leaving = after[:HEADING_PIXELS][-1] - after[0]
+    return float(abs(np.angle(leaving * arriving.conjugate())))
+
+
 def _smoothed(points: Points) -> Points:
-    for _ in range(10):
+    for _ in range(SMOOTHING_PASSES):
         points[1:-1] = (points[:-2] + 2 * points[1:-1] + points[2:]) / 4
     return points
 
 
 def _simplified(points: Points) -> Points:
-    """Douglas and Peucker's way: only the points that are needed to stay within a fraction of a pixel."""
-    chord, offsets = points[-1] - points[0], points - points[0]
+    """Keep only the points that are needed to stay within the tolerance, by Douglas and Peucker's algorithm."""
+    chord = points[-1] - points[0]
+    offsets = points - points[0]
     away = np.abs((offsets / chord).imag * abs(chord)) if chord else np.abs(offsets)
-    if away[farthest := int(away.argmax())] < 0.25:
+    farthest = int(away.argmax())
+    if away[farthest] < TOLERANCE:
         return points[[0, -1]]
     return np.append(_simplified(points[: farthest + 1])[:-1], _simplified(points[farthest:]))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from galton_model.errors import Field, Mistake
 
 DPI = 300
-_MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4}
+INCH = 25.4  # millimetres
+_MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": INCH}
 _PAPERS = {
     "a0": (841, 1189),
     "a1": (594, 841),
@@ -17,7 +18,8 @@ _PAPERS = {
     "letter": (215.9, 279.4),
 }
 _SCREENS = {"landscape": (1920, 1080), "square": (1080, 1080), "portrait": (1080, 1920), "4k": (3840, 2160)}
-_SHORTEST, _SLENDEREST = 200, 3
+_SHORTEST = 200  # pixels
+_SLENDEREST = 3  # the longer side over the shorter
 _MOST_PIXELS = {"poster": (71e6, "A1 at 300 dpi"), "film": (4096 * 2304, "4K")}
 
 
@@ -28,16 +30,17 @@ class Size:
 
     @classmethod
     def of_pixels(cls, width: float, height: float) -> Size:
-        return cls(width * 25.4 / DPI, height * 25.4 / DPI)
+        return cls(width * INCH / DPI, height * INCH / DPI)
 
     @property
     def pixels(self) -> tuple[int, int]:
-        return round(self.width * DPI / 25.4), round(self.height * DPI / 25.4)
+        return round(self.width * DPI / INCH), round(self.height * DPI / INCH)
 
 
 def parse_size(text: str, kind: str) -> Size:
-    """`kind` is "poster" or "film"."""
-    size, (most, largest) = _parse(text.lower()), _MOST_PIXELS[kind]
+    """Read a size as the user wrote it, and check that it suits `kind`, which is "poster" or "film"."""
+    size = _parse(text.lower())
+    most, largest = _MOST_PIXELS[kind]
     if size is None:
         raise Mistake(
             Field("size"), f" {text} isn't a size. Try A3, A2-landscape, 30x40cm, 1920x1080, square or portrait."
@@ -57,10 +60,12 @@ def parse_size(text: str, kind: str) -> Size:
 def _parse(text: str) -> Size | None:
     paper = text.removesuffix("-landscape")
     if paper in _PAPERS:
-        return Size(*sorted(_PAPERS[paper], reverse=paper != text))
+        short, long = _PAPERS[paper]
+        return Size(short, long) if paper == text else Size(long, short)
     if text in _SCREENS:
         return Size.of_pixels(*_SCREENS[text])
     if match := re.fullmatch(r"(\d{1,9}(?:\.\d+)?)[x×](\d{1,9}(?:\.\d+)?)(mm|cm|in)?", text):
-        width, height, unit = float(match[1]), float(match[2]), _MILLIMETRES.get(match[3])
+        width, height = float(match[1]), float(match[2])
+        unit = _MILLIMETRES.get(match[3])
         return Size(width * unit, height * unit) if unit else Size.of_pixels(width, height)
     return None

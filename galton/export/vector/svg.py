@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
-import numpy as np
-
 from galton.draw.theme import code
 from galton.export.vector.canvas import Mark, VectorCanvas
 
@@ -15,8 +13,10 @@ _COMMANDS = {"M": "M%.2f %.2f", "L": "L%.2f %.2f", "C": "C%.2f %.2f %.2f %.2f %.
 
 
 def as_svg(canvas: VectorCanvas, marks: list[Mark], metadata: str) -> str:
-    design, bleed = canvas.design, canvas.bleed
-    width, height = canvas.width + 2 * bleed, canvas.height + 2 * bleed
+    """Write the marks as an SVG that carries `metadata`, and has the type's words as its description."""
+    bleed = canvas.bleed
+    width = canvas.width + 2 * bleed
+    height = canvas.height + 2 * bleed
     words = " ".join(label.text for label in canvas.labels)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -27,22 +27,28 @@ def as_svg(canvas: VectorCanvas, marks: list[Mark], metadata: str) -> str:
         f'<metadata id="galton">{escape(metadata, quote=False)}</metadata>',
         f"<desc>{escape(''.join(filter(str.isprintable, words)), quote=False)}</desc>",
     ]
-    if not (design.transparent or design.pens):
+    if not (canvas.setup.transparent or canvas.for_plotter):
         paper = f'x="{-bleed - 1:.0f}" y="{-bleed - 1:.0f}" width="{width + 3:.0f}" height="{height + 3:.0f}"'
         lines.append(f'<g {_LAYER}="{PAPER_LAYER} paper"><rect {paper} fill="{code(canvas.theme.background)}"/></g>')
-    numbers: dict[int, int] = {}
+    numbers: dict[int, int] = {}  # of the layers, by pen or by colour
     for (level, colour), layer in groupby(marks, lambda mark: (mark.level, mark.colour)):
-        number = numbers.setdefault(level if design.pens else colour, len(numbers) + 1)
+        number = numbers.setdefault(level if canvas.for_plotter else colour, len(numbers) + 1)
         paths = (path for mark in layer for path in _paths(mark))
         lines += [f'<g {_LAYER}="{number} pen" stroke="#{colour:06x}">', *paths, "</g>"]
     return "\n".join([*lines, "</svg>\n"])
 
 
 def _paths(mark: Mark) -> Iterator[str]:
-    paint = f'stroke-width="{mark.width:.3g}"' if mark.width else f'stroke="none" fill="#{mark.colour:06x}"'
+    if mark.width:
+        paint = f'stroke-width="{mark.width:.3g}"'
+        opacity_attribute = "stroke-opacity"
+    else:
+        paint = f'stroke="none" fill="#{mark.colour:06x}"'
+        opacity_attribute = "fill-opacity"
     if mark.opacity < 1:
-        paint += f' {"stroke" if mark.width else "fill"}-opacity="{mark.opacity:.3g}"'
-    template = "".join(map(_COMMANDS.__getitem__, mark.figures.verbs))
-    figures = [template % tuple(row) for row in np.ascontiguousarray(mark.figures.points).view(np.float64).tolist()]
-    for path in figures if mark.builds_up else ["".join(figures)]:
+        paint += f' {opacity_attribute}="{mark.opacity:.3g}"'
+    template = "".join(_COMMANDS[verb] for verb in mark.figures.verbs)
+    figures = [template % tuple(row) for row in mark.figures.coordinates().tolist()]
+    paths = figures if mark.builds_up else ["".join(figures)]
+    for path in paths:
         yield f'<path d="{path}" {paint}/>'

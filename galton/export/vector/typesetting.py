@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from dataclasses import dataclass
+from itertools import batched, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import unicode_segmentation_rs as segmentation
+from numpy.typing import NDArray
 
 from galton.board.pegs import Floats
 from galton.draw.fonts import Face
@@ -18,12 +20,18 @@ from galton_model.text.punctuation import SENTENCE_END
 
 LONGEST_WORD = 22  # graphemes, after which it may be broken
 STANZA_GAP = 0.9  # ems
+WORD_SPACE = 0.26  # ems
+UNEXPECTED_BITS = 10  # about one chance in a thousand
+LONGEST_SHORT_TEXT = 36  # words. Up to so many are always set as verse
+LONGEST_VERSE_LINE = 24  # words
+MOST_BALANCED_ROWS = 4
+BISECTIONS = 10
+LEAST_OPENING = 0.6  # the share of its room that an opening must fill
 # Japanese may break after nearly any character, but reads better in phrases: a stem, and the kana that end it.
 _PHRASE = re.compile("([\u3400-\u9fff々]{1,3}|[\u30a1-\u30fc]{1,9})?[\u3041-\u309f]{0,5}\\W*")
 
-_INNER_SPACE = re.compile(
-    r"(?<=\S\s)(?=[^\w\s]+\w)"
-)  # no line may break between a quote and a bracket, but a word ends
+# No line may break between a quote and a bracket, but a word ends at the space between them.
+_INNER_SPACE = re.compile(r"(?<=\S\s)(?=[^\w\s]+\w)")
 
 
 class Word(NamedTuple):
@@ -43,25 +51,55 @@ class Row(NamedTuple):
     rtl: bool
     full: bool  # its line goes on in the next row
 
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def indent(self, slack: float, *, centred: bool) -> float:
+        """How much of the room that the row leaves goes to its left."""
+        if centred:
+            return slack / 2
+        return slack if self.rtl else 0
+
 
 def words_of(text: str) -> list[Word]:
-    words, start = [], 0
+    """Split a text into the words between which a line may break."""
+    words = []
+    start = 0
     for number, line in enumerate(text.split("\n")):
-        units: list[str] = []
-        for unit in (part for whole in segmentation.line_break_units(line) for part in _INNER_SPACE.split(whole)):
+        for unit in _break_units(line):
+            if unit.strip():
+                first, letters = _letters_of(unit)
+                words.append(Word(unit.strip(), start + first, letters, line=number, spaced=unit[-1].isspace()))
+            start += len(unit)
+        start += len("\n")
+    return words
+
+
+def _break_units(line: str) -> list[str]:
+    """Split a line into words, each with the marks and spaces that follow it."""
+    units: list[str] = []
+    for whole in segmentation.line_break_units(line):
+        for unit in _INNER_SPACE.split(whole):
             if units and _belongs_to(units[-1], unit):
                 units[-1] += unit
             else:
-                graphemes = segmentation.graphemes(unit, True)
-                units += ["".join(graphemes[i : i + LONGEST_WORD]) for i in range(0, len(graphemes), LONGEST_WORD)]
-        for unit in units:
-            if unit.strip():
-                inner = [index for index, character in enumerate(unit) if unicodedata.category(character)[0] in "LMN"]
-                first, core = (inner[0], unit[inner[0] : inner[-1] + 1]) if any(map(str.isalnum, unit)) else (0, "")
-                words.append(Word(unit.strip(), start + first, core, number, unit[-1].isspace()))
-            start += len(unit)
-        start += 1
-    return words
+                graphemes = map(str, unicodedata.iter_graphemes(unit))
+                units += ["".join(piece) for piece in batched(graphemes, LONGEST_WORD, strict=False)]
+    return units
+
+
+def _letters_of(unit: str) -> tuple[int, str]:
+    """Where a word's letters begin, and the word without the punctuation around it."""
+    if not any(map(str.isalnum, unit)):
+        return 0, ""
+    inner = [index for index, character in enumerate(unit) if unicodedata.category(character)[0] in "LMN"]
+    return inner[0], unit[inner[0] : inner[-1] + 1]
+
+
+def word_spaces(words: list[Word]) -> list[float]:
+    """The usual gap after each word, in ems."""
+    return [WORD_SPACE if word.spaced else 0.0 for word in words]
 
 
 def _belongs_to(word: str, unit: str) -> bool:
@@ -72,99 +110,136 @@ def _belongs_to(word: str, unit: str) -> bool:
 
 
 def word_surprise(words: list[Word], surprise: Floats) -> Floats:
-    """In bits, from that of each character."""
+    """The surprise of each word in bits, from that of each character."""
     return np.array([surprise[word.start : word.start + len(word.letters)].sum() for word in words])
 
 
-def least_expected(bits: Floats, share: float) -> np.typing.NDArray[np.bool]:
-    """Up to that share of the words, if they had less than one chance in a thousand."""
-    chosen: np.typing.NDArray[np.bool] = bits > max(10, np.quantile(bits, 1 - share)) if len(bits) else bits > 0
+def least_expected(bits: Floats, share: float) -> NDArray[np.bool]:
+    """Pick the most surprising words: up to that share of them, if they were unexpected at all."""
+    if not len(bits):
+        return np.zeros(0, bool)
+    chosen: NDArray[np.bool] = bits > max(UNEXPECTED_BITS, np.quantile(bits, 1 - share))
     return chosen
 
 
 def is_verse(words: list[Word]) -> bool:
     """Whether its lines are short enough to be centred, and not justified."""
-    return len(words) <= 36 or max(Counter(word.line for word in words).values()) <= 24
+    return len(words) <= LONGEST_SHORT_TEXT or max(Counter(word.line for word in words).values()) <= LONGEST_VERSE_LINE
 
 
-def fitted(
-    words: list[Word], widths: Sequence[float], gaps: Sequence[float], heights: Sequence[float],
-    room: tuple[float, float], largest: float, keep_lines: float,
-) -> tuple[float, list[Row]]:  # fmt: skip
-    """The size of the type, and its rows. Each word has a width, a gap after it and a height, in ems.
+@dataclass(frozen=True)
+class Typesetter:
+    """Sets words in rows. Each word has a width, a gap after it and a height, in ems."""
 
-    A line is broken only if that makes the type `keep_lines` times larger.
-    """
-    lines = [[*line] for _, line in groupby(range(len(words)), lambda index: words[index].line)]
+    words: list[Word]
+    widths: Sequence[float]
+    gaps: Sequence[float]
+    heights: Sequence[float]
 
-    verse = is_verse(words)
+    def fit(self, room: tuple[float, float], *, largest: float, keep_lines: float) -> tuple[float, list[Row]]:
+        """Return the largest size of type that fits the room, and its rows.
 
-    def broken(line: list[int], measure: float) -> list[list[int]]:
-        rows, x = [[line[0]]], widths[line[0]] + gaps[line[0]]
-        for index in line[1:]:
-            if x + widths[index] > measure:
+        A line is broken only if that makes the type `keep_lines` times larger.
+        """
+        if not self.words:
+            return largest, []
+        room_width, room_height = room
+
+        def size_of(rows: list[Row]) -> float:
+            widest = max(max(row.width for row in rows), 0.1)
+            return min(largest, room_width / widest, room_height / rows[-1].bottom)
+
+        low = max(*self.widths, 0.1)
+        high = sum(self.widths) + sum(self.gaps) + 1
+        for _ in range(BISECTIONS):  # for the measure at which the rows have the room's own shape
+            measure = (low * high) ** 0.5
+            if measure / self._stack(measure, draft=True)[-1].bottom < room_width / room_height:
+                low = measure
+            else:
+                high = measure
+        unbroken = self._stack(np.inf)
+        wrapped = max(self._stack(low), self._stack(high), key=size_of)
+        rows = wrapped if size_of(wrapped) > keep_lines * size_of(unbroken) else unbroken
+        return size_of(rows), rows
+
+    def _stack(self, measure: float, *, draft: bool = False) -> list[Row]:
+        """Set all the lines in rows up to `measure` wide. A draft is neither balanced nor turned right to left."""
+        words = self.words
+        verse = is_verse(words)
+        lines_to_stanza = 2 if verse else 1  # in prose, every new line is a paragraph
+        rows: list[Row] = []
+        top = 0.0
+        for _, indexes in groupby(range(len(words)), lambda index: words[index].line):
+            line = list(indexes)
+            if rows and words[line[0]].line - words[line[0] - 1].line >= lines_to_stanza:
+                top += STANZA_GAP
+            rtl = not draft and is_rtl(" ".join(words[index].text for index in line))
+            pieces = self._break_evenly(line, measure) if verse and not draft else self._break(line, measure)
+            for piece in pieces:
+                rows.append(self._row(piece, top, rtl=rtl, full=piece[-1] != line[-1]))
+                top = rows[-1].bottom
+        return rows
+
+    def _row(self, indexes: list[int], top: float, *, rtl: bool, full: bool) -> Row:
+        lefts = []
+        x = 0.0
+        for index in indexes:
+            lefts.append(x)
+            x = x + self.widths[index] + self.gaps[index]
+        width = x - self.gaps[indexes[-1]]
+        height = max(self.heights[index] for index in indexes)
+        if rtl:
+            mirrored = [width - left - self.widths[index] for index, left in zip(indexes, lefts, strict=True)]
+            lefts = mirrored[::-1]
+            indexes = indexes[::-1]
+        return Row(indexes, lefts, width=width, top=top, height=height, rtl=rtl, full=full)
+
+    def _break(self, line: list[int], measure: float) -> list[list[int]]:
+        """Fill each row as far as it goes."""
+        rows: list[list[int]] = [[]]
+        x = 0.0
+        for index in line:
+            if rows[-1] and x + self.widths[index] > measure:
                 rows.append([])
                 x = 0
             rows[-1].append(index)
-            x += widths[index] + gaps[index]
+            x += self.widths[index] + self.gaps[index]
         return rows
 
-    def balanced(line: list[int], measure: float) -> list[list[int]]:
-        """As many rows, as narrow as they can be, so that the last isn't a stray word."""
-        rows = broken(line, measure)
-        while 1 < len(rows) <= 4 and len(narrower := broken(line, measure := 0.97 * measure)) == len(rows) < len(line):
+    def _break_evenly(self, line: list[int], measure: float) -> list[list[int]]:
+        """Make as many rows as `_break`, but as narrow as they can be, so that the last isn't a stray word."""
+        rows = self._break(line, measure)
+        while 1 < len(rows) <= MOST_BALANCED_ROWS and len(rows) < len(line):
+            measure *= 0.97
+            narrower = self._break(line, measure)
+            if len(narrower) != len(rows):
+                break
             rows = narrower
         return rows
 
-    def stacked(measure: float, final: bool = False) -> list[Row]:
-        rows: list[Row] = []
-        top = 0.0
-        for line in lines:
-            top += STANZA_GAP * (bool(rows) and words[line[0]].line > words[line[0] - 1].line + verse)
-            rtl = final and is_rtl(" ".join(words[index].text for index in line))
-            for row in (balanced if final and verse else broken)(line, measure):
-                full = row[-1] != line[-1]
-                lefts = [0.0]
-                for index in row:
-                    lefts.append(lefts[-1] + widths[index] + gaps[index])
-                width, height = lefts.pop() - gaps[row[-1]], max(heights[index] for index in row)
-                if rtl:
-                    row, lefts = row[::-1], [width - x - widths[i] for i, x in zip(row, lefts, strict=True)][::-1]
-                rows.append(Row(row, lefts, width, top, height, rtl, full))
-                top += height
-        return rows
-
-    def size_of(rows: list[Row]) -> float:
-        widest = max(max(row.width for row in rows), 0.1)
-        return min(largest, room[0] / widest, room[1] / (rows[-1].top + rows[-1].height))
-
-    if not words:
-        return largest, []
-    whole, low, high = stacked(np.inf, True), max(*widths, 0.1), sum(widths) + sum(gaps) + 1
-    for _ in range(10):  # for the measure at which the rows have the room's own shape
-        last = stacked(measure := (low * high) ** 0.5)[-1]
-        low, high = (measure, high) if measure / (last.top + last.height) < room[0] / room[1] else (low, measure)
-    wrapped = max(stacked(low, True), stacked(high, True), key=size_of)
-    rows = wrapped if size_of(wrapped) > keep_lines * size_of(whole) else whole
-    return size_of(rows), rows
-
 
 def wrapped_lines(text: str, face: Face, room: float, most: int | None = None) -> list[str]:
-    """`room` is in ems. The lines are about equally long, unless there are more than `most`, and the last is cut."""
-    count, measure = len(starts := break_lines(text, face, room)), room
-    if most and count > most:
+    """Break a text into lines of about equal length, up to `room` ems. If there are over `most`, the last is cut."""
+    starts = break_lines(text, face, room)
+    if most and len(starts) > most:
         lines = [text[start:end].strip() for start, end in pairwise(starts[:most])]
         return [*lines, shorten(text[starts[most - 1] :], room, 1, face)]
-    while count > 1 and measure > 2 and len(narrower := break_lines(text, face, measure := 0.96 * measure)) == count:
+    measure = room
+    while len(starts) > 1 and measure > 2:
+        measure *= 0.96
+        narrower = break_lines(text, face, measure)
+        if len(narrower) != len(starts):
+            break
         starts = narrower
     return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
 
 
 def opening(text: str, most: int) -> str:
-    """At most so many characters: up to the end of a line or a sentence, if that doesn't lose too many."""
+    """Cut a text to at most so many characters: at the end of a sentence, line or word, if that loses few."""
     if len(text) <= most:
         return text
     for pattern in (rf"(?=\n\n)|{SENTENCE_END}", r"(?=\n)", r"(?=\s)"):
-        if (end := max((found.end() for found in re.finditer(pattern, text[: most + 1])), default=0)) > 0.6 * most:
+        end = max((found.end() for found in re.finditer(pattern, text[: most + 1])), default=0)
+        if end > LEAST_OPENING * most:
             return text[: min(end, most)]
     return text[:most]

@@ -1,90 +1,155 @@
 """A line to share: large type, or a chat in bubbles, over a stem for each character."""
 
 import re
+from itertools import batched
+from typing import NamedTuple
 
 import numpy as np
 from pygame import FRect
 
-from galton.draw.theme import mix
+from galton.draw.theme import Colour, mix
 from galton.export.poster.drop_arrays import DropArrays
 from galton.export.poster.material import Material
-from galton.export.vector.canvas import TOP, VectorCanvas, measure
+from galton.export.poster.styles.parts import varied
+from galton.export.vector.canvas import LEFT, RIGHT, TOP, VectorCanvas, measure
 from galton.export.vector.figures import curves, rounded_box
-from galton.export.vector.typesetting import fitted, least_expected, word_surprise, words_of, wrapped_lines
+from galton.export.vector.typesetting import (
+    Typesetter,
+    least_expected,
+    word_spaces,
+    word_surprise,
+    words_of,
+    wrapped_lines,
+)
 
 KEY = "A stem for each character: the taller, the less it was expected."
-_MESSAGE = re.compile(r"^([^\W\d][\w.'’-]{0,19}(?: [\w.'’-]{1,19}){0,2}):(?: +|\n)(?=\S)", re.MULTILINE)
-BUBBLE, PADDING, LEADING = 0.8, 0.62, 1.25  # the widest bubble's share of the card; ems; ems
+_SPEAKER = re.compile(r"^([^\W\d][\w.'’-]{0,19}(?: [\w.'’-]{1,19}){0,2}):(?: +|\n)(?=\S)", re.MULTILINE)
+
+STEMS_SHARE = 0.17  # of the card's height
+TALLEST_STEMS = 150
+WIDEST_PITCH = 22  # from one stem to the next
+FULL_SURPRISE = 11  # bits at which a stem has its full height
+MARKED_SHARE = 0.15  # of the words, at most, are set as surprising
+LARGEST_QUOTE = 112  # the size of its type
+LARGEST_CHAT = 66.0
+WIDEST_BUBBLE = 0.8  # of the card's width
+# In ems:
+LEADING = 1.25
+ASCENT = 0.9  # from the top of a row to its baseline
+PADDING = 0.62  # at each side of a bubble, and half as much above and below
+BUBBLE_GAP = 0.22
+NAME_SIZE = 0.46
+NAME_ROOM = 0.8
 
 
-def draw(canvas: VectorCanvas, box: FRect, material: Material) -> None:
-    (drops,), band = material.drops, min(0.17 * box.height, 150)
-    _stems(canvas, FRect(box.left, box.bottom - band, box.width, band), drops)
+class _Message(NamedTuple):
+    name: str
+    said: str
+    headed: bool  # it begins a run of one speaker's messages, so their name stands above it
+
+
+def draw(canvas: VectorCanvas, box: FRect, material: Material, variation: int) -> None:
+    (drops,) = material.drops
+    band = min(STEMS_SHARE * box.height, TALLEST_STEMS)
+    _draw_stems(canvas, FRect(box.left, box.bottom - band, box.width, band), drops)
     above = FRect(box.topleft, (box.width, box.height - 1.25 * band))
-    before, *rest = _MESSAGE.split(material.text.strip())
-    if rest and not before:
-        _chat(canvas, above, [(name, " ".join(said.split())) for name, said in zip(rest[::2], rest[1::2], strict=True)])
+    if messages := _messages(material.text):
+        _set_chat(canvas, above, messages, variation)
     else:
-        _quote(canvas, above, drops)
+        _set_quote(canvas, above, drops, variation)
 
 
-def _quote(canvas: VectorCanvas, box: FRect, drops: DropArrays) -> None:
-    words, theme = words_of(drops.text), canvas.theme
-    marked = least_expected(word_surprise(words, drops.surprise), 0.15) & (canvas.design.variation // 2 % 2 == 0)
+def _messages(text: str) -> list[_Message]:
+    """Split a chat into its messages. Any other text has none."""
+    before, *rest = _SPEAKER.split(text.strip())
+    if before:
+        return []
+    messages: list[_Message] = []
+    for name, said in batched(rest, 2, strict=True):
+        headed = not messages or messages[-1].name != name
+        messages.append(_Message(name, " ".join(said.split()), headed))
+    return messages
+
+
+def _set_quote(canvas: VectorCanvas, box: FRect, drops: DropArrays, variation: int) -> None:
+    centred = varied((True, False), variation)
+    marks_surprises = varied((True, False), variation, every=2)
+    words = words_of(drops.text)
+    marked = least_expected(word_surprise(words, drops.surprise), MARKED_SHARE) & marks_surprises
     faces = [canvas.emphasis if mark else canvas.face for mark in marked]
     widths = [measure(word.text, 1, face) for word, face in zip(words, faces, strict=True)]
-    gaps = [0.26 * word.spaced for word in words]
-    size, rows = fitted(words, widths, gaps, [LEADING] * len(words), (box.width, 0.92 * box.height), 112, 1.5)
+    typesetter = Typesetter(words, widths, word_spaces(words), heights=[LEADING] * len(words))
+    size, rows = typesetter.fit((box.width, 0.92 * box.height), largest=LARGEST_QUOTE, keep_lines=1.5)
     for row in rows:
-        baseline = box.centery + size * (row.top + 0.9 - (rows[-1].top + LEADING) / 2)
-        indent = (box.width - size * row.width) * (row.rtl if canvas.design.variation % 2 else 0.5)
+        baseline = box.centery + size * (row.top + ASCENT - rows[-1].bottom / 2)
+        indent = row.indent(box.width - size * row.width, centred=centred)
         for index, left in zip(row.words, row.lefts, strict=True):
-            colour = theme.surprise if marked[index] else theme.ink
+            colour = canvas.theme.surprise if marked[index] else canvas.theme.ink
             canvas.text(words[index].text, box.left + indent + size * left, baseline, size, colour, faces[index])
 
 
-def _chat(canvas: VectorCanvas, box: FRect, messages: list[tuple[str, str]]) -> None:
-    """The second speaker is on the right. A name stands above each run of messages."""
-    theme, face, size = canvas.theme, canvas.face, 66.0
-    names = [*dict.fromkeys(name for name, _ in messages)]
-    heads = [0.8 * (number == 0 or messages[number - 1][0] != name) for number, (name, _) in enumerate(messages)]
-    while True:
-        wrapped = [wrapped_lines(said, face, BUBBLE * box.width / size - 2 * PADDING) for _, said in messages]
-        height = size * (sum(heads) + sum(LEADING * len(rows) + PADDING + 0.22 for rows in wrapped))
-        if height <= box.height and all(measure(name, 0.46 * size) < BUBBLE * box.width for name in names):
-            break
-        size *= max(0.7, min(0.96, (box.height / height) ** 0.5))
+def _set_chat(canvas: VectorCanvas, box: FRect, messages: list[_Message], variation: int) -> None:
+    """Set each message in a bubble. Every second speaker is on the right."""
+    size, height, wrapped = _fit_chat(canvas, box, messages)
+    names = list(dict.fromkeys(message.name for message in messages))
     y = box.centery - height / 2
-    for (name, _), head, rows in zip(messages, heads, wrapped, strict=True):
-        speaker = names.index(name)
-        right, colour = speaker % 2, canvas.shade((0.14 + 0.47 * speaker + 0.17 * canvas.design.variation) % 1)
-        width = max(measure(row, size, face) for row in rows) + 2 * PADDING * size
-        bubble = FRect(
-            box.left + right * (box.width - width), y + head * size, width, size * (LEADING * len(rows) + PADDING)
-        )
-        if head:
-            x = box.left + right * box.width + (0.5 - right) * 0.6 * size
-            canvas.text(name, x, bubble.top - 0.2 * size, 0.46 * size, colour, "sans", right)
-        wide, tail = min(0.8 * size, width / 2), 0.12 * size
-        shape = rounded_box(bubble, (tail, wide, wide, wide) if right else (wide, tail, wide, wide))
-        if canvas.design.pens:
-            canvas.stroke(shape, colour, canvas.nib, level=TOP)
-        else:
-            canvas.fill(shape, mix(theme.background, colour, 0.2))
+    for message, rows in zip(messages, wrapped, strict=True):
+        speaker = names.index(message.name)
+        on_right = speaker % 2 == 1
+        colour = canvas.shade((0.14 + 0.47 * speaker + 0.17 * variation) % 1)  # about half the ramp from the last
+        width = max(measure(row, size, canvas.face) for row in rows) + 2 * PADDING * size
+        left = box.left + (box.width - width) if on_right else box.left
+        if message.headed:
+            y += NAME_ROOM * size
+        bubble = FRect(left, y, width, size * (LEADING * len(rows) + PADDING))
+        if message.headed:
+            x = box.left + box.width - 0.3 * size if on_right else box.left + 0.3 * size
+            at = RIGHT if on_right else LEFT
+            canvas.text(message.name, x, bubble.top - 0.2 * size, NAME_SIZE * size, colour, "sans", at=at)
+        _draw_bubble(canvas, bubble, colour, corner=min(0.8 * size, width / 2), tail=0.12 * size, on_right=on_right)
         for number, row in enumerate(rows):
-            baseline = bubble.top + size * (PADDING / 2 + LEADING * number + 0.9)
-            canvas.text(row, bubble.left + PADDING * size, baseline, size, theme.ink, face)
-        y = bubble.bottom + 0.22 * size
+            baseline = bubble.top + size * (PADDING / 2 + LEADING * number + ASCENT)
+            canvas.text(row, bubble.left + PADDING * size, baseline, size, canvas.theme.ink, canvas.face)
+        y = bubble.bottom + BUBBLE_GAP * size
 
 
-def _stems(canvas: VectorCanvas, box: FRect, drops: DropArrays) -> None:
-    """Each leans towards its ball's bin, and has that bin's colour. A space leaves a gap."""
-    shown = np.array([not character.isspace() for character in drops.text])
-    pitch = min(0.94 * box.width / len(drops), 22)
-    hues, rarity = (drops.landed / (len(drops.bins) - 1))[shown], np.minimum(1, drops.surprise[shown] / 11) ** 0.7
-    roots = box.centerx + pitch * (np.flatnonzero(shown) - (len(drops) - 1) / 2) + 1j * box.bottom
-    heights, weight = (box.height - 6) * (0.1 + 0.9 * rarity), np.clip(pitch / 7, 0.55, 1.5)
-    tips = roots + heights * (0.36 * (hues - 0.5) - 1j)
+def _fit_chat(canvas: VectorCanvas, box: FRect, messages: list[_Message]) -> tuple[float, float, list[list[str]]]:
+    """Shrink the type until the chat fits. Return its size, the chat's height, and the rows of each message."""
+    widest = WIDEST_BUBBLE * box.width
+    heads = sum(NAME_ROOM for message in messages if message.headed)
+    size = LARGEST_CHAT
+    while True:
+        wrapped = [wrapped_lines(message.said, canvas.face, widest / size - 2 * PADDING) for message in messages]
+        height = size * (heads + sum(LEADING * len(rows) + PADDING + BUBBLE_GAP for rows in wrapped))
+        names_fit = all(measure(message.name, NAME_SIZE * size) < widest for message in messages)
+        if height <= box.height and names_fit:
+            return size, height, wrapped
+        size *= max(0.7, min(0.96, (box.height / height) ** 0.5))
+
+
+def _draw_bubble(
+    canvas: VectorCanvas, bubble: FRect, colour: Colour, *, corner: float, tail: float, on_right: bool
+) -> None:
+    """Draw a round box, with the sharper radius `tail` at the bottom corner on its speaker's side."""
+    radii = (tail, corner, corner, corner) if on_right else (corner, tail, corner, corner)
+    shape = rounded_box(bubble, radii)
+    if canvas.for_plotter:
+        canvas.stroke(shape, colour, canvas.nib, level=TOP)
+    else:
+        canvas.fill(shape, mix(canvas.theme.background, colour, 0.2))
+
+
+def _draw_stems(canvas: VectorCanvas, box: FRect, drops: DropArrays) -> None:
+    """Draw a stem for each character but spaces. It leans towards its ball's bin, and has that bin's colour."""
+    shown = np.flatnonzero([not character.isspace() for character in drops.text])
+    pitch = min(0.94 * box.width / len(drops), WIDEST_PITCH)
+    hues = drops.hues[shown]
+    rarity = np.minimum(1, drops.surprise[shown] / FULL_SURPRISE) ** 0.7
+    roots = box.centerx + pitch * (shown - (len(drops) - 1) / 2) + 1j * box.bottom
+    heights = (box.height - 6) * (0.1 + 0.9 * rarity)
+    leans = 0.36 * (hues - 0.5)
+    tips = roots + heights * (leans - 1j)
     stems = curves(np.column_stack([roots, roots - 0.6j * heights, tips]))
-    canvas.stroke(stems, hues, canvas.nib if canvas.design.pens else weight)
+    weight = np.clip(pitch / 7, 0.55, 1.5)
+    canvas.stroke(stems, hues, canvas.nib if canvas.for_plotter else weight)
     canvas.dots(tips, weight * (1.1 + 2.6 * rarity), hues)
