@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
@@ -14,7 +14,6 @@ from galton.export.film.film import Film
 from galton.export.poster.artwork import Artwork
 from galton.export.poster.colours import theme_for
 from galton.export.poster.private_words import keep_words
-from galton.export.poster.styles import style_of
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.jobs.child import Context
 from galton_model import files
@@ -22,10 +21,9 @@ from galton_model.activations import TrainingStep
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.reading import Reading, read_files
-
-if TYPE_CHECKING:
-    from galton.export.poster.poster import Poster
-    from galton.export.vector.raster import Part
+lazy from galton.export.poster.poster import Poster
+lazy from galton.export.vector.raster import Part
+lazy from galton_model.training.step import demonstrate  # and with it torch
 
 LONGEST_TEXT = 2_000_000
 KEPT_POSTERS = 10
@@ -63,10 +61,12 @@ class ClipPreview(NamedTuple):
 
 
 def preview_print(request: PrintRequest, room: tuple[int, int], part: Part, context: Context) -> PrintPreview:
-    artwork, model = request.artwork(), request.reader
+    artwork = request.artwork()
+    model = request.reader
     picture = _poster(artwork, model, context).preview(room, part)
     notice = artwork.notice(model)
-    if len(request.options.words.strip()) > (longest := style_of(artwork.design.style).longest):
+    longest = artwork.style.longest
+    if len(request.options.words.strip()) > longest:
         notice = f"This style holds {longest:,} characters, so it shows the start of the text."
     if artwork.design.transparent:
         picture = _on_squares(picture, theme_for(artwork.theme, artwork.design))
@@ -75,7 +75,8 @@ def preview_print(request: PrintRequest, room: tuple[int, int], part: Part, cont
 
 def preview_clip(request: ClipRequest, room: tuple[int, int], context: Context) -> ClipPreview:
     film = request.film()
-    ending, model = film.ending(), film.script.model
+    ending = film.ending()
+    model = film.script.model
     picture = Pixels.of(_poster(ending, model, context).preview(room)) if ending else None
     return ClipPreview(film, picture, film.colours, model.name, film.notice)
 
@@ -95,7 +96,8 @@ def save_poster(request: PrintRequest, path: Path, context: Context) -> str:
 
 def save_film(request: ClipRequest, path: Path, context: Context) -> str:
     film = request.film()
-    return f"Saved {files.save(path, lambda file: film.record(file, path.suffix, context.progress))}"
+    saved = files.save(path, lambda file: film.record(file, path.suffix, context.progress))
+    return f"Saved {saved}"
 
 
 def read_words(paths: list[Path], context: Context) -> Reading:
@@ -113,15 +115,14 @@ def save_screenshot(pixels: Pixels, path: Path, context: Context) -> str:
 
 
 def take_training_step(model: Model, rows: tuple[str, ...], context: Context | None = None) -> TrainingStep:
-    from galton_model.training.step import demonstrate  # and with it torch
-
     return demonstrate(model.checkpoint(), rows)
 
 
 def _on_squares(picture: pygame.Surface, theme: Theme) -> pygame.Surface:
-    """Squares show through where it is transparent, in tones on which its ink can be read."""
+    """Lay a transparent picture on a chequerboard, in tones on which its ink can be read."""
     tones = np.array([theme.background, theme.faded(theme.ink, 0.12)], np.uint8)
-    squares = pygame.surfarray.make_surface(tones[(np.indices(picture.size) // SQUARE).sum(0) % 2])
+    columns, rows = np.indices(picture.size) // SQUARE
+    squares = pygame.surfarray.make_surface(tones[(columns + rows) % 2])
     squares.blit(picture)
     return squares
 
@@ -130,18 +131,18 @@ _kept: dict[object, Poster] = {}  # the one last used is last
 
 
 def _poster(artwork: Artwork, model: Model, context: Context) -> Poster:
-    """Other colours or another size need no new balls, so the latest posters are kept."""
-    from galton.export.poster.poster import Poster
-
+    """Make a poster, or restyle one of the latest: other colours or another size need no new balls."""
     began = time.monotonic()
 
     def report(share: float) -> None:
         context.progress(share)
-        if context.share == share and time.monotonic() - began > CANCEL_AFTER_SECONDS and context.cancelled():
+        was_sent = context.share == share
+        if was_sent and time.monotonic() - began > CANCEL_AFTER_SECONDS and context.cancelled():
             raise Mistake("It was no longer wanted.")
 
     key = artwork.subject
-    poster = _kept[key] = _kept.pop(key) if key in _kept else Poster.make(artwork, model, report)
+    poster = _kept.pop(key, None) or Poster.make(artwork, model, report)
+    _kept[key] = poster
     if len(_kept) > KEPT_POSTERS:
         del _kept[next(iter(_kept))]
     return replace(poster, artwork=replace(artwork, text_hash=poster.artwork.text_hash))

@@ -29,9 +29,10 @@ class Request:
     design: Design
 
     def __getstate__(self) -> dict[str, Any]:
-        """A saved model goes by its path. Its weights would take longer to send than a preview takes to draw."""
-        saved = self.model.path is not None
-        return vars(self) | {"model": (self.model.path, self.model.fingerprint) if saved else self.model}
+        """Pickle a saved model as its path. Its weights would take longer to send than a preview takes to draw."""
+        if self.model.path is None:
+            return vars(self)
+        return vars(self) | {"model": (self.model.path, self.model.fingerprint)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         model = state["model"]
@@ -46,12 +47,12 @@ class PrintRequest(Request):
 
     @property
     def subject(self) -> object:
-        """Requests with different subjects share no work."""
+        """What the slow part of the work follows from. Requests with different subjects share none of it."""
         return self.model, self.options, self.design.style
 
     @property
     def reader(self) -> Model:
-        """A reopened poster keeps its model."""
+        """The model that reads the words. A reopened poster keeps its own."""
         if self.reopened and self.reopened.model == self.model.fingerprint:
             return self.model
         if self.reopened and self.reopened.model == COUNTED and self.reopened.options.words == self.options.words:
@@ -62,13 +63,21 @@ class PrintRequest(Request):
         model = self.reader
         if not model.name and model.card.parameters:
             raise Mistake("A print needs a saved model. It will appear here when the training has ended.")
-        old, design, options = self.reopened, self.design, _cleaned(self.options)
+        options = _cleaned(self.options)
         length = self.longest if self.longest and len(options.words) > self.longest else None
-        new = plan(model, options, design, length, self.with_words)
-        same = old and (old.model, old.options, old.design.style) == (new.model, self.options, design.style)
-        if old and same and old.options.scales == new.options.scales:
-            return replace(old.redesigned(design), with_words=new.with_words, model_name=new.model_name)
+        new = plan(model, options, self.design, length, self.with_words)
+        if self.reopened and self._asks_again_for(self.reopened, new):
+            return replace(self.reopened.redesigned(self.design), with_words=new.with_words, model_name=new.model_name)
         return new
+
+    def _asks_again_for(self, old: Artwork, new: Artwork) -> bool:
+        """Whether this request, which is planned as `new`, changes only the looks of `old`."""
+        return (
+            old.model == new.model
+            and old.design.style == new.design.style
+            and old.options == self.options
+            and old.options.scales == new.options.scales
+        )
 
 
 @dataclass(frozen=True)
@@ -84,14 +93,18 @@ class ClipRequest(Request):
     def film(self) -> Film:
         writer = film_writer(_reader(self.model, self.options.words), _cleaned(self.options))
         words = writer.options.words
-        seconds = self.seconds or (min(reading_seconds(words), LONGEST_FITTED) if words else DEFAULT_SECONDS)
+        fitting = min(reading_seconds(words), LONGEST_FITTED) if words else DEFAULT_SECONDS
+        seconds = self.seconds or fitting
         script = FilmScript.write(writer, writing_seconds(seconds))
-        return Film(script, seconds, self.design, base_entries(self.design), self.statistics, self.sound)
+        return Film(
+            script, seconds, self.design, base_entries(self.design), statistics=self.statistics, sound=self.sound
+        )
 
 
 @lru_cache(maxsize=1)
 def _loaded(path: Path, fingerprint: str) -> Model:
-    if (model := Checkpoint.load(path)).fingerprint != fingerprint:
+    model = Checkpoint.load(path)
+    if model.fingerprint != fingerprint:
         raise Mistake(f"{path.name} has changed since it was opened. Open it again.")
     return model
 
@@ -107,5 +120,5 @@ def _suited(words: str) -> Model:
 
 
 def _cleaned(options: Options) -> Options:
-    """As a file of the words would be read, so that such a file draws the poster again."""
+    """Clean the words as a file of them would be, so that such a file draws the poster again."""
     return replace(options, words=clean(options.words).removesuffix("\n"))

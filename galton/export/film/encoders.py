@@ -9,14 +9,22 @@ from typing import BinaryIO, Self
 import av
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from galton.draw.sprites import pixels_of
 from galton.draw.theme import Theme
 from galton.scene.chimes import SAMPLE_RATE, Chime, samples
 
-BT709, SRGB, LIMITED_RANGE = 1, 13, 1  # FFmpeg's numbers. sRGB has BT.709's primaries, and its own transfer curve
-INDEX_BYTES, INDEX_BYTES_A_SECOND = 4096, 1600  # at most, with sound
+# FFmpeg's numbers. sRGB has BT.709's primaries, and its own transfer curve.
+BT709 = 1
+SRGB = 13
+LIMITED_RANGE = 1
+INDEX_BYTES = 4096
+INDEX_BYTES_A_SECOND = 1600  # at most, with sound
 QUEUED_FRAMES = 3
+RINGING_SECONDS = 2  # longer than any chime
+TINT_STRENGTHS = 0.18, 0.38, 0.66, 1  # of the ramp's colours in a GIF's palette
+GREY_STEPS = 8
 COLOUR_TOLERANCE = 29  # of 255
 LOOP_FRAMES = 12  # a GIF dissolves into its first frame over so many, so that it goes round without a jump
 
@@ -51,6 +59,8 @@ class GuardedFile:
 
 
 class Encoder:
+    """Writes frames to a file, and finishes it at the end of a `with` block."""
+
     rate: int  # frames a second
     video: av.VideoStream
     audio: av.AudioStream | None = None
@@ -78,7 +88,7 @@ class Encoder:
 
 
 class Mp4(Encoder):
-    """As phones and social sites want it: the index first, no edit list, and tagged colours."""
+    """H.264 as phones and social sites want it: the index first, no edit list, and tagged colours."""
 
     rate = 30
 
@@ -90,18 +100,22 @@ class Mp4(Encoder):
         # of the time that rate control would take.
         self.video = self.container.add_stream("libx264", self.rate, {"preset": "ultrafast", "qp": "23", "g": "60"})
         codec = self.video.codec_context
-        (codec.width, codec.height), codec.pix_fmt = pixels, "yuv420p"
+        codec.width, codec.height = pixels
+        codec.pix_fmt = "yuv420p"
         codec.colorspace = codec.color_primaries = BT709
-        codec.color_trc, codec.color_range, codec.thread_type = SRGB, LIMITED_RANGE, "AUTO"
+        codec.color_trc = SRGB
+        codec.color_range = LIMITED_RANGE
+        codec.thread_type = "AUTO"
         self.audio = self.container.add_stream("aac", SAMPLE_RATE, layout="stereo") if sound else None
-        self._ringing = np.zeros((2, 2 * SAMPLE_RATE), np.float32)  # the sound from this frame on
+        self._ringing = np.zeros((2, RINGING_SECONDS * SAMPLE_RATE), np.float32)  # the sound from this frame on
         self._convert = av.video.reformatter.VideoReformatter()
         self._thread = ThreadPoolExecutor(1)  # converts and encodes one frame while the next is drawn
         self._queued: deque[Future[None]] = deque()
         self._buffers = np.empty((QUEUED_FRAMES + 1, *pixels[::-1]), np.uint32)  # new memory would cost page faults
 
     def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
-        (pixels := self._buffers[frames_left % len(self._buffers)])[:] = pixels_of(surface)
+        pixels = self._buffers[frames_left % len(self._buffers)]
+        pixels[:] = pixels_of(surface)
         self._queued.append(self._thread.submit(self._encode, pixels, chimes))
         while len(self._queued) > min(QUEUED_FRAMES, frames_left):
             self._queued.popleft().result()
@@ -110,23 +124,28 @@ class Mp4(Encoder):
         self._thread.shutdown(cancel_futures=True)
         super().__exit__(trouble, *details)
 
-    def _encode(self, pixels: np.typing.NDArray[np.uint32], chimes: list[Chime]) -> None:
+    def _encode(self, pixels: NDArray[np.uint32], chimes: list[Chime]) -> None:
         frame = av.VideoFrame.from_numpy_buffer(pixels[..., None].view(np.uint8), "bgra")
         frame = self._convert.reformat(frame, format="yuv420p", dst_colorspace=BT709, threads=1)
         self.container.mux(self.video.encode(frame))
         if self.audio:
-            for chime in chimes:
-                wave = samples(chime.note)
-                self._ringing[:, : len(wave)] += np.sqrt([[1 - chime.pan], [chime.pan]]) * wave
-            length = SAMPLE_RATE // self.rate
-            sound = av.AudioFrame.from_ndarray(self._ringing[:, :length].clip(-1, 1), "fltp", "stereo")
-            sound.sample_rate = SAMPLE_RATE
-            self.container.mux(self.audio.encode(sound))
-            self._ringing = np.pad(self._ringing[:, length:], ((0, 0), (0, length)))
+            self.container.mux(self.audio.encode(self._sound(chimes)))
+
+    def _sound(self, chimes: list[Chime]) -> av.AudioFrame:
+        """Strike the chimes, and take one frame's worth of all that is ringing."""
+        for chime in chimes:
+            wave = samples(chime.note)
+            gains = np.sqrt([[1 - chime.pan], [chime.pan]])
+            self._ringing[:, : len(wave)] += gains * wave
+        length = SAMPLE_RATE // self.rate
+        sound = av.AudioFrame.from_ndarray(self._ringing[:, :length].clip(-1, 1), "fltp", "stereo")
+        sound.sample_rate = SAMPLE_RATE
+        self._ringing = np.pad(self._ringing[:, length:], ((0, 0), (0, length)))
+        return sound
 
 
 class Gif(Encoder):
-    """Every colour on the board lies between the background and a colour of the theme, so the palette is known."""
+    """A looping GIF. Its palette is known in advance: all colours lie between the background and one of the theme."""
 
     rate = 25
 
@@ -134,15 +153,12 @@ class Gif(Encoder):
         super().__init__(file, "gif", {"loop": "0"})
         self.video = self.container.add_stream("gif", self.rate)
         codec = self.video.codec_context
-        (codec.width, codec.height), codec.pix_fmt = pixels, "pal8"
-        tints = [theme.faded(colour, strength) for colour in theme.ramp[1::3] for strength in (0.18, 0.38, 0.66, 1)]
-        greys = [theme.faded(ink, step / 8) for ink in (theme.ball, theme.peg, theme.surprise) for step in range(9)]
-        colours = np.array([*dict.fromkeys([*greys, theme.ink, theme.muted, theme.line, theme.panel, *tints])])
+        codec.width, codec.height = pixels
+        codec.pix_fmt = "pal8"
+        colours = _palette_colours(theme)
         self._palette = np.zeros((256, 4), np.uint8)  # the entries left clear let FFmpeg skip unchanged pixels
         self._palette[: len(colours)] = np.insert(colours, 0, 255, axis=1)
-        cube = np.indices((64, 64, 64)).reshape(3, 64, -1).transpose(1, 2, 0) * 4 + 1.5
-        nearest = [((colours**2).sum(1) - 2 * plane @ colours.T).argmin(1) for plane in cube]
-        self._nearest = np.concatenate(nearest).astype(np.uint8)
+        self._nearest = _nearest_colours(colours)
         # A pixel keeps its colour through slight changes, which would otherwise be most of the file.
         self._alike = np.abs(colours[:, None] - colours).max(-1) < COLOUR_TOLERANCE
         self._alike[:, 0] = self._alike[0, :] = False  # but the background stays clean
@@ -155,7 +171,25 @@ class Gif(Encoder):
             self._first.set_alpha(round(255 * (1 - (frames_left + 1) / (LOOP_FRAMES + 1))))
             surface.blit(self._first)
         packed = pixels_of(surface)
-        indices = self._nearest.take((packed >> 6 & 0x3F000) | (packed >> 4 & 0xFC0) | (packed >> 2 & 0x3F))
-        indices = self._shown = np.where(self._alike[self._shown, indices], self._shown, indices)
-        frame = av.VideoFrame.from_ndarray((indices, self._palette), "pal8")
+        coarse = (packed >> 6 & 0x3F000) | (packed >> 4 & 0xFC0) | (packed >> 2 & 0x3F)  # six bits of each channel
+        indices = self._nearest.take(coarse)
+        self._shown = np.where(self._alike[self._shown, indices], self._shown, indices)
+        frame = av.VideoFrame.from_ndarray((self._shown, self._palette), "pal8")
         self.container.mux(self.video.encode(frame))
+
+
+def _palette_colours(theme: Theme) -> NDArray[np.int64]:
+    """The colours of a GIF, as rows of RGB. The first is the background."""
+    inks = theme.ball, theme.peg, theme.surprise
+    greys = [theme.faded(ink, step / GREY_STEPS) for ink in inks for step in range(GREY_STEPS + 1)]
+    tints = [theme.faded(colour, strength) for colour in theme.ramp[1::3] for strength in TINT_STRENGTHS]
+    distinct = dict.fromkeys([*greys, theme.ink, theme.muted, theme.line, theme.panel, *tints])
+    return np.array(list(distinct))
+
+
+def _nearest_colours(colours: NDArray[np.int64]) -> NDArray[np.uint8]:
+    """A table of the nearest of `colours` to each colour with six bits to a channel."""
+    planes = np.indices((64, 64, 64)).reshape(3, 64, -1).transpose(1, 2, 0) * 4 + 1.5  # one at a time, to save memory
+    squares = (colours**2).sum(1)
+    nearest = [(squares - 2 * plane @ colours.T).argmin(1) for plane in planes]
+    return np.concatenate(nearest).astype(np.uint8)

@@ -5,11 +5,18 @@ from dataclasses import dataclass
 from pygame import FRect
 
 SHORT_SIDE = 680.0  # points, however many pixels it has
-TITLE_SIZE, TITLE_ROOM = 34.0, 66.0
-CAPTION_SIZE, CAPTION_ROOM = 28.0, 96.0
-ODDS_WIDTH = 170.0
+TITLE_SIZE = 34.0
+TITLE_ROOM = 66.0
+CAPTION_SIZE = 28.0
+CAPTION_ROOM = 96.0
+ODDS_SIZE = 170.0, 170.0
+WIDE = 1.25  # a frame is wide from so many times its height
+TALL = 1.4  # and tall from so many times its width
 # Shares of a tall frame that a phone's apps cover with their own names and buttons. Only the board reaches into them.
-PHONE_TOP, PHONE_BOTTOM, PHONE_SIDE = 0.13, 0.18, 0.09
+PHONE_TOP = 0.13
+PHONE_BOTTOM = 0.18
+PHONE_SIDE = 0.09
+PRINT_CLEARANCE = 0.75  # of those, since a print has margins of its own
 
 
 @dataclass(frozen=True)
@@ -24,23 +31,51 @@ class FilmLayout:
     @classmethod
     def of(cls, frame: FRect, *, captioned: bool = False, odds: bool = False, wordless: bool = False) -> FilmLayout:
         width, height = frame.size
-        printed, centred = frame, width < 1.25 * height
-        if not centred:
-            board = FRect(0, 22, min(0.54 * width, 1.1 * height), height - 50).move_to(right=0.98 * width)
-            words = FRect(0.06 * width, 0.1 * height, board.left - 0.06 * width, 0.8 * height)
-        elif height > 1.4 * width:
-            side, top = PHONE_SIDE * width, PHONE_TOP * height
-            board = FRect(0, 0, width, min(0.44 * height, 0.85 * width)).move_to(bottom=0.92 * height)
-            words = FRect(side, top, width - 2 * side, board.top - top)
-            printed = FRect(0, 0.75 * top, width, height * (1 - 0.75 * (PHONE_TOP + PHONE_BOTTOM)))
+        is_wide = width >= WIDE * height
+        printed = frame
+        if is_wide:
+            words, board = _side_by_side(width, height)
+        elif height > TALL * width:
+            words, board = _stack_for_phone(width, height)
+            printed = _print_for_phone(width, height)
         else:
-            board = FRect(0, 0, min(width, 0.9 * height), 0.58 * height).move_to(midbottom=(width / 2, height - 20))
-            words = FRect(0.08 * width, 0.07 * height, 0.84 * width, board.top - 0.07 * height)
-            board.move_ip(-0.13 * width * odds, 0)
-            board.inflate_ip(-0.14 * width * odds, 0)
+            words, board = _stack_in_square(width, height, odds=odds)
         if wordless:
             board = FRect(0, 0, min(width, 1.4 * height), min(0.92 * height, width)).move_to(center=frame.center)
-        words.height -= CAPTION_ROOM * captioned
-        caption = FRect(words.left, words.bottom, words.width, CAPTION_ROOM * captioned)
-        corner = FRect(0, board.top + 14, ODDS_WIDTH, 170).move_to(right=min(board.right + ODDS_WIDTH, width) - 40)
-        return cls(words, board, corner, caption, printed, centred)
+        caption_room = CAPTION_ROOM if captioned else 0
+        words.height -= caption_room
+        caption = FRect(words.left, words.bottom, words.width, caption_room)
+        corner = FRect((0, board.top + 14), ODDS_SIZE)
+        corner.right = min(board.right + corner.width, width) - 40
+        return cls(words=words, board=board, odds=corner, caption=caption, print=printed, centred=not is_wide)
+
+
+def _side_by_side(width: float, height: float) -> tuple[FRect, FRect]:
+    """The words on the left, and the board on the right."""
+    board = FRect(0, 22, min(0.54 * width, 1.1 * height), height - 50).move_to(right=0.98 * width)
+    margin = 0.06 * width
+    return FRect(margin, 0.1 * height, board.left - margin, 0.8 * height), board
+
+
+def _stack_for_phone(width: float, height: float) -> tuple[FRect, FRect]:
+    """The words where a phone leaves them clear, and the board below."""
+    side = PHONE_SIDE * width
+    top = PHONE_TOP * height
+    board = FRect(0, 0, width, min(0.44 * height, 0.85 * width)).move_to(bottom=0.92 * height)
+    return FRect(side, top, width - 2 * side, board.top - top), board
+
+
+def _print_for_phone(width: float, height: float) -> FRect:
+    top = PRINT_CLEARANCE * (PHONE_TOP * height)
+    return FRect(0, top, width, height * (1 - PRINT_CLEARANCE * (PHONE_TOP + PHONE_BOTTOM)))
+
+
+def _stack_in_square(width: float, height: float, *, odds: bool) -> tuple[FRect, FRect]:
+    """The words above, and the board below, which makes way for the odds on its right."""
+    board = FRect(0, 0, min(width, 0.9 * height), 0.58 * height).move_to(midbottom=(width / 2, height - 20))
+    top = 0.07 * height
+    words = FRect(0.08 * width, top, 0.84 * width, board.top - top)
+    if odds:
+        board.move_ip(-0.13 * width, 0)
+        board.inflate_ip(-0.14 * width, 0)
+    return words, board
