@@ -8,11 +8,16 @@ from typer import Argument
 
 from galton import model_store
 from galton.cli import output, shared
+from galton.export.poster.design import DEFAULTS
 from galton.writing.modes import mode_losses
 from galton.writing.writer import bins_for
 from galton_model.card import read_card
 from galton_model.errors import Mistake
 from galton_model.tasks import TASKS
+lazy from galton.draw.theme import theme_of
+lazy from galton.export.poster.artwork import read_artwork
+
+NAME_WIDTH = 13
 
 
 def info(
@@ -21,41 +26,47 @@ def info(
 ) -> None:
     """Describe a model or a poster, or list the models."""
     if model is None:
-        _list(json)
+        _list_models(json)
         return
     is_poster = model.lower().endswith((".png", ".svg", ".pdf"))
-    facts = _poster_facts(Path(model)) if is_poster else _facts(model_store.find(model))
+    facts = _poster_facts(Path(model)) if is_poster else _model_facts(model_store.find(model))
     if json:
         output.record(**facts)
-        return
+    else:
+        _print_facts(facts)
+
+
+def _print_facts(facts: dict[str, Any]) -> None:
     losses = facts.pop("losses", {})
     for name, value in facts.items():
-        output.result(f"{name:<13}{value:,}" if name == "parameters" else f"{name:<13}{value}")
+        shown = f"{value:,}" if name == "parameters" else value
+        output.result(f"{name:<{NAME_WIDTH}}{shown}")
     if losses:
         output.result("\nOn held-out text, in bits a character:")
     for mode, loss in losses.items():
-        output.result(f"{mode:<13}{loss / math.log(2):.2f}")
+        output.result(f"{mode:<{NAME_WIDTH}}{loss / math.log(2):.2f}")
 
 
-def _list(json: bool) -> None:
-    paths = model_store.bundled() | model_store.own()
+def _list_models(json: bool) -> None:
+    own = model_store.own()
+    paths = model_store.bundled() | own
     width = max(map(len, paths)) + 2
     for name, path in paths.items():
         try:
-            facts = _facts(path)
+            facts = _model_facts(path)
         except Mistake as mistake:
             output.notice(str(mistake))
             continue
         if json:
             output.record(**facts)
         else:
-            kind = ("your own" if name in model_store.own() else "bundled") + ", "
+            origin = "your own" if name in own else "bundled"
             task = TASKS[facts["task"]]
-            kind += "writes a list" if facts["lines"] and task.writes_freely else task.does
-            output.result(f"{name:<{width}}{facts['parameters']:>11,} parameters  {kind}")
+            does = "writes a list" if facts["lines"] and task.writes_freely else task.does
+            output.result(f"{name:<{width}}{facts['parameters']:>11,} parameters  {origin}, {does}")
 
 
-def _facts(path: Path) -> dict[str, Any]:
+def _model_facts(path: Path) -> dict[str, Any]:
     card = read_card(path)
     return {
         "name": path.stem,
@@ -71,15 +82,19 @@ def _facts(path: Path) -> dict[str, Any]:
 
 
 def _poster_facts(path: Path) -> dict[str, Any]:
-    from galton.draw.theme import theme_of
-    from galton.export.poster import artwork
-    from galton.export.poster.design import DEFAULTS
-
-    poster = artwork.read_artwork(path)
-    theme = theme_of(poster.theme).name or "its own"
-    design = poster.design
-    facts = {"format": poster.format, "style": design.style, "size": design.size, "length": poster.length}
-    facts |= {name: value for name, value in vars(design).items() if value != DEFAULTS[name]}
-    facts |= {"theme": theme, "model": poster.model_name, "fingerprint": poster.model, **vars(poster.options)}
-    facts |= {"withheld": " and ".join(poster.withheld)}
+    artwork = read_artwork(path)
+    design = artwork.design
+    chosen = {name: value for name, value in vars(design).items() if value != DEFAULTS[name]}
+    facts = {
+        "format": artwork.format,
+        "style": design.style,
+        "size": design.size,
+        "length": artwork.length,
+        **chosen,
+        "theme": theme_of(artwork.theme).name or "its own",
+        "model": artwork.model_name,
+        "fingerprint": artwork.model,
+        **vars(artwork.options),
+        "withheld": " and ".join(artwork.withheld),
+    }
     return {name: value for name, value in facts.items() if value not in (None, "", ())}
