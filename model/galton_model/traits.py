@@ -1,7 +1,7 @@
 """What training must know of a bundled model, and can't find in its file.
 
 A poster knows a model by the fingerprint of its file, so those files can't gain a field. Whoever makes a new base
-declares it here. `galton info MODEL --json` gives its fingerprint.
+declares it here. `Checkpoint.load(path).fingerprint` gives the key.
 """
 
 from dataclasses import dataclass
