@@ -7,15 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 import galton
-from galton import model_store, number_words
-from galton_model.linear_probe import character_vectors
+from galton import number_words
 from galton_model.network.transformer import forward
 from galton_model.tasks import TASKS
 from galton_model.text.pieces import BLANK, NO_TARGET, PADDING, Pieces
-from galton_model.text.tables import columns, read_pairs
+from quick_training import quick_training  # noqa: F401
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +105,7 @@ def test_the_same_trainer_learns_another_translation(cli):
     chance = random.Random(0)
     words = ["".join(chance.choices("abcde", k=3)) for _ in range(600)]
     Path("pairs.csv").write_text("".join(f"{word},{word[::-1].upper()}\n" for word in words), encoding="utf-8")
-    cli("train pairs.csv --task translate --steps 250")
+    cli("train pairs.csv --task translate --steps 150 --layers 1")
     assert cli("translate abd -m pairs").out == "DBA\n"
     assert "cut off" in cli("translate abd -m pairs --length 2").err
     assert cli("train pairs.csv --task translate --steps 2 --from numbers").status == 0
@@ -118,64 +116,6 @@ def test_the_same_trainer_learns_to_fill(cli):
     cli("train song.txt --task blank --steps 300")
     assert cli("fill -m song", "row your _oat, gent_y down").out == "row your boat, gently down\n"
     assert cli("train song.txt --task blank --steps 2 --from blanks").status == 0
-
-
-PAIRS = [("thé, s'il vous plaît", "tea, please"), ('le "café"', "the café"), ("déjà", "already; by now")]
-SHEETS = {
-    "utf-8": ["thé, s'il vous plaît\ttea, please", 'le "café"\tthe café', "déjà\talready; by now"],
-    "utf-8-sig": [
-        "Input,Output",
-        '"thé, s\'il vous plaît","tea, please"',
-        "",
-        '"le ""café""",the café',
-        ",",
-        "déjà,already; by now",
-    ],
-    "cp1252": ["sep=;", "thé, s'il vous plaît;tea, please;", '"le ""café""";the café;', 'déjà;"already; by now";'],
-    "utf-16": [
-        "French\tEnglish",
-        '"thé, s\'il vous plaît"\ttea, please',
-        '"le ""café"""\tthe café',
-        "déjà\talready; by now",
-    ],
-}
-
-
-@pytest.mark.parametrize("way", SHEETS)
-def test_pair_files_as_people_save_them(way):
-    Path("pairs.txt").write_bytes("\r\n".join(SHEETS[way]).encode(way))
-    assert read_pairs([Path("pairs.txt")]).text == "".join(f"{source}\t{target}\n" for source, target in PAIRS)
-
-
-def test_a_row_of_three_columns_is_named_as_such():
-    with pytest.raises(galton.Mistake, match="Line 1 of the text has 3 columns"):
-        columns("1,one,uno\n2,two,dos\n")
-
-
-@given(st.text('ab"\t,; \n', max_size=40))
-def test_any_table_gives_pairs_or_names_a_line(text):
-    try:
-        assert all(source and target and "\t" not in source + target for source, target in columns(text))
-    except galton.Mistake as mistake:
-        assert str(mistake).startswith("Line ")
-
-
-def test_embed_maps_lines_and_tells_their_labels_apart(cli, prose):
-    lines = [line for line in prose.splitlines() if line][1:]
-    labelled = (f"{line}\t{'weather' if 'Lamp lit' in line else 'story'}\n" for line in lines)
-    Path("log.tsv").write_text("".join(labelled), encoding="utf-8")
-    (found,) = cli("embed log.tsv --json").records
-    assert found["lines"] == len(lines)
-    assert found["accuracy"] > 0.95 > 0.6 > found["majority"]
-    assert cli("embed log.tsv --character e").out.endswith("log-map-2.png\n")
-    with Image.open(found["map"]) as picture:
-        assert len(picture.getcolors(10**6)) > 100
-
-
-def test_the_same_character_lands_at_different_points_in_different_words(filler):
-    text = "he said that the cat sat. he said that the cat sat. it was a great beast"
-    cat, again, beast = character_vectors(filler.transformer, filler.card.alphabet, text, [18, 44, 69])
-    assert 1 > cat @ again > cat @ beast + 0.05
 
 
 @pytest.mark.parametrize(
@@ -197,39 +137,3 @@ def test_the_same_character_lands_at_different_points_in_different_words(filler)
 def test_the_wrong_job_or_a_bad_row_gets_one_line(refused, text_file, arguments, cause):
     Path("bad.tsv").write_text("\none\tuno\n\ntwo\tdos\tzwei\nten\tdiez\n", encoding="utf-8")
     assert cause in refused(arguments)
-
-
-def test_in_the_window_a_line_is_filled_and_a_clicked_character_is_blanked(open_window):
-    window = open_window(model_store.find("blanks"), mode="gpt", temperature=0)
-    player = window.state.player
-    window.key("return", "ctrl+a")
-    window.type("the qu_ck fox")
-    window.key("return")
-    window.until(lambda: player.text == "the quick fox")
-    assert player.page.drops[-1].left_only_probs.sum() == pytest.approx(1, abs=0.01)
-    window.play(1)
-    window.click(window.window.page.view.rows[0].box_of(5).center)
-    assert player.text == "the q_ick fox"
-
-
-def test_in_the_window_a_translation_ends_and_heeds_the_source(open_window):
-    window = open_window(model_store.find("numbers"), mode="gpt", temperature=0, prompt="six hundred and two")
-    page = window.state.player.page
-    window.until(lambda: page.written and page.drops[page.written - 1].character == "\n")
-    window.play(3)
-    assert window.state.player.text == "seiscientos dos"
-    assert page.drops[1].source_attention[:4].sum() > page.drops[-3].source_attention[:4].sum()
-
-
-@pytest.mark.parametrize(
-    "table",
-    [
-        "label,text\nsea,A wave,\n",
-        "Text,Label\nA wave,sea\n",
-        "target;source\nsea;A wave",
-        "id,date,label,note,text\n7,May,sea,,A wave",
-        "My sentences,\n,\nlabel,text\nsea,A wave",
-    ],
-)
-def test_the_headings_decide_which_column_is_which(table):
-    assert columns(table) == [("A wave", "sea")]

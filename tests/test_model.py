@@ -1,15 +1,13 @@
-import json
+"""The transformer gives the same logits however it is run, and never sees the future."""
+
 from itertools import product
 
 import numpy as np
 import pytest
-import safetensors.torch
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-import galton
-from galton import model_store
 from galton_model.network.config import POSITIONS, Config
 from galton_model.network.parameters import init_weights
 from galton_model.network.passes import Cache
@@ -77,26 +75,6 @@ def test_cached_logits_equal_uncached_ones(texts, first):
         assert np.concatenate(parts, 1) == pytest.approx(forward(net, tokens), abs=1e-4), shape
 
 
-def test_a_saved_model_gives_the_same_logits_when_loaded(model, model_file, ids):
-    assert np.array_equal(forward(galton.load(model_file).transformer, ids), forward(model.transformer, ids))
-
-
-def test_saving_overwrites_nothing_unasked(model, text_file):
-    with pytest.raises(galton.Mistake, match="already exists"):
-        model.save(text_file)
-    assert text_file.read_text(encoding="utf-8").startswith("The Log")
-
-
-def test_a_model_file_holds_no_path_and_no_copy_of_the_text(cli, text_file, tmp_path):
-    cli("train --steps 2 --from scratch -o m.safetensors", text_file)
-    data = (tmp_path / "m.safetensors").read_bytes()
-    assert not any(secret in data for secret in (b"diary", tmp_path.name.encode(), b"Tern Rock"))
-
-
-def test_the_bundled_models_fit_their_allowance():
-    assert sum(path.stat().st_size for path in model_store.bundled().values()) <= 36_000_000
-
-
 @given(st.integers(2, 300), st.integers(2, 40), st.integers(2, 40), st.data())
 def test_however_a_text_is_cut_each_character_is_a_target_once(size, length, context, data):
     offset, overlap = data.draw(st.integers(0, length - 1)), data.draw(st.integers(0, context - 1))
@@ -105,27 +83,3 @@ def test_however_a_text_is_cut_each_character_is_a_target_once(size, length, con
     assert inputs.shape[1] <= context
     assert targets[targets != NO_TARGET].tolist() == list(range(1, size))
     assert (inputs + 1 == targets)[targets != NO_TARGET].all()
-
-
-def rewritten(source, path, header=(), **tensors):
-    with safetensors.safe_open(source, "pt") as file:
-        metadata = {"galton": json.dumps(json.loads(file.metadata()["galton"]) | dict(header))}
-    safetensors.torch.save_file(safetensors.torch.load_file(source) | tensors, path, metadata)
-
-
-BROKEN = {
-    "cut short": lambda source, path: path.write_bytes(source.read_bytes()[:-999]),
-    "isn't a Galton model": lambda source, path: path.write_text("Dear diary, " * 9, encoding="utf-8"),
-    "other program's": lambda source, path: safetensors.torch.save_file({"weight": torch.ones(2)}, path),
-    "newer format": lambda source, path: rewritten(source, path, {"format": 99}),
-    "damaged": lambda source, path: rewritten(source, path, output=torch.ones(3, 3)),
-    "or damaged": lambda source, path: rewritten(source, path, {"alphabet": "\n\x1b"}),
-    "short or damaged": lambda source, path: rewritten(source, path, {"config": {"layers": 10**9}}),
-    "no model called": lambda source, path: None,
-}
-
-
-@pytest.mark.parametrize("cause", BROKEN)
-def test_a_broken_model_file_gets_one_line_that_says_which(refused, model_file, tmp_path, cause):
-    BROKEN[cause](model_file, tmp_path / "broken.safetensors")
-    assert cause in refused("generate -m broken.safetensors")

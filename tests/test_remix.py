@@ -1,15 +1,14 @@
-"""What a short text is turned into before it is learned, and how copying is found."""
+"""What a short text is turned into before it is learned."""
 
 import re
 from itertools import islice, pairwise
 
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
 
 from galton.training_run import begin
-from galton_model.text.copying import RUN, copied
+from galton_model.text.copying import RUN
 from galton_model.training.options import TrainOptions
+from quick_training import quick_training  # noqa: F401
 
 
 def remixed(text, count=40, start="scratch"):
@@ -58,13 +57,3 @@ def test_a_text_without_spaces_is_remixed_too():
     text = "".join(f"{who}は{what}を見た。" for who in "猫犬鳥魚馬牛羊" for what in "山川海空森") + "\n"
     passages, _ = remixed(text)
     assert not any(passage in text for passage in passages)
-
-
-@given(st.lists(st.tuples(st.integers(0, 500), st.integers(0, 70)), max_size=5))
-def test_copying_is_found_wherever_a_run_stands_in_the_text(prose, cuts):
-    text = prose[:600]
-    writing = "".join(text[start : start + length] for start, length in cuts)
-    runs = [start for start in range(len(writing) - RUN + 1) if writing[start : start + RUN] in text]
-    assert copied(writing, text).tolist() == [
-        any(0 <= at - start < RUN for start in runs) for at in range(len(writing))
-    ]

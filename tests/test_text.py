@@ -1,3 +1,5 @@
+"""From plain files, however they were saved, to one clean text."""
+
 import io
 import shutil
 import unicodedata
@@ -11,6 +13,7 @@ from galton import model_store
 from galton_model.text import cleaning, source
 from galton_model.text.cleaning import clean
 from galton_model.text.reading import read_text
+from quick_training import quick_training  # noqa: F401
 
 FRENCH = "L’été dernier, Zoé a goûté la crème brûlée près du château.\nÇa coûte déjà très cher — dix euros !\n" * 8
 SAVED = {
