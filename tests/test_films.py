@@ -1,3 +1,5 @@
+"""Films, as MP4 and GIF."""
+
 import struct
 from pathlib import Path
 

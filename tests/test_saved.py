@@ -1,4 +1,7 @@
-"""`saved/` holds a small file of each format, as it was released. Every later release must open them."""
+"""`saved/` holds a small file of each format, as it was released. Every later release must open them.
+
+Its posters are in test_redrawing.py.
+"""
 
 import json
 import shutil
@@ -10,7 +13,6 @@ import galton
 from galton.app.kept import Kept, KeptLine
 from galton.app.saved_pages import SavedPages
 from galton.app.settings import Settings
-from galton.export.poster.artwork import read_artwork
 
 SAVED = Path(__file__).with_name("saved")
 
@@ -25,18 +27,6 @@ def test_a_model_of_format_2_knows_what_it_has_not_read():
     card = galton.load(SAVED / "model-2.safetensors").card
     assert (card.format, card.steps) == (2, 60)
     assert 0 < card.unseen < 0.01
-
-
-@pytest.mark.parametrize("poster", ["poster-1.svg", "poster-1.png", "poster-2.svg", "poster-3.pdf"])
-def test_a_poster_of_each_format_is_drawn_again(cli, poster):
-    assert cli(f"render -o {poster} --from", SAVED / poster, "-m", SAVED / "model-1.safetensors").status == 0
-    assert cli("info --json", poster).records == cli("info --json", SAVED / poster).records
-
-
-def test_a_private_poster_of_format_1_still_knows_its_words(cli):
-    Path("words.txt").write_text("Noël’s café — “it’s open”, she said.", encoding="utf-8")
-    command = "render --prompt Ça --text words.txt -o again.svg --from"
-    assert cli(command, SAVED / "poster-1-private.svg", "-m", SAVED / "model-1.safetensors").status == 0
 
 
 @pytest.mark.parametrize("format", [1, 2, 3])
@@ -57,18 +47,6 @@ def test_a_page_of_format_1_is_read(home):
     shutil.copy(SAVED / "page-1.json", home / "pages")
     (page,) = SavedPages().newest_first
     assert (page.source, page.words, page.authors.count("t")) == ("page", "Dear Zoë,\nthe tide is out", 9)
-
-
-@pytest.mark.parametrize("beside", [False, True], ids=["in the user's folder", "beside it, as 0.1 saved them"])
-def test_a_private_print_finds_its_words(cli, home, beside):
-    shutil.copy(SAVED / "poster-3-private.svg", "print.svg")
-    if beside:
-        shutil.copy(SAVED / "poster-3-private.svg.txt", "print.svg.txt")
-    else:
-        (home / "prints").mkdir(parents=True)
-        shutil.copy(SAVED / "print-words-1.json", home / "prints" / f"{read_artwork(Path('print.svg')).seal}.json")
-    assert cli("render --from print.svg -o again.svg").status == 0
-    assert cli("info --json again.svg").records == cli("info --json print.svg").records
 
 
 def test_the_bundled_gpts_are_the_files_by_which_earlier_posters_know_them():
