@@ -5,13 +5,16 @@ from pathlib import Path
 
 import av
 import numpy as np
+import pygame
 import pytest
 from PIL import Image
 
 import galton
 from galton.draw.renderer import SceneRenderer
 from galton.draw.theme import bundled_themes
+from galton.export.film.encoders import Mp4
 from galton.export.film.film import STANDING
+from galton.scene.chimes import Chime
 from galton.scene.film_scripts import FilmScript, Playback
 from galton.writing.options import Options
 from galton.writing.writer import Writer
@@ -115,3 +118,13 @@ def test_an_interrupted_film_leaves_no_half_file_and_spares_the_old_one(cli, tmp
     monkeypatch.setattr(SceneRenderer, "paint", interrupt)
     assert cli("render -o a.mp4 --force --size 320x200 --mode pairs").status == 130
     assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, b"precious")]
+
+
+def test_a_chime_on_the_left_of_the_board_is_heard_on_the_left():
+    surface = pygame.Surface((200, 200), depth=32)
+    with Path("a.mp4").open("wb") as file, Mp4(file, surface.size, seconds=0.2, sound=True) as encoder:
+        for frames_left in reversed(range(6)):
+            encoder.add(surface, [Chime(note=3, pan=0.1)], frames_left)
+    with av.open("a.mp4") as film:
+        left, right = np.hstack([frame.to_ndarray() for frame in film.decode(audio=0)]).std(1)
+    assert left > 2 * right

@@ -12,7 +12,10 @@ from PIL import Image
 
 from galton.draw.shaping import shape
 from galton.export.poster.styles import STYLES
+from galton.export.vector.canvas import Mark
 from galton.export.vector.centrelines import centrelines
+from galton.export.vector.figures import lines
+from galton.export.vector.plotter import in_plotting_order
 from posters import poster, restyled, shown
 
 
@@ -80,3 +83,9 @@ def test_a_plot_has_exactly_its_pens_plain_strokes_and_about_an_hours_work(model
 def test_a_plotted_letter_is_one_line_and_not_an_outline():
     (stem,) = centrelines((glyph := shape("l", "sans").glyphs[0]).font, glyph.id)
     assert np.abs(np.diff(stem.points)).sum() == pytest.approx(0.66, abs=0.06)
+
+
+def test_a_pen_goes_on_to_the_nearest_end_of_a_stroke():
+    strokes = lines([[20, 30], [10, 0], [50, 31]])
+    ordered = in_plotting_order([Mark(level=1, colour=0, width=1, opacity=1, figures=strokes)])
+    assert [mark.figures.points[0].tolist() for mark in ordered] == [[0, 10], [20, 30], [31, 50]]

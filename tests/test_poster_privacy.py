@@ -89,3 +89,9 @@ def test_the_picture_of_a_long_private_text_shows_only_where_it_is_surprising(mo
 def test_what_shows_private_words_says_so(cli, what):
     assert "can read its words" in cli(f"render --size 320x200 --prompt Dearest {what}").err
     assert "can read" not in cli(f"render --size 320x200 --force {what}").err
+
+
+def test_the_picture_owes_nothing_to_a_private_prompt_but_its_hash(model):
+    first, second = (galton.poster(model, prompt=prompt, length=50, seed=1) for prompt in ("Dear q", "Dear J"))
+    rehashed = replace(second, artwork=replace(second.artwork, text_hash=first.artwork.text_hash))
+    assert marks(first) == marks(rehashed)
