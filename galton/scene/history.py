@@ -7,7 +7,8 @@ from galton.writing.options import Options
 
 DEPTH = 100
 WITH_DROPS = 10  # older states keep only their text, since drops take far more memory
-State = tuple[Page, Options]
+
+type State = tuple[Page, Options]
 
 
 class History:
@@ -16,7 +17,7 @@ class History:
         self.future: deque[State] = deque()
 
     def record(self, page: Page, options: Options) -> None:
-        """Before a change."""
+        """Note the state before a change."""
         self.past.append((page, options))
         self.future.clear()
         if len(self.past) > WITH_DROPS:

@@ -6,11 +6,16 @@ from galton.scene.waves import ENTRY, EXIT
 from galton_model.errors import Field, require_choice
 
 QUICKEST, SLOWEST = 0.06, 1.3  # seconds that a single ball may take
+FLIGHT = ENTRY + 1 + EXIT  # falls, from where a ball appears to where it vanishes
+LONGEST_SHOWER = 0.55  # falls
+SINGLE_SHOWER = 0.3  # falls, that the beads ahead of a single ball take to leave the top
+NO_BEADS_SECONDS = 0.25  # a single ball that is quicker has no beads
+BEADS_RAMP_SECONDS = 0.45  # and one that is slower by this much has them all
 
 
 @dataclass(frozen=True)
 class Pace:
-    """Balls come in waves: a white ball for each character, and with them a shower of beads."""
+    """How the balls come. They come in waves: a white ball for each character, and with them a shower of beads."""
 
     title: str
     about: str
@@ -26,11 +31,15 @@ class Pace:
     @property
     def shower(self) -> float:
         """How long a wave takes to leave the top, in falls."""
-        return min(self.interval / self.fall, 0.55)
+        return min(self.interval / self.fall, LONGEST_SHOWER)
 
     @property
     def wave_beads(self) -> int:
-        return self.beads if self.single else round(self.beads * min(1, self.interval / self.fall / (ENTRY + 1 + EXIT)))
+        """How many beads come with each wave."""
+        if self.single:
+            return self.beads
+        share_of_flight = self.interval / self.fall / FLIGHT
+        return round(self.beads * min(1, share_of_flight))
 
     def faster(self, factor: float) -> Pace:
         return replace(self, interval=self.interval / factor) if self.adjustable else self
@@ -38,9 +47,10 @@ class Pace:
     def for_one(self, bits: float, usual_weight: float) -> Pace:
         """The single wave of a character with so many bits of choice, among others that weigh so much on average."""
         seconds = min(max(self.interval * weight(bits) / usual_weight, QUICKEST), SLOWEST)
-        showering = min(1.0, max(0.0, (seconds - 0.25) / 0.45))
-        fall = seconds / (ENTRY + 1 + EXIT + 0.3 * showering)
-        return replace(self, fall=fall, interval=0.3 * showering * fall, beads=round(self.beads * showering))
+        showering = min(1.0, max(0.0, (seconds - NO_BEADS_SECONDS) / BEADS_RAMP_SECONDS))
+        shower = SINGLE_SHOWER * showering
+        fall = seconds / (FLIGHT + shower)
+        return replace(self, fall=fall, interval=shower * fall, beads=round(self.beads * showering))
 
 
 def weight(bits: float) -> float:
@@ -48,13 +58,28 @@ def weight(bits: float) -> float:
     return 1 + 0.75 * bits * bits
 
 
-PACES = {
-    "single": Pace("One by one", "slower when it is unsure", 1, 0.275, 1, beads=800, adjustable=True, single=True),
-    "step": Pace("Step", "slow motion", fall=1.25, interval=2.4, characters=1, beads=1300, live=True),
-    "flow": Pace("Flow", "several balls at once", 1.3, 0.2, characters=1, beads=1900, adjustable=True),
-    "torrent": Pace("Torrent", "hundreds a second", 1.3, 0.1, characters=30, beads=0, memory=0.96),
-    "pour": Pace("Pour", "beads only, until the piles settle", 1.8, 0.1, characters=0, beads=2400, live=True),
-}
+PACES = frozendict(
+    {
+        "single": Pace(
+            "One by one",
+            "slower when it is unsure",
+            fall=1,
+            interval=0.275,
+            characters=1,
+            beads=800,
+            adjustable=True,
+            single=True,
+        ),
+        "step": Pace("Step", "slow motion", fall=1.25, interval=2.4, characters=1, beads=1300, live=True),
+        "flow": Pace(
+            "Flow", "several balls at once", fall=1.3, interval=0.2, characters=1, beads=1900, adjustable=True
+        ),
+        "torrent": Pace("Torrent", "hundreds a second", fall=1.3, interval=0.1, characters=30, beads=0, memory=0.96),
+        "pour": Pace(
+            "Pour", "beads only, until the piles settle", fall=1.8, interval=0.1, characters=0, beads=2400, live=True
+        ),
+    }
+)
 DEFAULT_PACE = "single"
 DEFAULT_RATE, SLOWEST_RATE, FASTEST_RATE = 5.0, 1.0, 20.0  # of `flow`, in characters a second
 MOST_BEADS = 1_000_000

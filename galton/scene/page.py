@@ -19,7 +19,7 @@ TYPED, WRITTEN, COPIED, BREAK = "twc|"
 
 @dataclass
 class Page:
-    """Only its own methods change it. Moving the caret back rewinds the drops, and leaves the text."""
+    """A text and its drops, which only these methods change. Moving the caret back rewinds only the drops."""
 
     place: Place  # of the first drop that the page does not have yet
     text: str = ""
@@ -42,6 +42,7 @@ class Page:
 
     @property
     def reached(self) -> int:
+        """How many of the drops have landed at some time."""
         return len(self.offsets)
 
     @property
@@ -51,8 +52,9 @@ class Page:
 
     @property
     def selection(self) -> slice:
-        """With nothing selected, it is empty and at the caret."""
-        return slice(*sorted((self.caret, self.caret if self.anchor is None else self.anchor)))
+        """The selected span. With nothing selected, it is empty and at the caret."""
+        anchor = self.caret if self.anchor is None else self.anchor
+        return slice(min(anchor, self.caret), max(anchor, self.caret))
 
     @property
     def at_end(self) -> bool:
@@ -60,7 +62,7 @@ class Page:
 
     @property
     def passage(self) -> str:
-        """As far as the caret."""
+        """The text from the last break to the caret."""
         return self.text[self.authors.rfind(BREAK, 0, self.caret) + 1 : self.caret]
 
     @property
@@ -68,24 +70,27 @@ class Page:
         """The selection; or the sentence that the caret is in, or if that has hardly begun, the one before."""
         if self.anchor is not None:
             return self.text[self.selection]
-        start, stop = max(0, self.caret - LONGEST_SENTENCE), min(len(self.text), self.caret + LONGEST_SENTENCE)
-        ends = [start, *(end.end() for end in SENTENCE_END.finditer(self.text + " ", start, stop + 1))]
-        if stop - ends[-1] > SHORTEST_SENTENCE:
-            ends.append(stop)
-        whole = [(first, last) for first, last in pairwise(ends) if self.text[first:last].strip()]
-        around = next((span for span in whole if span[1] > self.caret), whole[-1] if whole else (start, None))
-        return self.text[slice(*around)]
+        start = max(0, self.caret - LONGEST_SENTENCE)
+        stop = min(len(self.text), self.caret + LONGEST_SENTENCE)
+        bounds = [start] + [found.end() for found in SENTENCE_END.finditer(self.text + " ", start, stop + 1)]
+        if stop - bounds[-1] > SHORTEST_SENTENCE:
+            bounds.append(stop)
+        sentences = [slice(first, last) for first, last in pairwise(bounds) if self.text[first:last].strip()]
+        if not sentences:
+            return self.text[start:]
+        around_caret = (sentence for sentence in sentences if sentence.stop > self.caret)
+        return self.text[next(around_caret, sentences[-1])]
 
     def place_at(self, index: int) -> Place:
         return self.drops[index].place if index < len(self.drops) else self.place
 
     def index_at(self, offset: int) -> int | None:
-        """Of the drop that wrote the character at an offset, or is to write it."""
+        """The index of the drop that wrote the character at an offset, or is to write it."""
         index = bisect_left(self.offsets, offset)
         return index if self._offset_of(index) == offset else None
 
     def drop_at(self, offset: int) -> Drop | None:
-        """That wrote the character at an offset, if it is still kept."""
+        """The drop that wrote the character at an offset, if it is still kept."""
         index = self.index_at(offset)
         return self.drops[index] if index is not None and index < self.reached else None
 
@@ -98,7 +103,7 @@ class Page:
         self.place = following
 
     def begin(self, place: Place) -> None:
-        """The drops that are added next follow from `place`."""
+        """Have the drops that are added next follow from `place`."""
         self.place = place
 
     def seek(self, index: int) -> None:
@@ -111,7 +116,7 @@ class Page:
         return drops
 
     def land(self) -> None:
-        """A drop that has landed before only moves the caret."""
+        """Write down the next drop's character. A drop that has landed before only moves the caret."""
         if self.written == self.reached:
             self._splice(slice(self.frontier, self.frontier), self.drops[self.written].character, WRITTEN)
             self._note_tokens(self.drops[self.written].token_starts)
@@ -124,8 +129,10 @@ class Page:
 
     def cut(self, index: int) -> None:
         """Discard the drops from `index` on, which must not be in the air. What they wrote stays."""
-        self.place, self.frontier = self.place_at(index), self._offset_of(index)
-        del self.drops[index:], self.offsets[index:]
+        self.place = self.place_at(index)
+        self.frontier = self._offset_of(index)
+        del self.drops[index:]
+        del self.offsets[index:]
 
     # The text. A change to it discards the drops from there on, so `begin` must follow.
 
@@ -141,7 +148,7 @@ class Page:
         """Put a saved text in the place of all of this one."""
         self.edit(slice(0, len(self.text)), text)
         self.authors = authors
-        self.typed = "".join(compress(text, map(TYPED.__eq__, authors)))
+        self.typed = _typed_characters(text, authors)
         self.prompt = ""
 
     def select_from(self, anchor: int | None) -> None:
@@ -157,41 +164,61 @@ class Page:
     def without_drops(self) -> Page:
         """A copy of only the text, which suits a board with any bins."""
         return Page(
-            self.place, self.text, self.authors, self.caret, frontier=self.caret, prompt=self.prompt, typed=self.typed
+            self.place,
+            text=self.text,
+            authors=self.authors,
+            caret=self.caret,
+            frontier=self.caret,
+            prompt=self.prompt,
+            typed=self.typed,
         )
 
     def _offset_of(self, index: int) -> int:
         return self.offsets[index] if index < self.reached else self.frontier
 
     def _splice(self, span: slice, text: str, author: str) -> None:
+        """Replace a span of the text, and keep all that refers to the text in step."""
         if author == TYPED or span.start < span.stop:  # else it is a ball's character, which must cost little
             start = self.authors.count(TYPED, 0, span.start)
             stop = start + self.authors.count(TYPED, span.start, span.stop)
             self.typed = self.typed[:start] + (text if author == TYPED else "") + self.typed[stop:]
         self.text = self.text[: span.start] + text + self.text[span.stop :]
         self.authors = self.authors[: span.start] + author * len(text) + self.authors[span.stop :]
-        before, shift = (
-            self.token_starts[: bisect_left(self.token_starts, span.start)],
-            len(text) + span.start - span.stop,
-        )
+        shift = len(text) - (span.stop - span.start)
+        before = self.token_starts[: bisect_left(self.token_starts, span.start)]
         after = self.token_starts[bisect_left(self.token_starts, span.stop) :]
         self.token_starts = before + tuple(start + shift for start in after)
 
     def _note_tokens(self, starts: Sequence[int]) -> None:
-        """Counted from the frontier. They replace what was known of that stretch, which an edit may have changed."""
-        if starts:
-            known, new = self.token_starts, [self.frontier + start for start in starts]
-            before, after = known[: bisect_left(known, new[0])], known[bisect_right(known, self.frontier) :]
-            excess = max(0, len(known) - MOST_TOKEN_STARTS) // 2 * 2  # even, since they are tinted by turns
-            self.token_starts = (*before[excess:], *new, *after)
+        """Note where tokens start, counted from the frontier.
+
+        They replace what was known of that stretch, which an edit may have changed.
+        """
+        if not starts:
+            return
+        known = self.token_starts
+        new = [self.frontier + start for start in starts]
+        before = known[: bisect_left(known, new[0])]
+        after = known[bisect_right(known, self.frontier) :]
+        excess = max(0, len(known) - MOST_TOKEN_STARTS)
+        excess -= excess % 2  # an even number go, since they are tinted by turns
+        self.token_starts = (*before[excess:], *new, *after)
 
     def _forget(self, count: int) -> None:
-        del self.drops[:count], self.offsets[:count]
-        self.written, self.launched = self.written - count, self.launched - count
+        """Discard the oldest drops, and if the text is too long, the oldest of it that wasn't typed."""
+        del self.drops[:count]
+        del self.offsets[:count]
+        self.written -= count
+        self.launched -= count
         if len(self.text) > LONGEST:
             oldest = slice(0, min(self.offsets[0], LONGEST // 10))
-            typed = "".join(compress(self.text[oldest], map(TYPED.__eq__, self.authors[oldest])))
+            typed = _typed_characters(self.text[oldest], self.authors[oldest])
             self._splice(oldest, typed, TYPED)
             shift = oldest.stop - len(typed)
             self.offsets = [offset - shift for offset in self.offsets]
-            self.caret, self.frontier = self.caret - shift, self.frontier - shift
+            self.caret -= shift
+            self.frontier -= shift
+
+
+def _typed_characters(text: str, authors: str) -> str:
+    return "".join(compress(text, map(TYPED.__eq__, authors)))  # without a loop in Python, since a page can be long
