@@ -1,7 +1,6 @@
 import json
 import logging
 import os
-from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -19,9 +18,11 @@ from galton.app.settings import Settings
 from galton.app.state import AppState
 from galton.app.window import Window
 from galton.cli.commands import run
-from galton.scene.player import Player
+from galton.scene.text_player import TextPlayer
 from galton.writing.options import Options
 from galton.writing.writer import Writer
+from galton_model.training.options import TrainOptions
+from job_threads import GatedContext, ThreadedQueue
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -68,9 +69,18 @@ def text_file(prose, tmp_path):
 
 
 @pytest.fixture
-def brief_training(monkeypatch):
-    """The window trains for only a few steps."""
-    monkeypatch.setattr(training_controller, "TrainOptions", partial(training_controller.TrainOptions, steps=8))
+def training_gate(monkeypatch):
+    """The window trains briefly, on a thread. While this event is cleared, a run waits after its first weights."""
+
+    def brief_options(*, preset=None, **given):
+        if preset:
+            return TrainOptions(preset=preset, seconds=0.2, **given)
+        return TrainOptions(steps=20, layers=1, width=16, context=32, **given)
+
+    monkeypatch.setattr(training_controller, "TrainOptions", brief_options)
+    monkeypatch.setattr(training_controller, "JobQueue", ThreadedQueue)
+    GatedContext.gate.set()
+    return GatedContext.gate
 
 
 @pytest.fixture
@@ -103,7 +113,7 @@ def refused(cli):
 @pytest.fixture
 def new_player(model):
     """A player whose GPT runs between its frames."""
-    return lambda **options: Player(Writer(model, Options(**{"seed": 7} | options)))
+    return lambda **options: TextPlayer(Writer(model, Options(**{"seed": 7} | options)))
 
 
 @pytest.fixture

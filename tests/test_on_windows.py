@@ -25,5 +25,5 @@ def test_an_input_method_is_shown_the_caret_on_a_dense_screen(open_window, monke
     monkeypatch.setattr(pygame.display, "get_driver", lambda: driver)
     monkeypatch.setattr(pygame.key, "set_text_input_rect", told := Mock())
     window.type("Some words")
-    caret = window.window.page.view.caret_box(window.state.player.page.caret)
+    caret = window.pages.view.caret_box(window.state.player.page.caret)
     assert told.call_args.args[0] == pytest.approx([length * scale for length in caret], abs=1)

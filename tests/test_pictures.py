@@ -16,7 +16,7 @@ SHRINK = 4  # which evens out how systems smooth their edges
 
 
 def page(window):
-    window.until(lambda: window.window.page.words)
+    window.until(lambda: window.pages.suggestions.words)
 
 
 def folded_on_paper(window):
@@ -25,8 +25,8 @@ def folded_on_paper(window):
 
 
 def attention(window):
-    tour.go_to(window.ui, [step.title for step in tour.steps()].index("Attention looks back"))
-    window.until(lambda: window.ui.panel.activations)
+    window.ui.tour.go_to([step.title for step in tour.steps()].index("Attention looks back"))
+    window.until(lambda: window.panel.activations)
 
 
 @pytest.mark.parametrize("scene", [page, folded_on_paper, attention])

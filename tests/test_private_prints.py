@@ -15,10 +15,10 @@ SECRET = "Meet me by the quince tree"
 def save_in_studio(window, *clicks):
     pictures = Path("Pictures").absolute()
     pictures.mkdir()
-    window.ui.set_gallery(pictures)
+    window.ui.gallery.set_folder(pictures)
     for name in clicks:
         window.click(name)
-    window.until(lambda: not window.ui.saving)
+    window.until(lambda: not window.ui.gallery.saving)
     (file,) = pictures.iterdir()
     return file
 
@@ -28,7 +28,7 @@ def test_a_private_print_is_alone_in_its_folder_and_is_drawn_again_from_anywhere
     window = open_window()
     window.key("ctrl+s")
     window.type(SECRET)
-    window.ui.panel.draft.change(style="threads", size="300x300")
+    window.studio.draft.change(style="threads", size="300x300")
     poster = save_in_studio(window, f"Save {kind}")
     assert b"quince" not in poster.read_bytes()
     moved = poster.rename(f"moved{poster.suffix}")
@@ -39,19 +39,19 @@ def test_a_private_print_is_alone_in_its_folder_and_is_drawn_again_from_anywhere
 def test_a_dropped_print_brings_back_its_prompt(open_window):
     window = open_window("shakespeare", prompt=SECRET)
     window.key("ctrl+s")
-    window.ui.panel.draft.area.set_text("")
-    window.ui.panel.draft.change(style="card", size="300x300")
+    window.studio.draft.area.set_text("")
+    window.studio.draft.change(style="card", size="300x300")
     poster = save_in_studio(window, "Save SVG")
     assert read_artwork(poster).withheld == ("prompt",)
     window = open_window()
     window.drop(poster)
-    assert window.ui.panel.draft.options.prompt == SECRET
+    assert window.studio.draft.options.prompt == SECRET
 
 
 def test_a_print_of_the_first_release_finds_the_words_beside_it(open_window):
     window = open_window()
     window.drop(SAVED / "poster-3-private.svg")
-    assert window.ui.panel.draft.area.text.startswith("Zoë, meet me")
+    assert window.studio.draft.area.text.startswith("Zoë, meet me")
 
 
 @pytest.mark.parametrize("stored", ["{", json.dumps({"format": 1, "prompt": "", "words": "Other words"})])
@@ -69,6 +69,6 @@ def test_words_that_cant_be_kept_are_reported_and_the_print_is_saved(open_window
     window = open_window()
     window.key("ctrl+s")
     window.type(SECRET)
-    window.ui.panel.draft.change(style="threads", size="300x300")
+    window.studio.draft.change(style="threads", size="300x300")
     save_in_studio(window, "Save SVG")
-    assert "but not its words" in window.state.message.text
+    assert "but not its words" in window.message.text

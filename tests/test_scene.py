@@ -1,3 +1,5 @@
+"""The player and its scene, without a window."""
+
 from collections import Counter
 from concurrent.futures import Future
 from dataclasses import replace
@@ -10,7 +12,7 @@ from galton.scene import page
 from galton.scene.opening import Opening
 from galton.scene.paces import PACES
 from galton.scene.piles import mean_and_spread
-from galton.scene.player import Player
+from galton.scene.text_player import TextPlayer
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 
@@ -167,7 +169,7 @@ def test_a_full_page_forgets_its_oldest_text_but_not_what_was_typed(new_player, 
 
 
 def test_one_ball_falls_at_a_time_and_the_board_shows_only_its_odds():
-    player, frames = Player(Writer(galton.load(), Options(seed=1))), Counter()
+    player, frames = TextPlayer(Writer(galton.load(), Options(seed=1))), Counter()
     for _ in range(60 * 60):
         player.advance(1 / 60)
         (wave,), drop = player.scene.waves, player.upcoming

@@ -1,3 +1,5 @@
+"""Designing prints and clips in the studio, and saving them."""
+
 import operator
 import shutil
 from pathlib import Path
@@ -14,14 +16,13 @@ from galton.draw.theme import bundled_themes
 from galton.export.poster.artwork import read_artwork
 from galton.export.poster.design import CHOICES
 
-SAVED = Path(__file__).with_name("saved")
 CONSENT = "Let the file carry my words"
 
 
 @pytest.fixture
 def studio(open_window, tmp_path):
     window = open_window()
-    window.ui.set_gallery(tmp_path)
+    window.ui.gallery.set_folder(tmp_path)
     window.key("ctrl+s")
     window.click("Card")  # the quickest to draw
     return window
@@ -29,7 +30,7 @@ def studio(open_window, tmp_path):
 
 def picture(window):
     """The preview as it is on the screen, once it has caught up."""
-    window.until(lambda: not (window.ui.panel.drawing or window.ui.panel.words.busy))
+    window.until(lambda: not (window.studio.stage.drawing or window.studio.words.busy))
     canvas = window.ui.widgets.canvas
     return pygame.surfarray.array3d(canvas.surface.subsurface(canvas.pixels(window.box("preview")))).astype(int)
 
@@ -92,7 +93,7 @@ def test_every_choice_has_a_control_inside_the_smallest_window(open_window):
 
 def test_consent_ends_with_the_text_or_the_model_that_it_was_given_for(studio):
     def carries():
-        return studio.ui.panel.draft.print_request().artwork().with_words
+        return studio.studio.draft.print_request().artwork().with_words
 
     studio.type("my secret")
     studio.click("Threads")
@@ -100,7 +101,7 @@ def test_consent_ends_with_the_text_or_the_model_that_it_was_given_for(studio):
     assert carries()
     studio.type("s")
     studio.key("backspace")
-    assert studio.ui.panel.draft.area.text == "my secret"
+    assert studio.studio.draft.area.text == "my secret"
     assert not carries()
     studio.click(CONSENT)
     studio.drop(model_store.find("english"))
@@ -108,7 +109,7 @@ def test_consent_ends_with_the_text_or_the_model_that_it_was_given_for(studio):
 
 
 def test_the_words_are_edited_as_in_any_editor(studio):
-    area = studio.ui.panel.draft.area
+    area = studio.studio.draft.area
     for letter in "one two":
         studio.type(letter)
     studio.key("return")
@@ -118,7 +119,7 @@ def test_the_words_are_edited_as_in_any_editor(studio):
     studio.key("ctrl+z", "ctrl+z")
     assert area.text == "one two\n"
     studio.key("escape", "escape", "ctrl+s")
-    assert studio.ui.panel.draft.area.text == "one two\n"
+    assert studio.studio.draft.area.text == "one two\n"
 
 
 def test_dropped_files_become_the_text_the_colours_and_the_font(studio):
@@ -126,12 +127,12 @@ def test_dropped_files_become_the_text_the_colours_and_the_font(studio):
     Image.new("RGB", (9, 9), (20, 160, 40)).save("moss.png")
     Path("broken.ttf").write_bytes(b"no font")
     studio.drop("broken.ttf")
-    assert "can't be read as a font" in studio.state.message.text
+    assert "can't be read as a font" in studio.message.text
     for file in ("moss.png", shutil.copy(font_of("mono").path, "own.ttf"), "note.html"):
         studio.drop(file)
     red, green, blue = picture(studio).mean((0, 1))
     assert green > max(red, blue)
-    assert (studio.ui.panel.draft.area.text, studio.ui.panel.draft.design.font) == ("The tide is out.", "own.ttf")
+    assert (studio.studio.draft.area.text, studio.studio.draft.design.font) == ("The tide is out.", "own.ttf")
     assert not studio.training.run
 
 
@@ -139,10 +140,10 @@ def test_a_clip_plays_in_its_shape_and_is_saved(studio):
     studio.type("The tide is out.")
     for name in ("Clip", "Layout", "Square"):
         studio.click(name)
-    clip = studio.ui.panel.clip
-    studio.until(lambda: clip.frames and not studio.ui.panel.drawing and clip.frames.playback.written > 2, fps=5)
+    clip = studio.studio.stage.clip
+    studio.until(lambda: clip.frames and not studio.studio.stage.drawing and clip.frames.playback.written > 2, fps=5)
     assert clip.frames.surface.width == clip.frames.surface.height
-    studio.ui.panel.draft.seconds = 1
+    studio.studio.draft.seconds = 1
     studio.click("Save GIF")
     studio.ui.close()
     with av.open("galton-film-7.gif") as film:
@@ -151,23 +152,11 @@ def test_a_clip_plays_in_its_shape_and_is_saved(studio):
 
 def test_a_kept_line_becomes_a_card(open_window):
     window = open_window()
-    window.state.kept.add("The tide is out.", "small")
+    window.ui.notebook.kept.add("The tide is out.", "small")
     window.key("ctrl+shift+k")
     window.click("Make a card of it")
-    artwork = window.ui.panel.draft.print_request().artwork()
+    artwork = window.studio.draft.print_request().artwork()
     assert (artwork.design.style, artwork.options.words) == ("card", "The tide is out.")
-
-
-def test_a_script_that_no_bundled_model_reads_is_drawn_and_reopens(open_window, cli):
-    Path("haiku.txt").write_text("古池や\n蛙飛び込む\n水の音", encoding="utf-8")
-    assert cli("render -o a.gif --size 200x200 --seconds 0.2 --text haiku.txt").status == 0
-    cli("render -o a.svg --style card --text haiku.txt")
-    window = open_window(model_store.find("english"))
-    window.drop("a.svg")
-    assert window.state.active.name == "english"
-    assert window.ui.panel.draft.print_request().artwork().seal == read_artwork(Path("a.svg")).seal
-    window.type("や")
-    assert window.ui.panel.draft.print_request().artwork().model == read_artwork(Path("a.svg")).model
 
 
 def test_the_window_comes_to_rest_after_a_preview_is_abandoned(open_window):
@@ -178,46 +167,14 @@ def test_the_window_comes_to_rest_after_a_preview_is_abandoned(open_window):
     window.until(lambda: not window.ui.busy)
 
 
-def test_a_poster_of_the_first_format_reopens_in_the_studio(open_window):
-    window = open_window()
-    window.drop(SAVED / "poster-1.svg")
-    if window.ui.panel.title:
-        window.drop(SAVED / "model-1.safetensors")
-    old, new = read_artwork(SAVED / "poster-1.svg"), window.ui.panel.draft.print_request().artwork()
-    assert (new.format, new.seal, new.theme, new.length) == (1, old.seal, old.theme, old.length)
-
-
-def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given(
-    open_window, cli, model_file, text_file
-):
-    cli("render -o art.svg --seed 5 --theme brass --bins all --prompt Fog --text diary.txt --length 9 -m", model_file)
-    window = open_window(model_store.find("names"))
-    window.drop("art.svg")
-    window.drop(model_store.find("english"))
-    assert "isn't the model" in window.state.message.text
-    window.drop(model_file)
-    window.drop(text_file)
-    assert window.state.active.name == "names"
-    window.click("its prompt")
-    window.type("Fog")
-    window.key("return")
-    assert window.ui.panel.draft.area.text == "The Log o"
-    assert window.ui.panel.draft.print_request().artwork().seal == read_artwork(Path("art.svg")).seal
-    window.click("close")
-    window.until(lambda: len(window.text) > 12)
-    assert window.text.startswith("FogThe Log o")
-    assert (window.state.player.options.bins, window.state.theme) == ("all", bundled_themes()["brass"])
-    assert not window.training.run
-
-
 def test_a_fault_in_one_export_is_named_and_spares_those_behind_it(open_window, tmp_path, caplog):
     window = open_window()
-    window.ui.set_gallery(tmp_path)
+    window.ui.gallery.set_folder(tmp_path)
     window.play(1)
-    window.ui.export(operator.attrgetter("nothing"))
+    window.ui.gallery.save(operator.attrgetter("nothing"))
     window.key("f12", "f12")
-    window.until(lambda: window.state.message and window.state.message.trouble)
-    assert "AttributeError" in window.state.message.text
+    window.until(lambda: window.message and window.message.trouble)
+    assert "AttributeError" in window.message.text
     assert "Traceback" in caplog.text
     caplog.clear()
     window.ui.close()

@@ -15,7 +15,7 @@ NAMES = "Anna Bella Biscuit Fido Giovanni Isabella Joanne Max Mohammed Ngozi Olu
 
 
 def go_to(window, title):
-    tour.go_to(window.ui, [step.title for step in tour.steps()].index(title))
+    window.ui.tour.go_to([step.title for step in tour.steps()].index(title))
     ready(window)
 
 
@@ -23,15 +23,15 @@ def ready(window):
     window.play(0.1)
     window.until(lambda: window.state.player.upcoming)
     window.play(0.1)
-    window.until(lambda: not (isinstance(window.ui.panel, tour.InsidePanel) and window.ui.panel._inspecting))
+    window.until(lambda: not (isinstance(window.panel, tour.InsidePanel) and window.panel._inspecting))
     window.play(0.1)
 
 
 def test_the_tour_is_offered_once_and_its_ten_minute_path_is_short(open_window):
     window, visited = open_window(), []
     window.click("How does it work?")
-    while window.ui.tour is not None:
-        visited.append(window.ui.tour)
+    while window.ui.tour.number is not None:
+        visited.append(window.ui.tour.number)
         window.click("next")
     assert visited == [number for number, step in enumerate(tour.steps()) if step.short]
     assert 6 < len(visited) <= 10
@@ -51,7 +51,7 @@ def test_every_step_is_the_same_paused_example_by_any_route_and_its_button_works
             window.click("do it")
         window.key("ctrl+up")
         window.play(1, fps=2)
-        assert not (window.state.message and window.state.message.trouble)
+        assert not (window.message and window.message.trouble)
     assert Settings()["temperature"] == Options.temperature
 
 
@@ -63,7 +63,7 @@ def test_the_copying_head_is_found_points_at_the_next_letter_and_is_needed(open_
         window.type(name)
         window.key("return")
         ready(window)
-        seen, writer, place = window.ui.panel.activations, window.state.player.writer, window.state.player.place
+        seen, writer, place = window.panel.activations, window.state.player.writer, window.state.player.place
         wanted = len("\nThe dog was called ") + max(2, len(name) - 2)
         assert seen.text[seen.head.pattern[-1].argmax()] == seen.text[wanted]
         for state, off in (("on", ()), ("off", (seen.head.place,))):
@@ -83,8 +83,8 @@ def test_three_temperatures_write_what_each_would_alone(open_window):
     window = open_window()
     go_to(window, "Temperature")
     window.click("do it")
-    window.until(lambda: all(len(board.player.text) > 32 for board in window.ui.panel.boards))
-    for board, temperature in zip(window.ui.panel.boards, (0.2, 0.8, 2), strict=True):
+    window.until(lambda: all(len(board.player.text) > 32 for board in window.panel.boards))
+    for board, temperature in zip(window.panel.boards, (0.2, 0.8, 2), strict=True):
         alone = galton.write("shakespeare", 9, prompt=window.text, seed=1, temperature=temperature)
         assert board.player.text.startswith(window.text + alone)
 
@@ -96,10 +96,10 @@ def test_a_tour_begun_during_the_opening_leaves_the_gpt_writing(model):
     assert window.state.player.mode == "gpt"
 
 
-@pytest.mark.usefixtures("brief_training")
+@pytest.mark.usefixtures("training_gate")
 def test_the_board_takes_up_a_text_that_was_dropped_while_the_tour_showed_another_model(open_window, text_file):
     window = open_window()
-    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.model == "numbers"))
+    window.ui.tour.go_to(next(number for number, step in enumerate(tour.steps()) if step.model == "numbers"))
     window.drop(text_file)
     window.click("next")
     window.until(lambda: not window.training.busy)
@@ -111,13 +111,13 @@ def test_the_studio_takes_the_users_model_in_the_place_of_a_recording(open_windo
     window = open_window()
     go_to(window, "Tokens")
     window.key("ctrl+s")
-    assert window.ui.panel.draft.model is window.state.own.active.model
+    assert window.studio.draft.model is window.state.sessions.own.active.model
 
 
 def test_a_clicker_turns_the_tour(open_window):
     window = open_window()
     window.key("ctrl+t", "page down", "page down", "page up")
-    assert window.ui.tour == 1
+    assert window.ui.tour.number == 1
 
 
 def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
@@ -133,14 +133,15 @@ def test_the_tour_leaves_the_page_and_its_undo_history_alone(open_window):
     assert window.text == first
 
 
-def test_the_tours_lesson_leaves_the_users_model_on_their_board(open_window):
+def test_the_tours_lesson_leaves_the_users_model_on_their_board(open_window, training_gate):
+    training_gate.clear()
     window = open_window()
-    tour.go_to(window.ui, next(number for number, step in enumerate(tour.steps()) if step.action == "train"))
+    window.ui.tour.go_to(next(number for number, step in enumerate(tour.steps()) if step.action == "train"))
     window.play(0.1)
     window.click("do it")
     window.until(lambda: window.state.active.name == "lesson")
     window.click("leave the tour")
-    assert (window.state.active.name, window.ui.panel) == ("small", None)
+    assert (window.state.active.name, window.panel) == ("small", None)
     window.key("ctrl+l")
     assert window.training.run is None, "the lesson's losses would pass for those of the user's text"
 
@@ -149,21 +150,21 @@ def test_escape_leaves_each_steps_panel_open_and_leads_back_to_it(open_window):
     window = open_window()
     for number, step in enumerate(tour.steps()):
         if step.view and step.view != "training":  # which starts torch
-            tour.go_to(window.ui, number)
-            panel = window.ui.panel
+            window.ui.tour.go_to(number)
+            panel = window.panel
             window.key("escape", "escape")
-            assert window.ui.panel is panel
+            assert window.panel is panel
             window.key("ctrl+d", "escape")
-            assert window.ui.panel is panel
+            assert window.panel is panel
 
 
 def test_the_three_boards_stop_on_escape_and_come_back_with_the_steps_button(open_window):
     window = open_window()
     go_to(window, "Temperature")
-    panel = window.ui.panel
+    panel = window.panel
     window.key("ctrl+d")
     window.click("do it")
-    assert window.ui.panel is panel
+    assert window.panel is panel
     assert panel.writing
     window.key("escape")
     assert not panel.writing

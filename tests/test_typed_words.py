@@ -1,13 +1,10 @@
 """Typed words are never lost: not to a crash, another page, another window or a damaged file."""
 
-import json
 import signal
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 
@@ -20,7 +17,11 @@ from galton_model import files
 from galton_model.errors import Mistake
 
 WORDS = "These words are mine, and there are more than forty letters."
+
+
 OTHERS = "Quite another paragraph, which is every bit as long as that!"
+
+
 BRING_BACK = "Bring it back"
 
 
@@ -34,7 +35,7 @@ def saved(window=None):
     """What another start would find, newest first, once a window that is still open has had its say."""
     if window:
         window.play(0.05)
-        window.until(lambda: not window.state.pages.busy, fps=1000)
+        window.until(lambda: not window.ui.notebook.pages.busy, fps=1000)
     return [page.words for page in SavedPages().newest_first]
 
 
@@ -54,9 +55,9 @@ def test_words_are_saved_while_the_window_is_open_and_offered_at_the_next_start(
     window.type("Dear Zoë")
     assert saved(window) == ["Dear Zoë"]
     window = open_window()
-    assert window.state.offer.source == source
+    assert window.ui.notebook.offer.source == source
     window.click(BRING_BACK)
-    assert (window.ui.panel.draft.area.text if source == "studio" else window.text).endswith("Dear Zoë")
+    assert (window.studio.draft.area.text if source == "studio" else window.text).endswith("Dear Zoë")
     assert BRING_BACK not in controls(window)
 
 
@@ -101,7 +102,7 @@ def test_a_prompt_or_a_file_was_never_typed(open_window, text_file):
     window = open_window(prompt=WORDS)
     window.key("ctrl+t", *["page down"] * 4, "backspace", "ctrl+t", "ctrl+s")
     window.drop(text_file)
-    window.until(lambda: window.ui.panel.draft.has_words)
+    window.until(lambda: window.studio.draft.has_words)
     window.window.close()
     assert saved() == []
 
@@ -157,9 +158,9 @@ def test_a_failed_write_is_shown_until_one_succeeds(open_window, home):
     (home / "pages").write_bytes(b"in the way")
     window = paused(open_window())
     window.type(WORDS)
-    window.until(lambda: "not being saved" in window.state.pages.trouble, fps=1000)
+    window.until(lambda: "not being saved" in window.ui.notebook.pages.trouble, fps=1000)
     (home / "pages").unlink()
-    window.until(lambda: not window.state.pages.trouble, fps=1000)
+    window.until(lambda: not window.ui.notebook.pages.trouble, fps=1000)
     assert saved() == [WORDS]
 
 
@@ -180,13 +181,7 @@ def test_two_windows_keep_each_others_pages(open_window):
     second.type(OTHERS)
     assert saved(first) and saved(second) == [OTHERS, WORDS]
     first.key("ctrl+shift+k")
-    assert [page.words for page in first.state.earlier_pages] == [OTHERS]
-
-
-def test_lines_that_are_kept_at_the_same_moment_are_all_there():
-    with ThreadPoolExecutor(4) as windows:
-        list(windows.map(lambda number: Kept().add(f"Line {number}", "small"), range(12)))
-    assert len(Kept().lines) == 12
+    assert [page.words for page in first.ui.notebook.earlier_pages] == [OTHERS]
 
 
 def test_the_oldest_pages_give_way_but_never_to_scraps(monkeypatch):
@@ -203,20 +198,6 @@ def test_the_oldest_pages_give_way_but_never_to_scraps(monkeypatch):
     assert len(Kept().lines) == 1
 
 
-PARTLY_DAMAGED = json.dumps({"format": 1, "lines": [3, {"text": "Spared", "source": "small"}]})
-
-
-@pytest.mark.parametrize(("stored", "spared"), [("", []), ("{", []), ("[]", []), (PARTLY_DAMAGED, ["Spared"])])
-def test_damaged_kept_lines_are_set_aside(open_window, home, stored, spared):
-    home.mkdir()
-    (home / "kept.json").write_text(stored, encoding="utf-8")
-    window = open_window(prompt="A line. " * 9)
-    assert "kept.damaged" in window.state.message.text
-    window.key("ctrl+k")
-    assert [line.text for line in Kept().lines][1:] == spared
-    assert (home / "kept.damaged").read_text(encoding="utf-8") == stored
-
-
 def test_files_of_a_newer_release_are_left_alone_and_a_damaged_page_is_set_aside(open_window, home):
     (home / "pages").mkdir(parents=True)
     newer = home / "kept.json", home / "pages" / "newer.json"
@@ -224,24 +205,10 @@ def test_files_of_a_newer_release_are_left_alone_and_a_damaged_page_is_set_aside
         path.write_bytes(b'{"format": 99}')
     (home / "pages" / "empty.json").touch()
     window = open_window(prompt="A line. " * 9)
-    assert "empty.damaged" in window.state.message.text
+    assert "empty.damaged" in window.message.text
     window.key("ctrl+k")
-    assert "newer format" in window.state.message.text
+    assert "newer format" in window.message.text
     assert {path.read_bytes() for path in newer} == {b'{"format": 99}'}
-
-
-def test_kept_lines_are_saved_as_text_where_the_user_says(open_window):
-    window = open_window()
-    window.type("The first one. The second, which is a good deal longer. And th")
-    window.key("ctrl+p", "ctrl+k")
-    window.window.close()
-    window = open_window()
-    window.click("kept")
-    window.click("Save all as text")
-    window.click("Save here")
-    assert Path("galton-kept.txt").read_text(encoding="utf-8") == "The second, which is a good deal longer.\n"
-    window.click("Remove")
-    assert Kept().lines == []
 
 
 TYPED_THEN_SIGNALLED = """
@@ -253,7 +220,7 @@ from galton.cli import main
 def run(window, seconds, run=loop.run):
     pygame.event.post(pygame.Event(pygame.TEXTINPUT, text="My last words"))
     window.frame(0)
-    while number == 9 and window.ui.state.pages.busy:
+    while number == 9 and window.ui.notebook.pages.busy:
         window.frame(0)
     os.kill(os.getpid(), number)
     return run(window, seconds)

@@ -1,1 +1,1 @@
-"""The window. `state.py` is what is on the board, `ui_state.py` what is open around it, and `window.py` the frame."""
+"""The window. `state.py` is what is on the board, `ui.py` builds the screens and panels, and `window.py` runs them."""

@@ -21,7 +21,7 @@ class Autosave:
 
     @property
     def name(self) -> str:
-        """Of the page that is being typed."""
+        """The name of the page that is being typed."""
         return self._page.name
 
     def follow_page(self, page: Page) -> None:

@@ -10,6 +10,7 @@ from galton.draw.canvas import Canvas
 from galton.draw.theme import Theme
 
 DEFAULT_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
+KEY_DELAY, KEY_INTERVAL = 350, 45  # milliseconds, before a held key repeats and between its repeats
 SDL_HINTS = {  # its defaults suit a game
     "SDL_WINDOWS_DPI_SCALING": "1",  # a window is measured in points, as on a Mac, and drawn with all its pixels
     "SDL_IME_SHOW_UI": "1",  # Windows shows an input method's candidates
@@ -25,13 +26,13 @@ def open_window(size: tuple[int, int] | None, theme: Theme) -> pygame.Window:
     native.minimum_size = SMALLEST_SIZE
     native.set_icon(icon(theme))
     pygame.display.set_allow_screensaver(True)
-    pygame.key.set_repeat(350, 45)
+    pygame.key.set_repeat(KEY_DELAY, KEY_INTERVAL)
     pygame.key.start_text_input()
     return native
 
 
 def open_display() -> bool:
-    """Say whether there is one. Left to choose its own driver, SDL would fall back on an invisible window."""
+    """Open the display, and say whether there is one. SDL, left to choose, would fall back on an invisible window."""
     desktop = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "x11")
     os.environ.setdefault("SDL_VIDEODRIVER", f"wayland,{desktop}" if _wayland_suits() else desktop)
     for name, value in SDL_HINTS.items():
@@ -54,14 +55,16 @@ def text_input_width(native: pygame.Window) -> int:
 
 
 def _wayland_suits() -> bool:
-    """XWayland is blurred on a scaled screen, but is still better than what SDL shows without libdecor: no title bar.
+    """Whether to open the window through Wayland.
 
+    XWayland is blurred on a scaled screen, but is still better than what SDL shows without libdecor: no title bar.
     SDL also needs EGL there, to show any pixels at all.
     """
     if not os.environ.get("WAYLAND_DISPLAY"):
         return False
     try:
-        ctypes.CDLL("libEGL.so.1"), ctypes.CDLL("libdecor-0.so.0")
+        ctypes.CDLL("libEGL.so.1")
+        ctypes.CDLL("libdecor-0.so.0")
     except OSError:
         return not os.environ.get("DISPLAY")
     return True

@@ -6,14 +6,19 @@ from concurrent.futures import Executor, Future
 
 class Latest[Value]:
     def __init__(self, executor: Executor) -> None:
-        self._executor, self._key = executor, object()
+        self._executor = executor
+        self._key = object()
         self._future: Future[Value] | None = None
         self.pending = False  # the last call to `get` had to wait
 
     def get(self, key: object, work: Callable[[], Value]) -> Value | None:
         """The value for `key` if it is ready. Work begins only when that for an earlier key has ended."""
-        if key != self._key and (self._future is None or self._future.done()):
-            self._key, self._future = key, self._executor.submit(work)
-        ready = self._future if key == self._key and self._future and self._future.done() else None
-        self.pending = ready is None
-        return ready.result() if ready else None
+        idle = self._future is None or self._future.done()
+        if key != self._key and idle:
+            self._key = key
+            self._future = self._executor.submit(work)
+        if key == self._key and self._future and self._future.done():
+            self.pending = False
+            return self._future.result()
+        self.pending = True
+        return None

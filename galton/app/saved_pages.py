@@ -159,13 +159,14 @@ def _newest_first(pages: Iterable[SavedPage]) -> list[SavedPage]:
 
 
 def _surplus(pages: Iterable[SavedPage]) -> list[SavedPage]:
-    """Those that a later page begins with, and the oldest of too many."""
+    """The pages to delete: those that a later page begins with, and the oldest of too many."""
     surplus: list[SavedPage] = []
     long_pages: list[SavedPage] = []
     scraps: list[SavedPage] = []
     for page in _newest_first(pages):
         is_scrap = page.authors.count(TYPED) < SCRAP_LENGTH
-        kind, most = (scraps, MOST_SCRAPS) if is_scrap else (long_pages, MOST_PAGES)
+        kind = scraps if is_scrap else long_pages
+        most = MOST_SCRAPS if is_scrap else MOST_PAGES
         if len(kind) == most or any(later.text.startswith(page.text) for later in kind):
             surplus.append(page)
         else:

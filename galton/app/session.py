@@ -1,13 +1,16 @@
-"""Which model is on the board. `Session.set_model` is the only thing that changes it."""
+"""A model on the board, with its player. `Session.set_model` is the only thing that changes the model."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from galton.scene.page import Page
+from galton.keywords import WritingKeywords
+from galton.scene.opening import Opening
 from galton.scene.player import Player
+from galton.scene.players import player_class_for, player_for
+from galton.scene.text_player import TextPlayer
 from galton.writing.options import Options
 from galton.writing.writer import bins_for
 from galton.writing.writers import writer_class_for, writer_for
@@ -17,6 +20,8 @@ from galton_model.model import Model
 
 @dataclass(frozen=True, eq=False)
 class ActiveModel:
+    """A model as the window knows it."""
+
     model: Model
     name: str
     text: str = field(default="", repr=False)  # that it was trained on, while that is at hand
@@ -32,43 +37,60 @@ class ActiveModel:
 
     @property
     def path(self) -> Path | None:
-        """None while it is in training."""
+        """Its file, or None while it is in training."""
         return self.model.path
 
 
 class Session:
     """A model, and the player that writes with it. The user has one, and the tour has its own."""
 
-    def __init__(self, active: ActiveModel, options: Options, inference: Executor) -> None:
-        self.active, self._inference = active, inference
-        self.player = Player(writer_for(active.model, options), inference)
-        self._prose: Player | None = None  # its page waits here while a filler or a translator is on the board
+    def __init__(self, active: ActiveModel, options: Options, inference: Executor, *, opening: bool = False) -> None:
+        """With `opening`, a model that can write on begins in `random`, and then takes over."""
+        self.active = active
+        self.opening: Opening | None = None
+        self.text_player: TextPlayer | None = None  # it waits here while a filler or a translator is on the board
+        self._inference = inference
+        if opening and player_class_for(writer_class_for(active.model)) is TextPlayer:
+            self.opening = Opening()
+            options = replace(options, mode="random")
+        self._start_player(active.model, options)
 
-    @property
-    def prose(self) -> Page | None:
-        """The page that can be written on, whether or not it is on show."""
-        player = self.player if self.player.writer.endless else self._prose
-        return player.page if player else None
-
-    def set_model(self, active: ActiveModel, **changes: Any) -> None:
-        """Later weights of the same model keep the board. Otherwise a new one is built, and the text stays on it."""
-        before, later_weights = self.player, active.id == self.active.id and not changes
-        if later_weights and _same_bins(active, before):
-            before.refresh(active.model)
+    def set_model(self, active: ActiveModel, **changes: Unpack[WritingKeywords]) -> None:
+        """Change the model. Later weights of the same one keep the board. Otherwise the text moves to a new board."""
+        same_model = active.id == self.active.id
+        if same_model and not changes and _has_bins_of(active, self.player):
+            self.player.refresh(active.model)
         else:
-            self._prose = before if before.writer.endless else self._prose
-            writer_class, options = writer_class_for(active.model), replace(before.options, mode="gpt", words="")
-            if writer_class is not type(before.writer) or writer_class.endless:
-                written = before.place.seen if before.writer.endless and before.mode == "gpt" else ""
-                options = replace(options, prompt=writer_class.first_prompt(written))
-            if active.id != self.active.id:  # these were meant for the other model
-                options = replace(options, ban="", scales=(), heads_off=())
-            self.player = Player(writer_class(active.model, replace(options, **changes)), self._inference)
-            if self._prose and writer_class.endless:
-                self.player.take_over(self._prose, afresh="seed" in changes, new_passage=active.id != self.active.id)
-        self.active, self.player.training_text = active, active.text
+            earlier = self.text_player
+            options = self._options_for(active.model, same_model=same_model)
+            self._start_player(active.model, replace(options, **changes))
+            self.opening = None
+            if earlier and isinstance(self.player, TextPlayer):
+                self.player.take_over(earlier, afresh="seed" in changes, new_passage=not same_model)
+        self.active = active
+        self.player.training_text = active.text
+
+    def _start_player(self, model: Model, options: Options) -> None:
+        self.player: Player = player_for(writer_for(model, options), self._inference)
+        if isinstance(self.player, TextPlayer):
+            self.text_player = self.player
+
+    def _options_for(self, model: Model, *, same_model: bool) -> Options:
+        """The present options, as far as they carry over to a new board."""
+        player = self.player
+        writer_class = writer_class_for(model)
+        options = replace(player.options, mode="gpt", words="")
+        if player is self.text_player:
+            written = player.place.seen if player.mode == "gpt" else ""
+            options = replace(options, prompt=writer_class.first_prompt(written))
+        elif writer_class is not type(player.writer):  # the line was for another task
+            options = replace(options, prompt=writer_class.first_prompt(""))
+        if not same_model:  # these were meant for the other model
+            options = replace(options, ban="", scales=(), heads_off=())
+        return options
 
 
-def _same_bins(active: ActiveModel, player: Player) -> bool:
-    new, old = bins_for(active.card, player.options.bins), player.writer.bins
-    return (new.characters, new.groups) == (old.characters, old.groups)
+def _has_bins_of(active: ActiveModel, player: Player) -> bool:
+    new = bins_for(active.card, player.options.bins)
+    old = player.writer.bins
+    return new.characters == old.characters and new.groups == old.groups

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from galton import model_store
@@ -10,6 +11,7 @@ from galton.draw.theme import DEFAULT_THEME
 from galton.scene.paces import DEFAULT_PACE, DEFAULT_RATE, FASTEST_RATE, SLOWEST_RATE
 from galton.writing.options import Options
 from galton_model import files
+from galton_model.choices import choices_of
 from galton_model.errors import Mistake
 from galton_model.model import Model
 
@@ -27,17 +29,14 @@ class Slider(NamedTuple):
         return round(value) if self.step == 1 else round(float(value), 2)
 
 
-SLIDERS = {
-    "temperature": Slider("temperature", 0, 2, 0.05),
-    "top_k": Slider("top-k", 0, 40, 1),
-    "top_p": Slider("top-p", 0, 1, 0.05),
-    "bias": Slider("bias", 0, 1, 0.05),
-    "rate": Slider("speed", SLOWEST_RATE, FASTEST_RATE, 1),
-}
-WRITING = ("bins", "temperature", "top_k", "top_p")  # those that change the text, and so give way to --seed
+SLIDERS = frozendict(
+    {name: Slider(choice.title, *choice.slider) for name, choice in choices_of(Options).items() if choice.slider},
+    rate=Slider("speed", SLOWEST_RATE, FASTEST_RATE, 1),
+)
+WRITING = ("bins", "temperature", "top_k", "top_p")  # the settings that change the text, and so give way to --seed
 _CHOICES = {"bins": tuple(KINDS), "pace": ("single", "step", "flow", "torrent")}
-_USUAL = {
-    **{name: getattr(Options(seed=0), name) for name in WRITING},
+_DEFAULTS = {
+    **{name: choices_of(Options)[name].default for name in WRITING},
     "model": model_store.DEFAULT,
     "pace": DEFAULT_PACE,
     "rate": DEFAULT_RATE,
@@ -54,19 +53,20 @@ _USUAL = {
 
 
 class Settings:
-    """Whatever is missing from the file or makes no sense in it is simply as usual."""
+    """The settings. Whatever is missing from their file, or makes no sense in it, has its default."""
 
     def __init__(self) -> None:
-        self._stored = {name: value for name, value in _read().items() if _sensible(name, value)}
+        self._stored = {name: value for name, value in _read().items() if _is_valid(name, value)}
         self._changed: dict[str, object] = {}
 
     def __getitem__(self, name: str) -> Any:
-        return self._changed.get(name, self._stored.get(name, _USUAL[name]))
+        return self._changed.get(name, self._stored.get(name, _DEFAULTS[name]))
 
     def remember(self, **changes: object) -> None:
-        self._changed |= {name: value for name, value in changes.items() if _sensible(name, value)}
+        self._changed |= {name: value for name, value in changes.items() if _is_valid(name, value)}
 
     def last_model(self) -> Model:
+        """The model that was on the board last time, or failing that the default."""
         with suppress(Mistake, OSError, ValueError):  # it may have been moved or damaged since
             if not model_store.is_token_model(self["model"]):
                 return model_store.load(str(self["model"]))
@@ -78,24 +78,32 @@ class Settings:
         self.remember(**{name: not self[name]})
 
     def save(self) -> None:
-        """Only what was changed here is written over, since another window may have saved in the meantime."""
+        """Write only what was changed here, since another window may have saved in the meantime."""
         if self._changed:
             with suppress(Mistake):  # not worth holding up a closing window
                 text = json.dumps(_read() | {"format": FORMAT} | self._changed, indent=2)
-                files.save(model_store.home() / "settings.json", text.encode(), replace=True)
+                files.save(_path(), text.encode(), replace=True)
+
+
+def _path() -> Path:
+    return model_store.home() / "settings.json"
 
 
 def _read() -> dict[str, object]:
     with suppress(OSError, ValueError, RecursionError):
-        if isinstance(stored := json.loads((model_store.home() / "settings.json").read_bytes()), dict):
+        stored = json.loads(_path().read_bytes())
+        if isinstance(stored, dict):
             return stored
     return {}
 
 
-def _sensible(name: str, value: Any) -> bool:
-    kind = type(_USUAL.get(name))
-    if name not in _USUAL or type(value) not in (kind, int if kind is float else kind):
+def _is_valid(name: str, value: Any) -> bool:
+    if name not in _DEFAULTS:
+        return False
+    expected = type(_DEFAULTS[name])
+    allowed = (float, int) if expected is float else (expected,)
+    if type(value) not in allowed:
         return False
     if name in SLIDERS:
         return bool(SLIDERS[name].least <= value <= SLIDERS[name].most)
-    return value in _CHOICES.get(name, (value,))
+    return name not in _CHOICES or value in _CHOICES[name]

@@ -21,20 +21,22 @@ STOP_SECONDS = 1.0  # that a closing window gives a download
 
 
 class TokenProcess:
-    """Calls wait for their answers, so they belong on other threads."""
+    """A token model in a process of its own. Calls wait for their answers, so they belong on other threads."""
 
     def __init__(self, model: TokenModel) -> None:
         self.model = replace(model, runner=self._call)
-        self._queue, self._lock, self._closed = JobQueue(keep_alive=True), threading.Lock(), False
+        self._queue = JobQueue(keep_alive=True)
+        self._lock = threading.Lock()
+        self._closed = False
         self.loaded = False
 
     @cached_property
     def loading(self) -> Job[Any]:
-        """It begins when first looked at, so that a command that fails before its first frame needn't wait for it."""
+        """The job that loads the model. It begins when first looked at, so a command that fails early needn't wait."""
         return self._submit(self.model.probabilities)
 
     def close(self) -> None:
-        """Every call from now on fails, so that a search that is under way ends."""
+        """End the process. Every call from now on fails, so that a search that is under way ends."""
         with self._lock:
             self._closed = True
             self._queue.abort()
@@ -68,7 +70,7 @@ class TokenModels:
         return bool(self.fetch or (self.process and not self.process.loaded))
 
     def served(self, model: Model) -> Model:
-        """A token model gets a process, in the place of any other's."""
+        """The model as the window runs it. A token model gets a process, in the place of any other's."""
         if not isinstance(model, TokenModel):
             return model
         if not self.process or self.process.model.folder != model.folder:
@@ -83,20 +85,23 @@ class TokenModels:
             self.process = None
 
     def look_for(self, address: str, *, download: bool = False) -> None:
-        """Even looking is a job, since it imports huggingface_hub."""
+        """Look for a model, or download it. Even looking is a job, since it imports huggingface_hub."""
         self._fetching.abort()
         self.absent = ""
-        self.fetch = Fetch(address, download, self._fetching.submit("Fetching", partial(_fetch, address, download)))
+        job = self._fetching.submit("Fetching", partial(_fetch, address, download))
+        self.fetch = Fetch(address, download, job)
 
     def cancel(self) -> None:
-        """A download that is asked to stop deletes its partial file, which one that is killed can't."""
+        """Ask a download to stop. It then deletes its partial file, which one that is killed can't."""
         if self.fetch:
             self.fetch.job.cancelled = True
-        self.fetch, self.absent = None, ""
+        self.fetch = None
+        self.absent = ""
 
     def fetched(self) -> Model | None:
-        """Once, when it is there."""
-        if not (fetch := self.fetch) or not fetch.job.done:
+        """The model that was looked for, once, when it is there."""
+        fetch = self.fetch
+        if fetch is None or not fetch.job.done:
             return None
         self.fetch = None
         model = fetch.job.future.result()

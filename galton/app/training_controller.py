@@ -6,8 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from galton import model_store
+from galton.app.messages import Messages
 from galton.app.session import ActiveModel
-from galton.app.state import AppState
+from galton.app.sessions import Sessions
+from galton.app.settings import Settings
 from galton.app.training_job import Point, Saved, Snapshot, TrainingRequest, train
 from galton.jobs.queue import Job, JobQueue
 from galton_model.card import Card
@@ -39,13 +41,20 @@ class Run:
     def share(self) -> float:
         return self.points[-1].share if self.points else 0.0
 
+    @property
+    def saved(self) -> Saved | None:
+        return self.outcome if isinstance(self.outcome, Saved) else None
+
     def stop(self) -> None:
         self.job.cancelled = True
 
 
 class TrainingController:
-    def __init__(self, state: AppState) -> None:
-        self.state, self._queue = state, JobQueue()
+    def __init__(self, sessions: Sessions, settings: Settings, messages: Messages) -> None:
+        self._sessions = sessions
+        self._settings = settings
+        self._messages = messages
+        self._queue = JobQueue()
         self.run: Run | None = None  # the latest, which may be over
         self.lines = False  # whether the next text is a list
         self.device = "auto"
@@ -62,37 +71,46 @@ class TrainingController:
         preset: str | None = None,
         reading: ReadOptions = DEFAULT_READING,
     ) -> None:
-        start = model_store.SCRATCH if self.state.settings["fresh_start"] else None
+        start = model_store.SCRATCH if self._settings["fresh_start"] else None
         options = TrainOptions(lines=self.lines and not preset, preset=preset, device=self.device)
         self._begin(TrainingRequest(title, text, options, start, reading))
 
     def read_again(self, reading: ReadOptions) -> None:
         """Start over with another speaker or column. A run that is still going leaves no model."""
-        if not (run := self.run) or isinstance(files := run.request.text, str):
+        run = self.run
+        if run is None or isinstance(run.request.text, str):
             return
+        files = run.request.text
         if self.busy:
-            run.stop()
-            self._abandoned.append(run.job)
-            self.state.set_model(run.before, in_place_of=run.active or run.before)
+            self._abandon(run)
+            self._take_off_board(run)
         self.run = None
         self.train(reading.speaker or files[0].absolute().stem, files, reading=reading)
         if self.run:
             self.run.preview = run.preview
 
     def train_lesson(self) -> None:
-        """The textbook GPT, for the session on show alone: the new id keeps it from the user's."""
-        options, shown = TrainOptions(preset="lesson", device=self.device), self.state.active
-        self._begin(TrainingRequest("lesson", (model_store.SAMPLE,), options), ActiveModel(shown.model, shown.name))
+        """Train the textbook GPT, for the session on show alone."""
+        options = TrainOptions(preset="lesson", device=self.device)
+        shown = self._sessions.active
+        stand_in = ActiveModel(shown.model, shown.name)  # its new id keeps the lesson from the user's session
+        self._begin(TrainingRequest("lesson", (model_store.SAMPLE,), options), stand_in)
+
+    def train_again(self, earlier: Run) -> None:
+        request = earlier.request
+        preset = "lesson" if earlier.card and earlier.card.config.plain else None
+        self.train(request.title, request.text, preset, request.reading)
 
     def train_longer(self, saved: Saved, earlier: TrainingRequest) -> None:
-        """The result is a new model, beside the earlier one."""
+        """Go on from a saved model for twice as long. The result is a new model, beside that one."""
         options = replace(earlier.options, preset=None, seconds=min(2 * earlier.options.time_allowed, LONGEST_SECONDS))
         self._begin(replace(earlier, start=saved.model, options=options))
 
     def update(self) -> None:
         self._discard_abandoned()
         self._forget_lesson()
-        if not (run := self.run) or run.outcome:
+        run = self.run
+        if run is None or run.outcome:
             return
         done = run.job.done  # before its updates are taken, so that none comes later
         for update in run.job.updates():
@@ -124,8 +142,9 @@ class TrainingController:
     def _begin(self, request: TrainingRequest, before: ActiveModel | None = None) -> None:
         if self.run and self.busy:
             raise Mistake(f"Still learning {self.run.request.title}. Stop that first.")
-        if (before := before or self.state.own.active) is not self.state.active:  # the tour is on show
-            self.state.session.set_model(before)
+        before = before or self._sessions.own.active
+        if before is not self._sessions.active:  # the tour is on show
+            self._sessions.shown.set_model(before)
         self.run = Run(request, self._queue.submit("Training", partial(train, request)), before)
 
     def _forget_lesson(self) -> None:
@@ -133,34 +152,50 @@ class TrainingController:
         run = self.run
         if not run or run.request.options.preset != "lesson":
             return
-        if (run.active or run.before).id not in (self.state.active.id, self.state.own.active.id):
+        lesson = run.active or run.before
+        if all(session.active.id != lesson.id for session in self._sessions.all):
             if self.busy:
-                run.stop()
-                self._abandoned.append(run.job)
+                self._abandon(run)
             self.run = None
 
+    def _abandon(self, run: Run) -> None:
+        run.stop()
+        self._abandoned.append(run.job)
+
+    def _take_off_board(self, run: Run) -> None:
+        """Bring back the model that was there before a run."""
+        self._sessions.set_model(run.before, in_place_of=run.active or run.before)
+
     def _discard_abandoned(self) -> None:
-        """A job that is stopped saves what it has. Killing it would hold up a frame, and could leave its draft."""
+        """Delete what abandoned jobs have saved. Killing one would hold up a frame, and could leave its draft."""
         while self._abandoned and self._abandoned[0].done:
-            if isinstance(saved := self._abandoned.pop(0).outcome(), Saved) and saved.model.path:
+            outcome = self._abandoned.pop(0).outcome()
+            if isinstance(outcome, Saved) and outcome.model.path:
                 with suppress(OSError):
-                    saved.model.path.unlink()
+                    outcome.model.path.unlink()
 
     def _show(self, run: Run, model: Model, text: str = "") -> None:
-        name, first = model.name or run.request.title, run.active is None
-        run.active = replace(run.active or ActiveModel(model, name), model=model, name=name, text=text)
-        self.state.set_model(run.active, in_place_of=run.before if first else run.active)
-        if first and self.state.active is run.active and run.request.start is None and model.card.steps:
-            self.state.say("It starts from old novels, and takes on your voice.")
+        """Give new weights to the sessions that still have this run's model."""
+        name = model.name or run.request.title
+        if run.active:
+            run.active = replace(run.active, model=model, name=name, text=text)
+            self._sessions.set_model(run.active, in_place_of=run.active)
+            return
+        run.active = ActiveModel(model, name, text)
+        self._sessions.set_model(run.active, in_place_of=run.before)
+        warm_start = run.request.start is None and model.card.steps > 0
+        if warm_start and self._sessions.active is run.active:
+            self._messages.say("It starts from old novels, and takes on your voice.")
 
     def _conclude(self, run: Run) -> None:
-        run.outcome, state = run.job.outcome(), self.state
-        if isinstance(run.outcome, Mistake):
-            state.set_model(run.before, in_place_of=run.active or run.before)
-            state.complain(run.outcome)
+        outcome = run.outcome = run.job.outcome()
+        if isinstance(outcome, Mistake):
+            self._take_off_board(run)
+            self._messages.complain(outcome)
             return
-        self._show(run, run.outcome.model, run.outcome.text)
-        for session in {state.own, state.session}:
+        self._show(run, outcome.model, outcome.text)
+        for session in self._sessions.all:
             if session.active is run.active and not session.player.scene.paused:
                 session.player.begin()  # a new passage, free of what the half-trained model wrote
-        state.say(f"Saved as {run.outcome.model.name}. {run.outcome.notice or 'Type a few words, and it carries on.'}")
+        advice = outcome.notice or "Type a few words, and it carries on."
+        self._messages.say(f"Saved as {outcome.model.name}. {advice}")

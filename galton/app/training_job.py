@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+lazy import torch
+
 from galton import model_store
 from galton.jobs.child import Context
 from galton_model.checkpoint import Checkpoint
@@ -13,11 +15,15 @@ from galton_model.text.cleaning import clean
 from galton_model.text.reading import Reading, ReadOptions, read_files
 from galton_model.training.dataset import require_enough
 from galton_model.training.options import TrainOptions
+lazy from galton.training_run import Checkpointer, about_ending, begin, sample
+lazy from galton_model.training.loop import Training
 
 FIRST_SNAPSHOT, RAREST_SNAPSHOT = 0.25, 3.0  # seconds between sets of weights
 FRESH_START_SECONDS = 15.0  # that it is made to last: a short text is learned too fast to see
 PREVIEW = 300  # characters of the text that are sent to the window
 LONGEST_AT_HAND = 2_000_000  # characters
+SAMPLE_LENGTH = 44  # characters that each snapshot writes
+BATCH_ROWS, BATCH_ROW_LENGTH = 4, 25  # of a batch, that are sent for the view of a training step
 POINTS = 200  # of the training curve
 
 
@@ -53,43 +59,57 @@ class Saved:
 
 
 def train(request: TrainingRequest, context: Context) -> Saved:
-    """Its updates are the start of the `Reading`, the `Card`, and then `Point`s, `Snapshot`s and `Checkpoint`s."""
+    """Read a text, learn it, and save the model.
+
+    The updates are the start of the `Reading`, the `Card`, and then `Point`s, `Snapshot`s and `Checkpoint`s.
+    """
     given = request.text
     reading = Reading(clean(given)) if isinstance(given, str) else read_files(given, request.reading)
     context.update(replace(reading, text=reading.text[:PREVIEW], read=(), skipped=()))
     require_enough(reading.text)
-    check_writable(output := model_store.place_for(request.title), replace=True)  # only the folder can be at fault
+    output = model_store.place_for(request.title)
+    check_writable(output, replace=True)  # only the folder can be at fault
 
-    import torch  # only now, so that a bad file is refused at once
-
-    from galton.training_run import Checkpointer, about_ending, begin, sample
-
-    torch.set_num_threads(
-        max(1, torch.get_num_threads() - 1)
-    )  # it begins with every physical core; the board needs one
+    # torch loads only now, so that a bad file is refused at once. It takes every physical core; the board needs one.
+    torch.set_num_threads(max(1, torch.get_num_threads() - 1))
     training = begin(reading.text, request.options, request.start)
-    reading = replace(reading, text=reading.text * (len(reading.text) <= LONGEST_AT_HAND))
-    checkpointer, before = Checkpointer(training, output), training.best
+    if len(reading.text) > LONGEST_AT_HAND:
+        reading = replace(reading, text="")
+    checkpointer = Checkpointer(training, output)
+    first_card = training.best.card
+    context.update(Point(0.0, loss=None, held_out=first_card.loss))
+    context.update(first_card)
+    _run(training, checkpointer, context, drawn_out=request.start == model_store.SCRATCH)
 
-    def send_snapshot(share: float) -> None:
-        if (model := training.latest()).finite:
-            batch = training.task.as_text(training.pieces[:4], model.card.alphabet, 25)
-            context.update(Snapshot(share, sample(training, model, 44), batch))
-            context.update(model)
-
-    context.update(Point(0.0, None, before.card.loss))
-    context.update(before.card)
-    send_snapshot(0.0)
-    sent = plotted = 0.0
-    for progress in checkpointer.run(context.cancelled):
-        if request.start == model_store.SCRATCH:
-            time.sleep(max(0.0, progress.share * FRESH_START_SECONDS - progress.seconds))
-        if progress.held_out or progress.share - plotted > 1 / POINTS:
-            context.update(Point(plotted := progress.share, progress.loss, progress.held_out))
-        if progress.seconds - sent > min(RAREST_SNAPSHOT, FIRST_SNAPSHOT + progress.seconds / 4) or progress.share == 1:
-            send_snapshot(progress.share)
-            sent = progress.seconds
-    no_gain = (training.best.card.loss or 0) >= (before.card.loss or math.inf) and isinstance(request.start, Checkpoint)
-    ending = about_ending(training) or "More training did no better on the held-out text." * no_gain
-    notice = " ".join(filter(None, (reading.notice * bool(reading.skipped), ending, training.plan.notice)))
+    ending = about_ending(training)
+    no_gain = (training.best.card.loss or 0) >= (first_card.loss or math.inf)
+    if not ending and no_gain and isinstance(request.start, Checkpoint):
+        ending = "More training did no better on the held-out text."
+    about_skipped = reading.notice if reading.skipped else ""
+    notice = " ".join(filter(None, (about_skipped, ending, training.plan.notice)))
     return Saved(Checkpoint.load(checkpointer.keep()), notice, training.finished, reading.text)
+
+
+def _run(training: Training, checkpointer: Checkpointer, context: Context, *, drawn_out: bool) -> None:
+    """Take the steps, and send the losses and the weights: often at first, and more rarely later."""
+    _send_snapshot(training, 0.0, context)
+    sent_seconds = 0.0
+    plotted_share = 0.0
+    for progress in checkpointer.run(context.cancelled):
+        if drawn_out:
+            time.sleep(max(0.0, progress.share * FRESH_START_SECONDS - progress.seconds))
+        if progress.held_out or progress.share - plotted_share > 1 / POINTS:
+            context.update(Point(progress.share, progress.loss, progress.held_out))
+            plotted_share = progress.share
+        interval = min(RAREST_SNAPSHOT, FIRST_SNAPSHOT + progress.seconds / 4)
+        if progress.seconds - sent_seconds > interval or progress.share == 1:
+            _send_snapshot(training, progress.share, context)
+            sent_seconds = progress.seconds
+
+
+def _send_snapshot(training: Training, share: float, context: Context) -> None:
+    model = training.latest()
+    if model.finite:
+        batch = training.task.as_text(training.pieces[:BATCH_ROWS], model.card.alphabet, BATCH_ROW_LENGTH)
+        context.update(Snapshot(share, sample(training, model, SAMPLE_LENGTH), batch))
+        context.update(model)

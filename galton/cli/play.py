@@ -5,23 +5,33 @@ import re
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 from typer import Argument, Exit, Option
 
 from galton.cli import launch, output, shared, signals
 from galton.cli.flags import Flags
-from galton.keywords import TrainingKeywords
+from galton.keywords import TrainingKeywords, WritingKeywords
 from galton.scene.paces import PACES
 from galton.writing.options import Options
 from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
-from galton_model.text.cleaning import tidy
 from galton_model.training.options import TrainOptions
+lazy from galton.app import loop
+lazy from galton.app.display import SMALLEST_SIZE, open_display
+lazy from galton.app.settings import WRITING, Settings
+lazy from galton.app.state import AppState
+lazy from galton.app.tour import steps
+lazy from galton.app.ui import Ui
+lazy from galton.app.window import Window
+lazy from galton.cli import terminal
+lazy from galton.draw.canvas import as_png
+lazy from galton.draw.theme import find_theme
+lazy from galton.draw.views import VIEWS
 
-if TYPE_CHECKING:
-    from galton.app.state import AppState
+LONGEST_SECONDS = 10**7
+LONGEST_SIDE = 8192  # of the window
 
 
 def play(
@@ -42,99 +52,104 @@ def play(
     json: shared.Json = False,
 ) -> None:
     """Open the window; or with no display, run the board in the terminal."""
-    from galton.app import loop
-    from galton.app.display import SMALLEST_SIZE, open_display
-    from galton.app.panels.inside import InsidePanel
-    from galton.app.panels.train import receive
-    from galton.app.settings import WRITING, Settings
-    from galton.app.state import AppState
-    from galton.app.tour import go_to, steps
-    from galton.app.window import Window
-    from galton.draw.canvas import as_png
-    from galton.draw.theme import find_theme
-    from galton.draw.views import VIEWS
-
     if file and not file.exists():
         raise Mistake(f"{file} is neither a file nor a command. See: galton --help")
-    for name, value, choices in (("--pace", pace, PACES), ("--view", view, VIEWS)):
-        if value is not None:
-            require_choice(name, value, choices)
+    if pace is not None:
+        require_choice("--pace", pace, PACES)
+    if view is not None:
+        require_choice("--view", view, VIEWS)
     if tour:
         require_range("--tour", tour, 1, len(steps()))
-    require_range("--seconds", seconds or 0, 0, 10**7)
+    require_range("--seconds", seconds or 0, 0, LONGEST_SECONDS)
     if screenshot:
         if screenshot.suffix.lower() != ".png":
             raise Mistake(f"--screenshot must end in .png, not {screenshot.name}.")
         files.check_writable(screenshot, replace=force)
 
     settings = Settings()
-    seed = writing.get("seed")
-    remembered: dict[str, Any] = {name: settings[name] for name in WRITING if seed is None}
-    options = Options(**{**remembered, **writing})
-    loaded = settings.last_model() if seed is None and model is None else shared.load_model(model)
+    options = _options(settings, writing)
+    repeatable = "seed" in writing  # so nothing that was remembered may change the text
+    loaded = settings.last_model() if model is None and not repeatable else shared.load_model(model)
     state = AppState(loaded, options, settings, opening=not ("mode" in writing or view))
-    state.pace, state.beads = pace or state.pace, beads
-    state.theme = find_theme(theme) if theme else state.theme
-    state.opening = None if file else state.opening  # the gibberish goes on until the text's own model takes over
+    state.pace = pace or state.pace
+    state.beads = beads
+    if theme:
+        state.theme = find_theme(theme)
+    if file:
+        state.end_opening()  # the gibberish goes on until the text's own model takes over
     output.notice(state.player.writer.notice)
 
-    pixels = _size(size, SMALLEST_SIZE) if size else None
+    pixels = _parse_size(size) if size else None
     if not open_display():
         if file or view or tour or screenshot or json:
             instead = output.command("galton", "train", str(file)) if file else "galton generate"
             raise Mistake(f"There is no display to open a window on. Without one, try: {instead}")
-        _without_display(state, seconds)
+        _play_without_display(state, seconds)
         return
-    window = Window(state, pixels)
-    window.ui.training.device = TrainOptions(**training).device
-    try:
-        with window.reporting_mistakes():
-            if file:
-                receive(window.ui, [file])
-            if view:
-                window.ui.show(InsidePanel(view))
-            if tour:
-                window.ui.short_tour = tour == 1
-                go_to(window.ui, tour - 1)
-            if settings["sound"]:
-                state.set_sound(True)
-        with signals.on_ctrl_c(window.ui.quit) as interrupted:  # between two frames, so that nothing is half changed
+    with closing(Window(state, pixels)) as window:
+        window.ui.training.device = TrainOptions(**training).device
+        _begin(window.ui, file, view, tour)
+        # Ctrl-C takes effect between two frames, so that nothing is half changed.
+        with signals.on_ctrl_c(window.ui.navigation.quit) as interrupted:
             timings = loop.run(window, seconds)
         if interrupted.is_set():
             raise Exit(signals.INTERRUPTED)
         if screenshot:
             files.save(screenshot, as_png(window.native.get_surface()), replace=force)
-    finally:
-        window.close()
     if json:
-        median, slowest = np.percentile(timings.work or [0], [50, 99]) * 1000
-        output.record(
-            text=state.player.text.removeprefix(tidy(options.prompt) if state.endless else ""),
-            seed=options.seed,
-            frames=timings.frames,
-            first_frame_seconds=timings.first_frame - launch.LAUNCHED,
-            first_gpt_seconds=timings.first_gpt and timings.first_gpt - launch.LAUNCHED,
-            frame_ms_median=median,
-            frame_ms_p99=slowest,
-            frame_ms_max=max(timings.work, default=0) * 1000,
-            beads=int(np.median(timings.beads or [0])),
-        )
+        _report(state.player.text_after(options.prompt), options.seed, timings)
 
 
-def _without_display(state: AppState, seconds: float | None) -> None:
-    from galton.cli import terminal
+def _options(settings: Settings, given: WritingKeywords) -> Options:
+    """The options that were given, and without a seed, those that were remembered for the rest."""
+    if "seed" in given:
+        return Options(**given)
+    remembered: dict[str, Any] = {name: settings[name] for name in WRITING}
+    return Options(**{**remembered, **given})
 
+
+def _begin(ui: Ui, file: Path | None, view: str | None, tour: int | None) -> None:
+    """Open what the command line asks for."""
+    with ui.state.messages.reporting_mistakes():
+        if file:
+            ui.intake.receive([file])
+        if view:
+            ui.show_inside(view)
+        if tour:
+            ui.tour.short = tour == 1
+            ui.tour.go_to(tour - 1)
+        if ui.state.settings["sound"]:
+            ui.state.set_sound(True)
+
+
+def _report(text: str, seed: int, timings: loop.Timings) -> None:
+    median, slowest = np.percentile(timings.work or [0], [50, 99]) * 1000
+    output.record(
+        text=text,
+        seed=seed,
+        frames=timings.frames,
+        first_frame_seconds=timings.first_frame - launch.LAUNCHED,
+        first_gpt_seconds=None if timings.first_gpt is None else timings.first_gpt - launch.LAUNCHED,
+        frame_ms_median=median,
+        frame_ms_p99=slowest,
+        frame_ms_max=max(timings.work, default=0) * 1000,
+        beads=int(np.median(timings.beads or [0])),
+    )
+
+
+def _play_without_display(state: AppState, seconds: float | None) -> None:
     with closing(state):
         if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
             terminal.play(state, seconds)
         else:
-            terminal.print_opening(state.player.writer, from_gibberish=bool(state.opening))
+            terminal.print_opening(state.player.writer, from_gibberish=state.opening is not None)
 
 
-def _size(text: str, smallest: tuple[int, int]) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"(\d{1,6})[xX×](\d{1,6})", text)):
+def _parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})[xX×](\d{1,6})", text)
+    if not match:
         raise Mistake(f"--size must look like 1280x800, not {text!r}.")
     width, height = map(int, match.groups())
-    require_range("The width in --size", width, smallest[0], 8192)
-    require_range("The height in --size", height, smallest[1], 8192)
+    require_range("The width in --size", width, SMALLEST_SIZE[0], LONGEST_SIDE)
+    require_range("The height in --size", height, SMALLEST_SIZE[1], LONGEST_SIDE)
     return width, height

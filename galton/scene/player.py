@@ -1,47 +1,63 @@
-"""Everything that a person can do to the text. The player keeps the scene supplied with drops."""
+"""Running the board: the player keeps the scene supplied with drops, and stops, rewinds and retunes it.
+
+`TextPlayer` is the player for a text that grows, and `LinePlayer` for a line that is worked on. `player_for` picks one.
+"""
 
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
 from concurrent.futures import Executor, Future
+from enum import Enum, auto
 from itertools import islice
-from typing import Any
+from typing import Unpack
 
+from galton.keywords import WritingKeywords
 from galton.scene.history import History
-from galton.scene.page import BREAK, LONGEST, TYPED, WRITTEN, Page
+from galton.scene.page import BREAK, TYPED, Page
 from galton.scene.scene import Scene
 from galton.writing.drop import Drop, Place
 from galton.writing.modes import MODES
-from galton.writing.options import Options
-from galton.writing.takes import SENTENCE_END
+from galton.writing.options import LARGEST_SCALE, Options
 from galton.writing.writer import Writer
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
 from galton_model.text.copying import RUN
 
-AHEAD_SECONDS = 0.4
+AHEAD_SECONDS = 0.4  # for which drops are worked out in advance
+SPARE_DROPS = 2  # that are worked out beyond those
 MOST_AT_ONCE = 64  # drops
 BATCH_SECONDS = 0.15
 OWN_RATE = 600  # drops a second that are made between frames, at most
 WAITING_SECONDS = 2.0  # after the last key, before the board carries on
 
 
-class Player:
+class RunState(Enum):
+    """Whether the board runs, and if not, what will start it again."""
+
+    RUNNING = auto()
+    HELD = auto()  # no ball is launched in the next frame
+    WAITING = auto()  # none is launched until the user has left the keys alone for a while
+    PAUSED = auto()  # none is launched until the user says so
+    FROZEN = auto()  # paused, and the balls in the air stand still too
+
+
+class Player(ABC):
+    """What a person can do to the board, whatever kind of text it is writing."""
+
     def __init__(self, writer: Writer, inference: Executor | None = None) -> None:
-        """The GPT runs on `inference` if there is one, so that no frame waits. The prompt is put on the page."""
-        self.writer, self.inference, self.history = writer, inference, History()
-        self.scene = Scene(writer.bins, Page(writer.start(), prompt=tidy(writer.options.prompt)), type(writer))
-        self.paused = False  # by the user. The board also rests while they type, or have the caret inside the text
+        """The GPT runs on `inference` if there is one, so that no frame waits."""
+        self.writer = writer
+        self.inference = inference
+        self.history = History()
+        page = Page(writer.start(), prompt=tidy(writer.options.prompt))
+        self.scene = Scene(writer.bins, page, type(writer))
+        self.state = RunState.RUNNING
         self.training_text = ""  # if it is at hand, to tell what is copied
-        self.seconds_to_resume = 0.0  # for which the board still leaves the page to the user
-        self._held = False
-        self._last_key: tuple[int, int] | None = None  # the caret after it, and 1 if it typed or 0 if it deleted
-        self._passages = Counter([writer.options.mode])
-        self._asked: Future[list[Drop]] | None = None
-        self._stale = False
-        if writer.endless:
-            self.page.edit(slice(0, 0), self.page.prompt)
-            self.page.begin(writer.start())
+        self._seconds_to_resume = 0.0  # what is left of the wait after the user's last edit
+        self._passages = Counter([writer.options.mode])  # how many have been begun in each mode
+        self._requested: Future[list[Drop]] | None = None
+        self._request_is_stale = False
 
     @property
     def options(self) -> Options:
@@ -53,13 +69,14 @@ class Player:
 
     @property
     def place(self) -> Place:
-        """At the caret."""
+        """The place at the caret."""
         return self.page.place_at(self.page.written)
 
     @property
     def upcoming(self) -> Drop | None:
         """The drop that writes the page's next character, whether it is waiting or in the air."""
-        return self.page.drops[self.page.written] if self.page.written < len(self.page.drops) else None
+        page = self.page
+        return page.drops[page.written] if page.written < len(page.drops) else None
 
     @property
     def mode(self) -> str:
@@ -67,64 +84,104 @@ class Player:
         return self.place.mode
 
     @property
-    def text(self) -> str:
-        """What is on the page."""
-        return self.page.text if self.writer.endless else self.writer.line(self.place)
-
-    @property
     def busy(self) -> bool:
         """Whether anything will change without the user's doing."""
-        late = not (self.upcoming or self.writer.over(self.page.place))
-        return self.scene.moving or late or bool(self._asked or self.seconds_to_resume)
+        needs_a_drop = self.upcoming is None and not self.writer.over(self.page.place)
+        return self.scene.moving or needs_a_drop or self._requested is not None or self.just_edited
+
+    def advance(self, dt: float) -> None:
+        self._begin_frame(dt)
+        self.scene.scales = self.writer.scales
+        self._prefetch(dt)
+        caret_before = self.page.caret
+        self.scene.advance(dt)
+        if self.training_text:
+            self._mark_copied_runs(since=caret_before)
+
+    # What differs between a text and a line
+
+    @property
+    @abstractmethod
+    def text(self) -> str:
+        """What is on the page."""
+
+    @property
+    @abstractmethod
+    def sentence(self) -> str:
+        """The piece of the text that the user would keep."""
+
+    @property
+    @abstractmethod
+    def typed_passage(self) -> str:
+        """The passage before the caret if the user typed some of it, or else nothing."""
+
+    @property
+    @abstractmethod
+    def caret_is_inside(self) -> bool:
+        """Whether the user has gone back into the text, which stops the board."""
+
+    @abstractmethod
+    def text_after(self, prompt: str) -> str:
+        """The text, without a prompt that it only carries on from."""
+
+    @abstractmethod
+    def type(self, text: str, span: slice | None = None) -> None:
+        """Take words from the user, in the place of `span` or of the selection."""
+
+    @abstractmethod
+    def again(self) -> None:
+        """Write the latest piece again, with other luck."""
+
+    @abstractmethod
+    def _force(self, drop: Drop, token: int) -> None:
+        """Write `token` in the place of what the upcoming drop would."""
+
+    @abstractmethod
+    def _first_place(self, passage: int) -> Place:
+        """The place from which a passage goes on at the caret."""
+
+    # Stopping and going on
+
+    @property
+    def paused(self) -> bool:
+        """Whether the user has paused the board."""
+        return self.state in (RunState.PAUSED, RunState.FROZEN)
 
     @property
     def stopped(self) -> bool:
         """Whether it waits to be told to go on."""
-        return self.paused or (self.writer.endless and not self.page.at_end)
+        return self.paused or self.caret_is_inside
 
-    def advance(self, dt: float) -> None:
-        self.seconds_to_resume = max(0.0, self.seconds_to_resume - dt)
-        self.scene.paused, self._held = self.stopped or self.seconds_to_resume > 0 or self._held, False
-        self.scene.scales = self.writer.scales
-        self._prefetch(dt)
-        before = self.page.caret
-        self.scene.advance(dt)
-        if self.training_text:
-            for end in range(max(RUN, before + 1), self.page.caret + 1):
-                if self.page.text[end - RUN : end] in self.training_text:
-                    self.page.mark_copied(slice(end - RUN, end))
-
-    # Stopping and going on
+    @property
+    def just_edited(self) -> bool:
+        """Whether the user has edited the page, or moved its caret, in the last moments."""
+        return self._seconds_to_resume > 0
 
     def pause(self) -> None:
-        """A single ball is called back, so that the board shows the caret's odds. A stream of them stands still."""
+        """Stop the board. A single ball is called back, so that the caret's odds show. A stream stands still."""
         self.hold(call_back=self.scene.pace.single)
-        self.paused, self.scene.frozen = True, bool(self.scene.waves)
+        self._enter(RunState.FROZEN if self.scene.waves else RunState.PAUSED)
+
+    def go_on(self) -> None:
+        self._seconds_to_resume = 0.0
+        self._enter(RunState.RUNNING)
 
     def toggle_pause(self) -> None:
-        (self.go_on if self.stopped else self.pause)()
+        if self.stopped:
+            self.go_on()
+        else:
+            self.pause()
 
     def hold(self, *, call_back: bool = False) -> None:
         """Launch no ball in the next frame. Whatever needs the board to wait calls this in every frame."""
-        self._held = self.scene.paused = True
+        if self.state is RunState.RUNNING:
+            self._enter(RunState.HELD)
         if call_back:
-            self.scene.seek(self.page.written)
-
-    def _leave_to_user(self) -> None:
-        """Call back the balls in the air, and carry on only after a while."""
-        self.hold(call_back=True)
-        self.seconds_to_resume, self._last_key = WAITING_SECONDS, None
-
-    def go_on(self) -> None:
-        """Write on, from the end of the text."""
-        if self.writer.endless and not self.page.at_end:
-            self.move_caret(len(self.page.text))
-        self.paused, self.seconds_to_resume = False, 0.0
-        self.scene.paused = self.scene.frozen = self._held = False
+            self._call_back()
 
     def seek(self, index: int) -> None:
         """Pause before the drop at `index`, with the board as it was."""
-        self.paused = self.scene.paused = True
+        self._enter(RunState.PAUSED)
         self.scene.seek(min(max(0, index), self.page.reached))
 
     def step(self) -> None:
@@ -133,180 +190,158 @@ class Player:
             self.seek(self.page.written)
         self.scene.drop_one()
 
-    # Writing on the page
+    def _enter(self, state: RunState) -> None:
+        """Change the state. This is the only place that tells the scene whether to run."""
+        self.state = state
+        self.scene.paused = state is not RunState.RUNNING or self.caret_is_inside
+        self.scene.frozen = state is RunState.FROZEN
 
-    def move_caret(self, offset: int, *, select: bool = False) -> None:
-        """The board shows the odds there: as they were if that drop is still kept, or else as they are now."""
-        page, offset = self.page, min(max(0, offset), len(self.page.text))
-        anchor = (page.caret if page.anchor is None else page.anchor) if select else None
-        self._leave_to_user()
-        if (index := page.index_at(offset)) is None:
-            page.edit(slice(offset, offset), "")
-            self._continue()
-        else:
-            self.scene.seek(index)
-        page.select_from(anchor)
+    def _begin_frame(self, dt: float) -> None:
+        """Settle whether the scene runs in this frame, and let a wait or a hold run out."""
+        self._seconds_to_resume = max(0.0, self._seconds_to_resume - dt)
+        wait_is_over = self.state is RunState.WAITING and not self.just_edited
+        self._enter(RunState.HELD if wait_is_over else self.state)
+        if self.state is RunState.HELD:
+            self.state = RunState.RUNNING  # from the next frame on, unless it is held again
 
-    def type(self, text: str, span: slice | None = None) -> None:
-        """Put the user's words in the place of `span`, or of the selection. The last of them drops its ball."""
-        page, text = self.page, tidy(text)
-        if len(page.text) + len(text) > LONGEST and len(text) > 1:
-            raise Mistake(f"A page holds {LONGEST:,} characters. To have the board learn a long text, drop its file.")
-        one_key = page.anchor is None and len(text) <= 1
-        if not (one_key and self._last_key == (page.caret, len(text))) or text.isspace():  # undo takes back a word
-            self.remember()
-        if text and not MODES[self.options.mode].recalls:  # the other modes would take no notice
-            self.begin(mode="gpt")
-        self._leave_to_user()
-        page.edit(span or page.selection, text)
-        self._last_key = (page.caret, len(text)) if one_key else None
-        self._continue()
-        if known := self.writer.card.alphabet.nearest(text[-1:]):
-            self.scene.drop_typed(int(self.writer.bins.of[self.writer.card.alphabet.token_of[known]]))
-
-    def accept(self, text: str) -> None:
-        """Put at the caret what the board wrote elsewhere."""
-        self.remember()
-        self._leave_to_user()
-        self.page.edit(slice(self.page.caret, self.page.caret), text, WRITTEN)
-        self._continue()
-
-    def load(self, text: str, authors: str) -> None:
-        """Put a saved page in the place of this one, which undo brings back, and pause at its end."""
-        self.remember()
-        self._leave_to_user()
-        if not MODES[self.options.mode].recalls:
-            self._set_options(mode="gpt")
-        self.page.load(text, authors)
-        self._continue()
-        self.paused = True
-
-    def again(self) -> None:
-        """Rewrite from the caret; or at the end of the text, the latest sentence as far back as the user's words."""
-        if not self.writer.endless:
-            self.begin()
-        else:
-            page, start = self.page, self.page.selection.start
-            if page.at_end:
-                start = max(page.authors.rfind(TYPED), page.authors.rfind(BREAK), start - 400) + 1
-                ends = SENTENCE_END.finditer(page.text, start, max(start, len(page.text) - 12))
-                start = max((end.end() for end in ends), default=start)
-            self.remember()
-            self._leave_to_user()
-            page.edit(slice(start, len(page.text)), "")
-            self._continue()
-        self.go_on()
-
-    def clear(self) -> None:
-        self.remember()
+    def _call_back(self) -> None:
+        """Call back the balls in the air."""
+        if self.state is RunState.FROZEN:
+            self._enter(RunState.PAUSED)
         self.scene.seek(self.page.written)
-        self.page.edit(slice(0, len(self.page.text)), "")
-        self.begin()
 
-    def begin(self, **changes: Any) -> None:
+    def _leave_to_user(self) -> None:
+        """Call back the balls in the air, and carry on only after a while."""
+        self._seconds_to_resume = WAITING_SECONDS
+        if not self.paused:
+            self._enter(RunState.WAITING)
+        self._call_back()
+
+    # Passages
+
+    def begin(self, **changes: Unpack[WritingKeywords]) -> None:
         """Start a new passage, with another mode or seed. After the user's own words, it follows on from them."""
-        page = self.page
         if "seed" in changes:
             self.remember()
             self._passages.clear()
-        self._set_options(**{"mode": self.mode} | changes)
+        changes.setdefault("mode", self.mode)
+        self._set_options(**changes)
         self.scene.focus = None
-        self.scene.seek(page.written)
-        if page.at_end and page.authors[-1:] not in ("", TYPED):
-            page.edit(slice(len(page.text.rstrip("\n")), len(page.text)), "\n\n", BREAK)
+        self._call_back()
+        page = self.page
+        if page.at_end and page.text and not page.authors.endswith(TYPED):
+            closing_newlines = slice(len(page.text.rstrip("\n")), len(page.text))
+            page.edit(closing_newlines, "\n\n", BREAK)
         self._continue()
 
-    def take_over(self, earlier: Player, *, afresh: bool, new_passage: bool) -> None:
-        """Go on with the page of another board; or `afresh`, only let undo bring that page back."""
-        self.history = earlier.history.without_drops()
-        if afresh:
-            self.history.record(earlier.page.without_drops(), earlier.options)
-            return
-        self.scene.page, self.paused = earlier.page.without_drops(), earlier.paused and not new_passage
-        self._passages.clear()
-        self.page.begin(self.writer.start())
-        if new_passage:
-            self.begin()
-        else:
-            self._continue()
+    def clear(self) -> None:
+        self.remember()
+        self._call_back()
+        self.page.edit(slice(0, len(self.page.text)), "")
+        self.begin()
 
-    # The balls
-
-    def tune(self, **changes: Any) -> None:
-        """Move a slider. Balls in the air keep their odds; the waiting one is solved again with the same coins."""
-        self._set_options(**changes)
-        if self.scene.paused:
-            self.scene.seek(self.page.written)
-        if waiting := self.page.waiting:
-            self._replace_waiting(self.writer.again(waiting, waiting.place.attempt))
-        self._stale = True
-
-    def switch_heads(self, heads_off: tuple[tuple[int, int], ...]) -> None:
-        """The board writes on without those heads."""
-        self._set_options(heads_off=heads_off)
-        self.scene.seek(self.page.written)
-        self._cut(self.page.written)
-
-    def refresh(self, model: Model) -> None:
-        """The weights have moved on, so the drops that nobody has seen yet are asked for again."""
-        self.writer = type(self.writer)(model, self.options, self.writer.bins)
-        self._cut(max(self.page.launched, self.page.reached))
-
-    def drop_again(self) -> None:
-        """Flip new coins for the character at the caret, or if no ball wrote that, for the latest that one did."""
-        index = self.page.written - (self.page.written == self.page.reached)
-        if index >= 0:
-            if TYPED in self.page.authors[self.page.offsets[index] :]:
-                raise Mistake("All that follows that ball would be rewritten, and some of it is your own words.")
-            drop = self.page.drops[index]
-            self._overwrite(index, self.writer.again(drop, drop.place.attempt + 1))
-
-    def force(self, bin: int) -> None:
-        """Write the likeliest character of `bin` at the caret, whatever its odds."""
-        if drop := self.upcoming:
-            token = max(self.writer.bins.groups[bin], key=drop.model_probs.item)
-            if self.writer.endless:
-                self.type(self.writer.bins.characters[token])
-            else:
-                self._overwrite(self.page.written, self.writer.forced(drop, token))
-
-    # Undo
-
-    def remember(self) -> None:
-        self.history.record(self.page.copy(), self.options)
-
-    def undo(self, *, redo: bool = False) -> None:
-        if then := self.history.swap(self.page.copy(), self.options, redo=redo):
-            self.scene.page, options = then
-            self._set_options(mode=options.mode, seed=options.seed, prompt=options.prompt, words=options.words)
-            self._leave_to_user()
-            if self.page.drops:
-                self._cut(self.page.reached)  # those that were waiting had the odds of that time
-            else:
-                self._continue()
-
-    def _set_options(self, **changes: Any) -> None:
-        self.writer = self.writer.with_options(**changes)
+    @property
+    def _heeds_the_text(self) -> bool:
+        """Whether the mode's odds depend on what came before."""
+        return bool(MODES[self.options.mode].recalls)
 
     def _continue(self) -> None:
         """Have the next drops follow from the text before the caret, with coins of their own."""
         self._cut(self.page.written)
         passage = self._passages[self.options.mode]
         self._passages[self.options.mode] += 1
-        if not self.writer.endless:
-            self.page.begin(self.writer.start(passage))
+        self.page.begin(self._first_place(passage))
+
+    # The balls
+
+    def tune(self, **changes: Unpack[WritingKeywords]) -> None:
+        """Move a slider. Balls in the air keep their odds; the waiting one is solved again with the same coins."""
+        self._set_options(**changes)
+        if self.scene.paused:
+            self._call_back()
+        if waiting := self.page.waiting:
+            self._replace_waiting(self.writer.again(waiting, waiting.place.attempt))
+        self._request_is_stale = True
+
+    def scale_of(self, bin: int) -> float:
+        """The factor by which the user has changed a bin's odds."""
+        scales = self.writer.scales
+        first_token = self.writer.bins.groups[bin][0]
+        return 1.0 if scales is None else float(scales[first_token])
+
+    def scale_bin(self, bin: int, scale: float) -> None:
+        """Multiply the odds of a bin's characters from now on. 0 bans them, and 1 leaves them to the model."""
+        bins = self.writer.bins
+        scales: dict[str, float] = {}
+        if self.writer.scales is not None:
+            scales.update(zip(bins.characters, self.writer.scales.tolist(), strict=True))
+        for token in bins.groups[bin]:
+            scales[bins.characters[token]] = min(scale, LARGEST_SCALE)
+        changed = tuple((character, factor) for character, factor in scales.items() if factor != 1)
+        self.tune(ban="", scales=changed)
+
+    def switch_heads(self, heads_off: tuple[tuple[int, int], ...]) -> None:
+        """Write on without those heads."""
+        self._set_options(heads_off=heads_off)
+        self._call_back()
+        self._cut(self.page.written)
+
+    def toggle_head(self, head: tuple[int, int]) -> None:
+        heads_off = set(self.options.heads_off) ^ {head}
+        self.switch_heads(tuple(sorted(heads_off)))
+
+    def refresh(self, model: Model) -> None:
+        """Take up later weights. The drops that nobody has seen yet are asked for again."""
+        self.writer = type(self.writer)(model, self.options, self.writer.bins)
+        self._cut(max(self.page.launched, self.page.reached))
+
+    def drop_again(self) -> None:
+        """Flip new coins for the character at the caret, or if no ball wrote that, for the latest that one did."""
+        page = self.page
+        index = min(page.written, page.reached - 1)
+        if index < 0:
             return
-        if self.options.prompt or self.options.words:  # they are part of the text by now
-            self._set_options(prompt="", words="")
-        self.page.begin(self.writer.continuing(self.page.passage, passage))
+        if TYPED in page.authors[page.offsets[index] :]:
+            raise Mistake("All that follows that ball would be rewritten, and some of it is your own words.")
+        drop = page.drops[index]
+        self._overwrite(index, self.writer.again(drop, drop.place.attempt + 1))
+
+    def force(self, bin: int) -> None:
+        """Write the likeliest character of `bin` at the caret, whatever its odds."""
+        if drop := self.upcoming:
+            token = max(self.writer.bins.groups[bin], key=drop.model_probs.item)
+            self._force(drop, token)
 
     def _overwrite(self, index: int, drop: Drop) -> None:
-        """What came after the drop at `index` followed from it, and so goes too."""
+        """Let `drop` fall in the place of that at `index`. What came after followed from it, and so goes too."""
         self.remember()
         self.seek(index)
         self.page.edit(slice(self.page.caret, len(self.page.text)), "")
         self._replace_waiting(drop)
         self.scene.drop_one()
+
+    # Undo
+
+    def remember(self) -> None:
+        """Note the page as it is, for undo to bring back."""
+        self.history.record(self.page.copy(), self.options)
+
+    def undo(self, *, redo: bool = False) -> None:
+        restored = self.history.swap(self.page.copy(), self.options, redo=redo)
+        if restored is None:
+            return
+        self.scene.page, options = restored
+        self._set_options(mode=options.mode, seed=options.seed, prompt=options.prompt, words=options.words)
+        self._leave_to_user()
+        if self.page.drops:
+            self._cut(self.page.reached)  # those that were waiting had the odds of that time
+        else:
+            self._continue()
+
+    # The supply of drops
+
+    def _set_options(self, **changes: Unpack[WritingKeywords]) -> None:
+        self.writer = self.writer.with_options(**changes)
 
     def _replace_waiting(self, drop: Drop) -> None:
         self._cut(self.page.launched)
@@ -314,30 +349,52 @@ class Player:
 
     def _cut(self, index: int) -> None:
         self.page.cut(index)
-        self._stale = True
+        self._request_is_stale = True
 
     def _extend(self, drops: list[Drop]) -> None:
         self.page.extend(drops, self.writer.following(drops[-1]))
 
     def _prefetch(self, dt: float) -> None:
-        if self._asked and self._asked.done():
-            asked, self._asked = self._asked, None
-            if not self._stale:
-                self._extend(asked.result())
-        pace = self.scene.pace
-        ahead = 2 + round(pace.characters * (1 + (AHEAD_SECONDS + dt) / pace.interval))
-        ahead = self.scene.owed + (1 if self.scene.paused else ahead)
-        wanted = min(ahead - (len(self.page.drops) - self.page.launched), MOST_AT_ONCE)
-        if wanted > 0 and not self.writer.over(place := self.page.place):
-            if self.inference is None or place.mode != "gpt":
-                self._extend(list(islice(self.writer.drops(place), min(wanted, 2 + round(OWN_RATE * dt)))))
-            elif not self._asked:
-                self._asked, self._stale = self.inference.submit(_next_drops, self.writer, place, wanted), False
+        """Take in the drops that are ready, and ask for more if too few are waiting."""
+        if self._requested and self._requested.done():
+            finished = self._requested
+            self._requested = None
+            if not self._request_is_stale:
+                self._extend(finished.result())
+        count = self._drops_wanted(dt)
+        place = self.page.place
+        if count <= 0 or self.writer.over(place):
+            return
+        if self.inference is None or place.mode != "gpt":
+            affordable = SPARE_DROPS + round(OWN_RATE * dt)
+            self._extend(list(islice(self.writer.drops(place), min(count, affordable))))
+        elif self._requested is None:
+            self._requested = self.inference.submit(_next_drops, self.writer, place, count)
+            self._request_is_stale = False
+
+    def _drops_wanted(self, dt: float) -> int:
+        scene = self.scene
+        if scene.paused:
+            ahead = 1
+        else:
+            waves = 1 + (AHEAD_SECONDS + dt) / scene.pace.interval
+            ahead = SPARE_DROPS + round(scene.pace.characters * waves)
+        waiting = len(self.page.drops) - self.page.launched
+        return min(scene.owed + ahead - waiting, MOST_AT_ONCE)
+
+    def _mark_copied_runs(self, since: int) -> None:
+        """Mark each run that the training text has, if it ends between an offset and the caret."""
+        page = self.page
+        for end in range(max(RUN, since + 1), page.caret + 1):
+            run = slice(end - RUN, end)
+            if page.text[run] in self.training_text:
+                page.mark_copied(run)
 
 
 def _next_drops(writer: Writer, place: Place, count: int) -> list[Drop]:
-    """Fewer if the model is slow, so that the balls come evenly and a key is answered soon."""
-    drops, deadline = [], time.perf_counter() + BATCH_SECONDS
+    """Work out `count` drops, or fewer if the model is slow, so that balls come evenly and a key is answered soon."""
+    deadline = time.perf_counter() + BATCH_SECONDS
+    drops = []
     for drop in islice(writer.drops(place), count):
         drops.append(writer.annotated(drop))
         if time.perf_counter() > deadline:

@@ -1,1 +1,1 @@
-"""What opens beside the board: one file for each panel."""
+"""What opens over the board's screen: one file for each panel."""

@@ -3,129 +3,174 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal, NamedTuple, override
 
 from pygame import FRect
 
 from galton import model_store
-from galton.app.panels.chooser import Chooser
-from galton.app.ui_state import Panel, UiState
+from galton.app.messages import Messages
+from galton.app.navigation import Panel
+from galton.app.panels.chooser import Choosers
+from galton.app.session import ActiveModel
+from galton.app.sessions import Sessions
+from galton.app.training_controller import TrainingController
 from galton.draw.boxes import take
+from galton.ui.controls import Action
+from galton.ui.widgets import Widgets
 from galton_model import files
 from galton_model.card import SUFFIX
-from galton_model.model import Model
 from galton_model.tokens.hub import PREFIX
 
+ROW = 34
 OWN, TOKENS = "yours", "token model"
-ABOUT = {  # the bundled ones
-    "blanks": "fills in blanks",
-    "copycat": "repeats a name",
-    "english": "novels and speeches",
-    "europe": "six languages",
-    "names": "invents first names",
-    "numbers": "counts in Spanish",
-    "prose": "English, with no names",
-    "shakespeare": "the plays",
-}
+ABOUT_BUNDLED = frozendict(
+    blanks="fills in blanks",
+    copycat="repeats a name",
+    english="novels and speeches",
+    europe="six languages",
+    names="invents first names",
+    numbers="counts in Spanish",
+    prose="English, with no names",
+    shakespeare="the plays",
+)
+FIRST_CONTROLS = frozendict(rename="new name", delete="Keep it")  # that get the focus, when a question is asked
+
+type Question = Literal["rename", "delete"]
+
+
+class Listed(NamedTuple):
+    name: str
+    note: str
+    pick: Action
+    is_active: bool
 
 
 class ModelsPanel(Panel):
     title = "Models"
 
-    def __init__(self) -> None:
-        self.models: dict[Path, str] = {}  # each file, and whose it is
-        self.listed_for: object = None
-        self.asking = ""  # "rename" or "delete"
+    def __init__(
+        self, widgets: Widgets, sessions: Sessions, messages: Messages, training: TrainingController, choosers: Choosers
+    ) -> None:
+        self._widgets = widgets
+        self._sessions = sessions
+        self._messages = messages
+        self._training = training
+        self._choosers = choosers
+        self._notes: dict[Path, str] = {}  # for each model's file
+        self._listed_for: object = None
+        self._question: Question | None = None
 
-    def update(self, ui: UiState) -> None:
-        path = ui.state.active.path
-        if self.listed_for != (path, ui.training.busy):
-            self.listed_for, self.asking = (path, ui.training.busy), ""
-            own = [
-                file for name, file in model_store.own().items() if not (ui.training.busy and model_store.DRAFT in name)
-            ]
-            self.models = {file: ABOUT.get(name, "") for name, file in model_store.bundled().items()} | dict.fromkeys(
-                own, OWN
-            )
+    @override
+    def update(self) -> None:
+        """List the files again whenever another model comes, or training begins or ends."""
+        training = self._training.busy
+        occasion = self._sessions.active.path, training
+        if occasion == self._listed_for:
+            return
+        self._listed_for = occasion
+        self._question = None
+        self._notes = {file: ABOUT_BUNDLED.get(name, "") for name, file in model_store.bundled().items()}
+        for name, file in model_store.own().items():
+            if not (training and model_store.DRAFT in name):
+                self._notes[file] = OWN
 
-    def draw(self, ui: UiState, box: FRect) -> None:
-        state, widgets, path = ui.state, ui.widgets, ui.state.active.path
-        tokens, address = state.token_models, model_store.address_of(state.active.model)
-        rows = [(file.stem, whose, partial(state.open, file), file == path) for file, whose in self.models.items()]
-        rows += [(_name(on), TOKENS, partial(tokens.look_for, on), on == address) for on in model_store.TOKEN_MODELS]
-        listing = take(box, min(box.height - 200, 34 * len(rows)), 14)
-        for number, row in widgets.rows(listing, "model", len(rows), 34):
-            name, note, press, chosen = rows[number]
-            widgets.row(row, f"model:{number}", name, note, press, on=chosen)
-        if tokens.fetch or tokens.absent:
-            _draw_fetching(ui, box)
+    @override
+    def draw(self, box: FRect) -> None:
+        widgets = self._widgets
+        token_models = self._sessions.token_models
+        models = self._models()
+        listing = take(box, min(box.height - 200, ROW * len(models)), 14)
+        for number, row in widgets.rows(listing, "model", len(models), ROW):
+            model = models[number]
+            widgets.row(row, f"model:{number}", model.name, model.note, model.pick, on=model.is_active)
+        if token_models.fetch or token_models.absent:
+            self._draw_fetching(box)
         else:
-            widgets.words(box, _about(state.active.name, state.active.model))
-            self._draw_actions(ui, box, path)
+            widgets.words(box, _about(self._sessions.active))
+            self._draw_actions(box, self._sessions.active.path)
 
-    def _draw_actions(self, ui: UiState, box: FRect, path: Path | None) -> None:
-        widgets, ask = ui.widgets, partial(self._ask, ui)
-        if path and self.asking == "rename":
-            rename = partial(self._rename, ui, path)
-            entry = widgets.field(take(box, 32), "new name", path.stem, rename)
-            widgets.buttons(take(box, 32), {"Cancel": partial(ask, ""), "Rename": lambda: rename(entry.text)})
-        elif path and self.asking == "delete":
+    def _models(self) -> list[Listed]:
+        sessions = self._sessions
+        models = []
+        for file, note in self._notes.items():
+            models.append(Listed(file.stem, note, partial(sessions.open, file), file == sessions.active.path))
+        active_address = model_store.address_of(sessions.active.model)
+        for address in model_store.TOKEN_MODELS:
+            look_for = partial(sessions.token_models.look_for, address)
+            models.append(Listed(_name_in(address), TOKENS, look_for, address == active_address))
+        return models
+
+    def _draw_actions(self, box: FRect, path: Path | None) -> None:
+        widgets = self._widgets
+        cancel = partial(self._ask, None)
+        if path and self._question == "rename":
+            rename = partial(self._rename, path)
+            field = widgets.field(take(box, 32), "new name", path.stem, rename)
+            widgets.buttons(take(box, 32), {"Cancel": cancel, "Rename": lambda: rename(field.text)})
+        elif path and self._question == "delete":
             widgets.words(box, f"Delete {path.stem} for good?", widgets.canvas.theme.warning)
-            delete = partial(self._delete, ui, path)
-            widgets.buttons(take(box, 32), {"Keep it": partial(ask, ""), "Yes, delete": delete})
+            widgets.buttons(take(box, 32), {"Keep it": cancel, "Yes, delete": partial(self._delete, path)})
         else:
-            own = path and self.models.get(path) == OWN and not ui.training.busy
-            changes = {"Rename…": partial(ask, "rename"), "Delete…": partial(ask, "delete")}
-            widgets.buttons(take(box, 32), changes if own else dict.fromkeys(changes))
-            save = partial(self._save_a_copy, ui, path) if path else None
-            widgets.buttons(take(box, 32), {"Save a copy…": save, "Open a file…": partial(self._choose, ui)})
+            changeable = path and self._notes.get(path) == OWN and not self._training.busy
+            changes = {"Rename…": partial(self._ask, "rename"), "Delete…": partial(self._ask, "delete")}
+            widgets.buttons(take(box, 32), changes if changeable else dict.fromkeys(changes))
+            save = partial(self._save_a_copy, path) if path else None
+            choose = partial(self._choosers.show, "Open a model", self._sessions.open)
+            widgets.buttons(take(box, 32), {"Save a copy…": save, "Open a file…": choose})
 
-    def _choose(self, ui: UiState) -> None:
-        ui.show(Chooser(ui, "Open a model", ui.state.open))
+    def _draw_fetching(self, box: FRect) -> None:
+        widgets = self._widgets
+        token_models = self._sessions.token_models
+        fetch = token_models.fetch
+        address = fetch.address if fetch else token_models.absent
+        name = _name_in(address)
+        size = model_store.TOKEN_MODELS[address]  # in megabytes
+        if fetch is None:
+            widgets.words(box, f"{name} is a download of {size} MB from huggingface.co. After that it works offline.")
+            download = partial(token_models.look_for, address, download=True)
+            widgets.buttons(take(box, 32), {"Not now": token_models.cancel, "Download": download})
+        elif fetch.downloading:
+            widgets.words(box, f"Downloading {name}: {fetch.job.share * size:.0f} of {size} MB")
+            widgets.meter(take(box, 5, 12), fetch.job.share)
+            widgets.button(take(box, 32), "Stop", token_models.cancel)
+        else:
+            widgets.words(box, f"Looking for {name} on this computer…")
 
-    def _ask(self, ui: UiState, question: str) -> None:
-        self.asking = question
-        ui.widgets.controls.focus = {"rename": "new name", "delete": "Keep it"}.get(question, "")
+    def _ask(self, question: Question | None) -> None:
+        self._question = question
+        self._widgets.controls.focus = FIRST_CONTROLS[question] if question else ""
 
-    def _rename(self, ui: UiState, path: Path, name: str) -> None:
-        self.asking = ""
-        if name.strip() not in ("", path.stem):
-            active, path = ui.state.active, files.move(path, model_store.place_for(name))
-            ui.state.set_model(replace(active, model=replace(active.model.checkpoint(), path=path), name=path.stem))
+    def _rename(self, path: Path, name: str) -> None:
+        self._question = None
+        if name.strip() in ("", path.stem):
+            return
+        active = self._sessions.active
+        moved = files.move(path, model_store.place_for(name))
+        model = replace(active.model.checkpoint(), path=moved)
+        self._sessions.set_model(replace(active, model=model, name=moved.stem))
 
-    def _delete(self, ui: UiState, path: Path) -> None:
+    def _delete(self, path: Path) -> None:
         path.unlink(missing_ok=True)
-        ui.state.open(model_store.find(model_store.DEFAULT))
-        ui.state.say(f"Deleted {path.stem}.")
+        self._sessions.open(model_store.find(model_store.DEFAULT))
+        self._messages.say(f"Deleted {path.stem}.")
 
-    def _save_a_copy(self, ui: UiState, path: Path) -> None:
+    def _save_a_copy(self, path: Path) -> None:
         def save(copy: Path) -> None:
-            ui.state.say(f"Saved {files.save(copy, path.read_bytes())}")
+            self._messages.say(f"Saved {files.save(copy, path.read_bytes())}")
 
-        ui.show(Chooser(ui, "Save a copy", save, save_as=path.stem + SUFFIX))
+        self._choosers.show("Save a copy", save, save_as=path.stem + SUFFIX)
 
 
-def _name(address: str) -> str:
+def _name_in(address: str) -> str:
     return address.removeprefix(PREFIX).rpartition("/")[2]
 
 
-def _about(name: str, model: Model) -> str:
-    if not (card := model.card).parameters:
-        return f"{name} writes in tokens, as chatbots do. Galton can't train it or look inside it."
-    size = f"{card.parameters:,} parameters in {card.config.layers} layer{'s' if card.config.layers > 1 else ''}"
-    return f"{name} has {size}. It knows {len(card.alphabet):,} characters, and sees {card.config.context} at once."
-
-
-def _draw_fetching(ui: UiState, box: FRect) -> None:
-    widgets, tokens = ui.widgets, ui.state.token_models
-    address = tokens.fetch.address if tokens.fetch else tokens.absent
-    name, megabytes = _name(address), model_store.TOKEN_MODELS[address]
-    if not tokens.fetch:
-        widgets.words(box, f"{name} is a download of {megabytes} MB from huggingface.co. After that it works offline.")
-        download = partial(tokens.look_for, address, download=True)
-        widgets.buttons(take(box, 32), {"Not now": tokens.cancel, "Download": download})
-    elif tokens.fetch.downloading:
-        widgets.words(box, f"Downloading {name}: {tokens.fetch.job.share * megabytes:.0f} of {megabytes} MB")
-        widgets.meter(take(box, 5, 12), tokens.fetch.job.share)
-        widgets.button(take(box, 32), "Stop", tokens.cancel)
-    else:
-        widgets.words(box, f"Looking for {name} on this computer…")
+def _about(active: ActiveModel) -> str:
+    card = active.card
+    if not card.parameters:
+        return f"{active.name} writes in tokens, as chatbots do. Galton can't train it or look inside it."
+    layers = "1 layer" if card.config.layers == 1 else f"{card.config.layers} layers"
+    return (
+        f"{active.name} has {card.parameters:,} parameters in {layers}. "
+        f"It knows {len(card.alphabet):,} characters, and sees {card.config.context} at once."
+    )

@@ -17,7 +17,7 @@ from galton_model.errors import Mistake
 
 
 class ClipView:
-    """The job works out the drops and the print. The frames are drawn here, by the code that draws the file's."""
+    """Plays the clip. A job works out its drops and its print, and the code that draws a file's frames draws them."""
 
     def __init__(self) -> None:
         self.previews: Previews[ClipPreview] = Previews()
@@ -35,12 +35,17 @@ class ClipView:
 
     def update(self, canvas: Canvas, room: FRect, request: ClipRequest, dt: float) -> None:
         self._room = room
-        size = pygame.Rect((0, 0), parse_size(request.design.size, "film").pixels).fit(canvas.pixels(room)).size
-        fresh = self.previews.update({"clip": Wanted(preview_clip, request, (size,))})
-        if fresh or (self.frames and self.frames.time > self.frames.film.seconds and not self.paused):
-            self._start(at_end=bool(self.paused and self.frames and self.frames.time >= self.frames.film.seconds))
-        elif self.frames and not self.paused:
-            self.frames.advance(dt)
+        film = pygame.Rect((0, 0), parse_size(request.design.size, "film").pixels)
+        size = film.fit(canvas.pixels(room)).size
+        frames = self.frames
+        if self.previews.update({"clip": Wanted(preview_clip, request, (size,))}):
+            rests_at_end = self.paused and frames is not None and frames.time >= frames.film.seconds
+            self._start(at_end=rests_at_end)
+        elif frames and not self.paused:
+            if frames.time > frames.film.seconds:
+                self._start(at_end=False)
+            else:
+                frames.advance(dt)
 
     def draw(self, widgets: Widgets) -> None:
         canvas = widgets.canvas
@@ -51,14 +56,16 @@ class ClipView:
                 canvas.surface.blit(self.frames.surface, place)
 
     def draw_controls(self, widgets: Widgets, row: FRect) -> None:
-        if not (frames := self.frames):
+        frames = self.frames
+        if frames is None:
             return
         row = FRect(0, 0, min(row.width, 460), row.height).move_to(center=row.center)
         pause = partial(setattr, self, "paused", not self.paused)
         widgets.button(take_left(row, 64), "Play" if self.paused else "Pause", pause, name="play")
         widgets.button(take_left(row, 64), "Again", partial(self._start, at_end=False))
         widgets.button(take_left(row, 76, 14), "The end", partial(self._start, at_end=True))
-        seconds, canvas = frames.film.seconds, widgets.canvas
+        seconds = frames.film.seconds
+        canvas = widgets.canvas
         canvas.text(f"{seconds:g} s", row.right, row.centery, canvas.theme.muted, SMALL, at=RIGHT)
         widgets.meter(take_left(row, row.width - 40).inflate(0, 4 - row.height), min(1.0, frames.time / seconds))
 
@@ -67,9 +74,11 @@ class ClipView:
         self.frames = None
 
     def _start(self, *, at_end: bool) -> None:
-        """At the end it stays on the print, also through changes, so that the print can be designed."""
-        self.frames, self.paused = None, at_end
-        if isinstance(clip := self.result, ClipPreview):
+        """Play from the start; or rest on the print at the end, also through changes, so that it can be designed."""
+        self.frames = None
+        self.paused = at_end
+        clip = self.result
+        if isinstance(clip, ClipPreview):
             (size,) = self.previews.drawn["clip"].arguments
             self.frames = FilmFrames(clip.film, size, clip.ending.surface if clip.ending else None)
             self.frames.advance(clip.film.seconds if at_end and clip.ending else 0)

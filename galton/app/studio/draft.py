@@ -1,19 +1,20 @@
 """What is being made in the studio: its words, its design, and whether the file may carry the words."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Unpack
 
 from galton.draw.theme import theme_of
 from galton.export.poster.artwork import Artwork
 from galton.export.poster.design import CHOICES, DEFAULTS, Design
 from galton.export.requests import ClipRequest, PrintRequest
+from galton.keywords import DesignKeywords
 from galton.ui.text_area import TextArea
 from galton.writing.options import Options
 from galton_model.model import Model
 
 FIRST_STYLE = "meadow"
-SHAPES = {"landscape": "Wide", "square": "Square", "portrait": "Tall"}
-GIF_SIZES = {"landscape": "800x450", "square": "600x600", "portrait": "450x800"}
+SHAPES = frozendict(landscape="Wide", square="Square", portrait="Tall")
+GIF_SIZES = frozendict(landscape="800x450", square="600x600", portrait="450x800")
 HINT = "Type or paste your words here: a poem, vows, a name."
 _NOT_FOR_CLIPS = {name: DEFAULTS[name] for name, choice in CHOICES.items() if choice.group == "Printing"}
 
@@ -38,6 +39,7 @@ class Draft:
 
     @property
     def writing(self) -> Options:
+        """The options that write the text. A reopened poster keeps its own until something is changed."""
         if self.reopened and self.reopened.options.words == self.area.text and self.reopened.options == self.options:
             return self.options
         if self.has_words:
@@ -46,35 +48,41 @@ class Draft:
 
     @property
     def with_words(self) -> bool:
-        return self._consent == self._private
+        """Whether the user has let the file carry these words."""
+        return self._consent == self._subject
 
     @property
-    def _private(self) -> object:
+    def _subject(self) -> object:
         return self.model, self.writing
 
     def update(self) -> None:
         """Withdraw consent when the model or the text changes, even if it later changes back."""
-        self._consent = self._consent if self.with_words else None
+        if not self.with_words:
+            self._consent = None
 
     def toggle_consent(self) -> None:
-        self._consent = None if self.with_words else self._private
+        self._consent = None if self.with_words else self._subject
 
-    def change(self, **choices: Any) -> None:
-        self.design = replace(self.design, **choices)
+    def change(self, **choices: Unpack[DesignKeywords]) -> None:
+        self.design = Design(**{**vars(self.design), **choices})
 
     def reopen(self, artwork: Artwork) -> None:
-        """An older poster has only its colours, so its theme is known by those."""
+        """Take over a poster's words and design. An older one has only its colours, so its theme is known by those."""
         design = artwork.design
         design = replace(design, theme=design.theme or theme_of(artwork.theme).name)
-        self.options, self.design = artwork.options, design
-        self.reopened, self.is_clip = replace(artwork, design=design), False
+        self.options = artwork.options
+        self.design = design
+        self.reopened = replace(artwork, design=design)
+        self.is_clip = False
         self.area.set_text(artwork.options.words)
-        self._consent = self._private if artwork.with_words else None
+        self._consent = self._subject if artwork.with_words else None
 
     def print_request(self) -> PrintRequest:
-        return PrintRequest(self.model, self.writing, self.design, self.with_words, self.reopened)
+        return PrintRequest(self.model, self.writing, self.design, with_words=self.with_words, reopened=self.reopened)
 
     def clip_request(self, *, gif: bool = False) -> ClipRequest:
         size = GIF_SIZES[self.shape] if gif else self.shape
         design = replace(self.design, size=size, small_print=False, **_NOT_FOR_CLIPS)
-        return ClipRequest(self.model, self.writing, design, self.seconds, self.statistics, self.sound)
+        return ClipRequest(
+            self.model, self.writing, design, seconds=self.seconds, statistics=self.statistics, sound=self.sound
+        )

@@ -10,41 +10,65 @@ from galton_model.errors import Mistake
 
 
 class Wanted(NamedTuple):
+    """A picture, as the call that draws it."""
+
     draw: Callable[..., Any]
     request: PrintRequest | ClipRequest
     arguments: tuple[Any, ...]
 
 
+class Running[Result](NamedTuple):
+    slot: Hashable
+    wanted: Wanted
+    job: Job[Result]
+
+
 class Previews[Result]:
-    """Each slot keeps its last picture until the next is ready. Choices that are overtaken are never drawn."""
+    """Pictures in named slots. Each keeps its last until the next is ready, and overtaken choices are never drawn."""
 
     def __init__(self) -> None:
         self.results: dict[Hashable, Result | Mistake] = {}
         self.drawn: dict[Hashable, Wanted] = {}
         self._queue = JobQueue(keep_alive=True)
-        self._running: tuple[Hashable, Wanted, Job[Result]] | None = None
+        self._running: Running[Result] | None = None
 
     @property
     def share(self) -> float | None:
-        """Of the picture that is being drawn, if one is."""
-        return self._running[2].share if self._running else None
+        """How much is done of the picture that is being drawn, if one is."""
+        return self._running.job.share if self._running else None
 
     def update(self, wanted: Mapping[Hashable, Wanted]) -> Hashable | None:
-        """The first slot that is out of date is drawn next. Returns the one that has a new result, if any has."""
+        """Have the first slot drawn that is out of date. Return the one that has a new result, if any has."""
+        running = self._running
         fresh = None
-        if self._running:
-            slot, asked, job = self._running
-            if job.done:
-                self._running = None
-                if not (job.cancelled and isinstance(job.outcome(), Mistake)):
-                    self.results[slot], self.drawn[slot], fresh = job.outcome(), asked, slot
-            elif wanted and all(other.request.subject != asked.request.subject for other in wanted.values()):
-                job.cancelled = True
-        if not self._running and (stale := [slot for slot in wanted if self.drawn.get(slot) != wanted[slot]]):
-            draw, request, arguments = asked = wanted[stale[0]]
-            self._running = stale[0], asked, self._queue.submit("The preview", partial(draw, request, *arguments))
+        if running and running.job.done:
+            self._running = None
+            fresh = self._take_result(running)
+        elif running and wanted:
+            subject = running.wanted.request.subject
+            if all(picture.request.subject != subject for picture in wanted.values()):
+                running.job.cancelled = True
+        if self._running is None:
+            self._start_next(wanted)
         return fresh
 
     def close(self) -> None:
         self._queue.abort()
-        self.results, self.drawn, self._running = {}, {}, None
+        self.results = {}
+        self.drawn = {}
+        self._running = None
+
+    def _take_result(self, finished: Running[Result]) -> Hashable | None:
+        outcome = finished.job.outcome()
+        if finished.job.cancelled and isinstance(outcome, Mistake):
+            return None
+        self.results[finished.slot] = outcome
+        self.drawn[finished.slot] = finished.wanted
+        return finished.slot
+
+    def _start_next(self, wanted: Mapping[Hashable, Wanted]) -> None:
+        for slot, picture in wanted.items():
+            if self.drawn.get(slot) != picture:
+                job = self._queue.submit("The preview", partial(picture.draw, picture.request, *picture.arguments))
+                self._running = Running(slot, picture, job)
+                return

@@ -18,21 +18,26 @@ from galton_model.errors import Mistake
 
 MOST_ZOOM, ZOOM_STEP = 12.0, 1.5
 PAN_STEP = 0.15  # of the view, for an arrow key
-WHOLE = 0.0, 0.0, 1.0, 1.0
-ZOOM_KEYS = {"ctrl++": 1, "ctrl+=": 1, "ctrl+-": -1, "ctrl+0": -99}
+WHOLE = 0.0, 0.0, 1.0, 1.0  # a part of the page: its left, top, width and height, in shares
+FIT = -99  # steps of zoom, which is enough to show the whole page
+ZOOM_KEYS = frozendict({"ctrl++": 1, "ctrl+=": 1, "ctrl+-": -1, "ctrl+0": FIT})
+LEAST_ZOOM = 1.01  # any less counts as none
+SLACK = 5  # pixels. Smooth scaling by less would only blur a picture
 
 
 class PrintView:
-    """The whole page is drawn to fit. When it is zoomed, that is enlarged until the part in view has been drawn."""
+    """Shows the whole page, drawn to fit. A zoom enlarges that, until the part in view has been drawn."""
 
     def __init__(self) -> None:
         self.previews: Previews[PrintPreview] = Previews()
-        self.zoom, self.centre = 1.0, Vector2(0.5, 0.5)  # the point of the page that is in the middle, in shares
+        self.zoom = 1.0
+        self.centre = Vector2(0.5, 0.5)  # the point of the page that is in the middle, in shares
         self.picture: pygame.Surface | None = None  # of what is in view
         self._pictures: dict[object, pygame.Surface] = {}
-        self._pictured: object = None
-        self._room, self._page = FRect(), FRect()
-        self._grip: Vector2 | None = None
+        self._pictured: object = None  # what `picture` was made from
+        self._room = FRect()
+        self._page = FRect()  # where all of it would lie in the window
+        self._grip: Vector2 | None = None  # where the mouse was, while it drags
 
     @property
     def result(self) -> PrintPreview | Mistake | None:
@@ -44,8 +49,10 @@ class PrintView:
         if self.zoom > 1 and "whole" in self._pictures:
             self._place_page()
             wanted = {"part": Wanted(preview_print, request, (canvas.pixels(self._seen).size, self._part)), **wanted}
-        if (slot := self.previews.update(wanted)) and isinstance(new := self.previews.results[slot], PrintPreview):
-            self._pictures[slot] = new.pixels.surface()
+        if slot := self.previews.update(wanted):
+            result = self.previews.results[slot]
+            if isinstance(result, PrintPreview):
+                self._pictures[slot] = result.pixels.surface()
         if "whole" in self._pictures:
             self._place_page()
             self._fit_picture(canvas.pixels(self._seen).size)
@@ -56,28 +63,34 @@ class PrintView:
             return
         zoom = partial(self._wheel, widgets)
         release = partial(setattr, self, "_grip", None)
-        widgets.add(Control("preview", self._seen, None, self._drag, True, release, self._key, zoom))
+        control = Control(
+            "preview", self._seen, point=self._drag, drags=True, release=release, key=self._key, scroll=zoom
+        )
+        widgets.add(control)
         canvas.surface.fill(canvas.theme.faded(canvas.theme.muted, 0.45), canvas.pixels(self._seen).inflate(2, 2))
         canvas.surface.blit(self.picture, canvas.pixels(self._seen))
 
     def draw_controls(self, widgets: Widgets, row: FRect) -> None:
         row = FRect(0, 0, 140, row.height).move_to(center=row.center)
-        out, into = partial(self.zoom_by, -1), partial(self.zoom_by, 1)
-        widgets.button(take_left(row, 32), "−", out, name="zoom out")
+        widgets.button(take_left(row, 32), "−", partial(self.zoom_by, -1), name="zoom out")
         title = "Fit" if self.zoom == 1 else f"{self.zoom:.0%}"
-        widgets.button(take_left(row, 64), title, partial(self.zoom_by, -99), name="fit")
-        widgets.button(take_left(row, 32), "+", into, name="zoom in")
+        widgets.button(take_left(row, 64), title, partial(self.zoom_by, FIT), name="fit")
+        widgets.button(take_left(row, 32), "+", partial(self.zoom_by, 1), name="zoom in")
 
     def zoom_by(self, steps: float, at: Point | None = None) -> None:
-        """The point of the page that is `at` a place in the window stays there."""
-        before, self.zoom = self.zoom, min(max(self.zoom * ZOOM_STEP**steps, 1.0), MOST_ZOOM)
-        self.zoom = 1.0 if self.zoom < 1.01 else self.zoom
+        """Zoom in or out. The point of the page that is `at` a place in the window stays there."""
+        before = self.zoom
+        self.zoom = min(self.zoom * ZOOM_STEP**steps, MOST_ZOOM)
+        if self.zoom < LEAST_ZOOM:
+            self.zoom = 1.0
         if at and self._page:
             self.centre += self._in_shares(Vector2(at) - self._room.center) * (1 - before / self.zoom)
 
     def close(self) -> None:
         self.previews.close()
-        self._pictures, self.picture, self._pictured = {}, None, None
+        self._pictures = {}
+        self.picture = None
+        self._pictured = None
 
     @property
     def _seen(self) -> FRect:
@@ -85,34 +98,40 @@ class PrintView:
 
     @property
     def _part(self) -> tuple[float, float, float, float]:
-        corner, size = Vector2(self._seen.topleft) - self._page.topleft, Vector2(self._seen.size)
-        left, top, width, height = (round(share, 5) for share in (*self._in_shares(corner), *self._in_shares(size)))
-        return left, top, width, height
+        """The part of the page that is in view."""
+        corner = self._in_shares(Vector2(self._seen.topleft) - self._page.topleft)
+        size = self._in_shares(Vector2(self._seen.size))
+        return round(corner.x, 5), round(corner.y, 5), round(size.x, 5), round(size.y, 5)
 
     def _in_shares(self, points: Vector2) -> Vector2:
         return points.elementwise() / Vector2(self._page.size)
 
     def _place_page(self) -> None:
-        size = Vector2(FRect(self._pictures["whole"].get_rect()).fit(self._room).size) * self.zoom
+        """Place the page around its centre, which is moved if an edge would otherwise come inside the room."""
+        fitted = FRect(self._pictures["whole"].get_rect()).fit(self._room)
+        size = Vector2(fitted.size) * self.zoom
         for axis in (0, 1):
             half = min(0.5, self._room.size[axis] / size[axis] / 2)
             self.centre[axis] = min(max(self.centre[axis], half), 1 - half)
         self._page = FRect(self._room.center - self.centre.elementwise() * size, size)
 
     def _fit_picture(self, size: tuple[int, int]) -> None:
-        drawn, source = self.previews.drawn.get("part"), self._pictures["whole"]
-        if self.zoom > 1 and drawn and drawn.arguments[1] == self._part and "part" in self._pictures:
-            source, part = self._pictures["part"], WHOLE
-        else:
-            part = self._part
-        if self._pictured != (pictured := (source, part, size)):
-            cut = pygame.Rect([round(share * side) for share, side in zip(part, source.size * 2, strict=True)])
-            cut = cut.clip(source.get_rect())
-            if abs(cut.width - size[0]) + abs(cut.height - size[1]) < 5:  # scaling it by a pixel would only blur it
-                self.picture = pygame.transform.scale(source.subsurface(cut), size)
-            else:
-                self.picture = pygame.transform.smoothscale(source.subsurface(cut), size)
-            self._pictured = pictured
+        """Make the picture of what is in view: from its own drawing if that is ready, or else from the whole."""
+        source = self._pictures["whole"]
+        part = self._part
+        drawn = self.previews.drawn.get("part")
+        if self.zoom > 1 and drawn and drawn.arguments[1] == part and "part" in self._pictures:
+            source = self._pictures["part"]
+            part = WHOLE
+        if self._pictured == (source, part, size):
+            return
+        self._pictured = source, part, size
+        sides = source.width, source.height, source.width, source.height
+        cut = pygame.Rect([round(share * side) for share, side in zip(part, sides, strict=True)])
+        cut = cut.clip(source.get_rect())
+        nearly_fits = abs(cut.width - size[0]) + abs(cut.height - size[1]) < SLACK
+        scale = pygame.transform.scale if nearly_fits else pygame.transform.smoothscale
+        self.picture = scale(source.subsurface(cut), size)
 
     def _wheel(self, widgets: Widgets, notches: float) -> None:
         self.zoom_by(-notches / 2, widgets.controls.mouse)
@@ -125,5 +144,6 @@ class PrintView:
     def _key(self, event: Event) -> bool:
         if event.type != pygame.KEYDOWN or event.key not in ARROWS or self.zoom == 1 or "ctrl" in name_of(event):
             return False
-        self.centre += self._in_shares(Vector2(ARROWS[event.key][::-1]) * PAN_STEP * self._room.height)
+        down, across = ARROWS[event.key]
+        self.centre += self._in_shares(Vector2(across, down) * PAN_STEP * self._room.height)
         return True

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
+from itertools import batched
 
 import pygame
 from pygame import FRect
@@ -22,6 +23,7 @@ from galton.ui.widgets import Widgets
 
 COLUMNS = 3
 NAME, HEADING, ABOUT = 22.0, 30.0, 46.0  # heights
+TALLEST = 130.0  # of a picture
 LONGEST = 4  # times its style's usual length, of a long text
 
 
@@ -30,22 +32,27 @@ class Thumbnails:
         self.previews: Previews[PrintPreview] = Previews()
         self._pictures: dict[Hashable, pygame.Surface] = {}
         self._cells: dict[str | int, FRect] = {}  # by a style's name, or a place in the row of variations
-        self._about, self._heading = FRect(), FRect()
+        self._about = FRect()
+        self._heading = FRect()
 
     def update(self, canvas: Canvas, box: FRect, draft: Draft, *, waiting: bool) -> None:
-        """While `waiting` for the large preview, no other is begun."""
+        """Have the pictures drawn. While `waiting` for the large preview, no other is begun."""
         self._lay_out(box.copy())
-        request, wanted = draft.print_request(), dict[Hashable, Wanted]()
+        request = draft.print_request()
         if draft.is_clip:
             request = replace(request, design=draft.clip_request().design, with_words=True)
-        for slot, cell in sorted(self._cells.items(), key=lambda item: _is_slow(item[0])):
-            room = canvas.pixels(_picture_room(cell, named=isinstance(slot, str))).size
+        wanted: dict[Hashable, Wanted] = {}
+        for slot in sorted(self._cells, key=_is_slow):
+            room = canvas.pixels(_picture_room(self._cells[slot], named=isinstance(slot, str))).size
             wanted[slot] = Wanted(preview_print, _varied(request, slot), (room, WHOLE))
-        if (fresh := self.previews.update({} if waiting else wanted)) is not None:
-            if isinstance(result := self.previews.results[fresh], PrintPreview):
-                self._pictures[fresh] = result.pixels.surface()
-            else:
-                self._pictures.pop(fresh, None)
+        fresh = self.previews.update({} if waiting else wanted)
+        if fresh is None:
+            return
+        result = self.previews.results[fresh]
+        if isinstance(result, PrintPreview):
+            self._pictures[fresh] = result.pixels.surface()
+        else:
+            self._pictures.pop(fresh, None)
 
     def draw(self, widgets: Widgets, draft: Draft) -> None:
         design = draft.design
@@ -65,16 +72,19 @@ class Thumbnails:
         self._pictures = {}
 
     def _lay_out(self, box: FRect) -> None:
-        names = list(STYLES)
-        rows = [names[first : first + COLUMNS] for first in range(0, len(names), COLUMNS)]
-        height = min(130.0, (box.height - ABOUT - HEADING - 10 - (NAME + 4) * len(rows)) / (len(rows) + 1))
+        rows = list(batched(STYLES, COLUMNS, strict=False))
+        room = box.height - ABOUT - HEADING - 10 - (NAME + 4) * len(rows)
+        height = min(TALLEST, room / (len(rows) + 1))  # the variations have a row too
         for row in rows:
             self._cells.update(zip(row, split(take(box, height + NAME, 4), COLUMNS, 4), strict=False))
-        self._about, self._heading = take(box, ABOUT, 0).move(0, 4), take(box, HEADING, 4)
+        self._about = take(box, ABOUT, 0).move(0, 4)
+        self._heading = take(box, HEADING, 4)
         self._cells.update(enumerate(split(take(box, height), COLUMNS, 4)))
 
     def _draw_cell(self, widgets: Widgets, slot: str | int, name: str, pick: partial[None], *, on: bool) -> None:
-        canvas, theme, cell = widgets.canvas, widgets.canvas.theme, self._cells[slot]
+        canvas = widgets.canvas
+        theme = canvas.theme
+        cell = self._cells[slot]
         widgets.add(Control(name, cell, pick), theme.line if on else theme.panel)
         room = _picture_room(cell, named=isinstance(slot, str))
         if picture := self._pictures.get(slot):
@@ -83,17 +93,19 @@ class Thumbnails:
                 canvas.surface.fill(theme.muted if on else theme.line, place.inflate(2, 2))
                 canvas.surface.blit(picture, place)
         else:
-            canvas.box(FRect(0, 0, 210, 297).fit(room), theme.control, 3)
+            a4 = FRect(0, 0, 210, 297)
+            canvas.box(a4.fit(room), theme.control, 3)
         if isinstance(slot, str):
             canvas.text(name, cell.centerx, cell.bottom - 14, theme.ink if on else theme.muted, SMALL, at=CENTRE)
 
 
 def _picture_room(cell: FRect, *, named: bool) -> FRect:
-    return FRect(cell.topleft, (cell.width, cell.height - NAME * named)).inflate(-12, -12)
+    height = cell.height - NAME if named else cell.height
+    return FRect(cell.topleft, (cell.width, height)).inflate(-12, -12)
 
 
 def _is_slow(slot: str | int) -> bool:
-    """Styles that need more of the model than one ball for each character are drawn last, with the variations."""
+    """Whether a slot is drawn last: a variation, or a style that needs more than one ball for each character."""
     return not isinstance(slot, str) or STYLES[slot].gather is not gather_drops
 
 
@@ -107,5 +119,7 @@ def _varied(request: PrintRequest, slot: str | int) -> PrintRequest:
 
 
 def _variation(chosen: int, place: int) -> int:
-    """At a place in the row that has the chosen one. After the last comes the first."""
-    return (chosen - chosen % COLUMNS + place) % int(CHOICES["variation"].limits[1] + 1)
+    """The variation at a place in the row that has the chosen one. After the last comes the first."""
+    first_in_row = chosen - chosen % COLUMNS
+    _, last = CHOICES["variation"].limits
+    return (first_in_row + place) % int(last + 1)

@@ -1,0 +1,146 @@
+"""Under the page: its buttons, a hint or the next words, who speaks next in a chat, and the offer of the last page."""
+
+from functools import partial
+from typing import NamedTuple
+
+from pygame import FRect
+
+from galton.app.board import offer
+from galton.app.board.geometry import EDGE
+from galton.app.board.suggestions import Suggestions
+from galton.app.navigation import Navigation
+from galton.app.notebook import Notebook
+from galton.app.panels.kept import KeptPanel
+from galton.app.panels.takes import TakesPanel
+from galton.app.state import AppState
+from galton.draw.boxes import take_left
+from galton.draw.canvas import CENTRE, RIGHT, SMALL
+from galton.draw.lettering import percent
+from galton.draw.page import speaker_colour
+from galton.draw.theme import Colour
+from galton.ui.controls import Action, Control
+from galton.ui.widgets import Widgets
+from galton.writing.next_words import NextWord
+from galton_model.text.cleaning import sign
+
+FOOT, CHAT_ROW = 84.0, 40.0  # heights
+CLUTTER = 200  # characters, from which on the page offers to be cleared
+
+
+class Hint(NamedTuple):
+    text: str
+    colour: Colour
+
+
+class PageFoot:
+    def __init__(
+        self, widgets: Widgets, state: AppState, navigation: Navigation, notebook: Notebook, page_offer: offer.Offer
+    ) -> None:
+        self._widgets = widgets
+        self._state = state
+        self._navigation = navigation
+        self._notebook = notebook
+        self._offer = page_offer
+
+    def height(self, suggestions: Suggestions) -> float:
+        height = FOOT
+        if suggestions.speakers:
+            height += CHAT_ROW
+        if self._offer.page:
+            height += offer.HEIGHT + 12
+        return height
+
+    def draw(self, column: FRect, suggestions: Suggestions, hints: list[Hint], *, is_text: bool) -> None:
+        player = self._state.player
+        foot = FRect(EDGE + 4, column.bottom - FOOT, column.width - 2 * EDGE - 8, FOOT)
+        if page := self._offer.page:
+            top = column.bottom - self.height(suggestions) + 6
+            self._offer.draw(page, FRect(foot.left, top, foot.width, offer.HEIGHT))
+        if suggestions.speakers:
+            self._draw_speakers(FRect(foot.left, foot.top - CHAT_ROW + 4, foot.width, 30), suggestions.speakers)
+        line = FRect(foot.left + 4, foot.top + 4, foot.width - 4, 22)
+        if kept := len(self._notebook.kept.lines) + len(self._notebook.earlier_pages):
+            self._draw_link(line, "kept", f"{kept} kept", partial(self._navigation.toggle, KeptPanel))
+        if is_text and len(player.text) > CLUTTER:
+            self._draw_link(line, "clear", "Clear", player.clear)
+        if suggestions.words and player.caret_is_inside:
+            self._draw_word_row(line, suggestions.words)
+        else:
+            self._draw_hints(line, hints or [self._writers_hint(line.width)])
+        self._draw_buttons(FRect(foot.left, foot.top + 32, foot.width, 32), with_takes=is_text)
+
+    def _draw_link(self, line: FRect, name: str, title: str, press: Action) -> None:
+        """Draw a link, which is cut from the right of `line`."""
+        canvas = self._widgets.canvas
+        link = FRect(0, 0, canvas.measure(title, SMALL) + 14, 22).move_to(midright=line.midright)
+        self._widgets.add(Control(name, link, press), canvas.theme.panel)
+        canvas.text(title, link.right - 7, link.centery, canvas.theme.ink, SMALL, at=RIGHT)
+        line.width -= link.width
+
+    def _draw_buttons(self, row: FRect, *, with_takes: bool) -> None:
+        widgets = self._widgets
+        player = self._state.player
+        actions: dict[str, Action] = {"Again": player.again}
+        if with_takes:
+            actions["Five takes"] = partial(self._navigation.toggle, TakesPanel)
+        actions["Keep"] = self._notebook.keep
+        actions["Copy"] = self._notebook.copy
+        widths = {title: widgets.canvas.measure(title) for title in ("Pause", *actions)}
+        padding = min(26.0, (row.width + 6 - sum(widths.values())) / len(widths) - 6)
+        box = take_left(row, widths["Pause"] + padding)  # for either title, so that the others stay still
+        widgets.button(
+            box, "Go on" if player.stopped else "Pause", player.toggle_pause, on=player.stopped, name="pause"
+        )
+        for title, press in actions.items():
+            lit = title == "Five takes" and self._navigation.is_open(TakesPanel)
+            widgets.button(take_left(row, widths[title] + padding), title, press, on=lit)
+
+    def _draw_word_row(self, line: FRect, words: list[NextWord]) -> None:
+        """Draw the next words in a row. Inside the text, branches would cover it."""
+        canvas = self._widgets.canvas
+        theme = canvas.theme
+        for number, word in enumerate(words):
+            text = sign(word.word)
+            chance = percent(word.chance)
+            width = canvas.measure(text, 17, "serif") + canvas.measure(chance, 11) + 16
+            if width > line.width:
+                break
+            box = take_left(line, width, 2).move(-4, 0)
+            self._widgets.add(Control(f"word {number}", box, partial(self._state.type, word.addition)), theme.panel)
+            taken = canvas.text(text, box.left + 5, box.centery - 1, theme.ink, 17, "serif")
+            canvas.text(chance, box.left + 9 + taken, box.centery + 1, theme.muted, 11)
+
+    def _writers_hint(self, room: float) -> Hint:
+        """The writer's hint, or if there is no room for it, its first sentence."""
+        canvas = self._widgets.canvas
+        text = self._state.player.writer.hint
+        if canvas.measure(text, SMALL) > room:
+            text = text.partition(". ")[0] + "."
+        return Hint(text, canvas.theme.muted)
+
+    def _draw_hints(self, line: FRect, hints: list[Hint]) -> None:
+        canvas = self._widgets.canvas
+        for text, colour in hints:
+            taken = canvas.text(canvas.shorten(text, line.width, SMALL), *line.midleft, colour, SMALL)
+            take_left(line, taken, 14)
+
+    def _draw_speakers(self, row: FRect, speakers: tuple[str, ...]) -> None:
+        canvas = self._widgets.canvas
+        theme = canvas.theme
+        taken = canvas.text("Next to speak", row.left + 4, row.centery, theme.muted, SMALL)
+        take_left(row, 4 + taken, 10)
+        room = row.width / len(speakers) - 6
+        for number, name in enumerate(speakers):
+            box = take_left(row, min(room, canvas.measure(name) + 22))
+            self._widgets.add(Control(f"reply {name}", box, partial(self._reply, speakers, name)), theme.control)
+            canvas.text(canvas.shorten(name, box.width - 6), *box.center, speaker_colour(theme, number), at=CENTRE)
+
+    def _reply(self, speakers: tuple[str, ...], name: str) -> None:
+        """Begin a speaker's line, for the user to type in or the board to finish. Another's bare name gives way."""
+        self._state.player.go_on()
+        text = self._state.player.page.text
+        line_start = text.rfind("\n") + 1
+        if any(f"{speaker}: ".startswith(text[line_start:]) for speaker in speakers):
+            self._state.type(f"{name}: ", slice(line_start, len(text)))
+        else:
+            self._state.type(f"\n{name}: ", slice(len(text), len(text)))
