@@ -12,6 +12,7 @@ from galton.scene import page
 from galton.scene.opening import Opening
 from galton.scene.paces import PACES
 from galton.scene.piles import mean_and_spread
+from galton.scene.player import RunState
 from galton.scene.text_player import TextPlayer
 from galton.writing.options import Options
 from galton.writing.writer import Writer
@@ -180,3 +181,24 @@ def test_one_ball_falls_at_a_time_and_the_board_shows_only_its_odds():
     assert 3 * 60 < len(player.page.text) < 4 * 60
     sure, open = ([n for drop, n in frames.items() if low <= drop.entropy < high] for low, high in ((0, 0.3), (3, 9)))
     assert np.mean(open) > 5 * np.mean(sure)
+
+
+def test_a_stream_stands_still_when_paused_and_an_edit_calls_it_back(new_player):
+    player = new_player(mode="pairs")
+    player.scene.pace = PACES["flow"]
+    text = play(player, 3)
+    player.pause()
+    assert (play(player, 3), player.state) == (text, RunState.FROZEN)
+    player.type("e")
+    assert (play(player, 3), player.state) == (text + "e", RunState.PAUSED)
+    assert not player.scene.typed, "the typed character's ball has landed"
+
+
+def test_a_hold_outlasts_the_wait_after_a_key(new_player):
+    player = new_player(mode="pairs")
+    player.type("Wind")
+    for _ in range(90):
+        player.hold()
+        player.advance(1 / 30)
+    assert player.page.launched == 0
+    assert play(player, 2) != "Wind"

@@ -179,3 +179,12 @@ def test_a_fault_in_one_export_is_named_and_spares_those_behind_it(open_window, 
     caplog.clear()
     window.ui.close()
     assert {file.name for file in tmp_path.glob("galton-*")} == {"galton-board.png", "galton-board-2.png"}
+
+
+def test_a_panel_takes_the_studios_place_and_ends_its_work(open_window):
+    window = open_window()
+    window.key("ctrl+s")
+    assert window.studio.stage.drawing
+    window.key("ctrl+d")
+    assert window.ui.screen is window.ui.board
+    assert not window.studio.busy

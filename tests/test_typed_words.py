@@ -238,3 +238,17 @@ def test_typed_words_outlast_the_process(home, name, status):
     assert subprocess.run(command, timeout=90).returncode == status
     assert saved() == ["My last words"]
     assert list(home.rglob("*.tmp")) == []
+
+
+def test_the_last_page_is_kept_from_an_audience_and_offered_only_until_the_user_types(open_window):
+    window = paused(open_window())
+    window.type(WORDS)
+    window.window.close()
+    window = open_window()
+    for key in ("ctrl+t", "f11"):
+        window.key(key)
+        assert BRING_BACK not in controls(window)
+        window.key(key)
+        assert BRING_BACK in controls(window)
+    window.type("A")
+    assert BRING_BACK not in controls(window)

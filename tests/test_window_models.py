@@ -61,3 +61,11 @@ def test_a_prompt_doesnt_come_back_with_another_mode_or_model(open_window):
         change()
     window.play(2)
     assert window.text.count("Zanzibar") == 1
+
+
+def test_a_ban_outlasts_other_bins_but_not_another_model(open_window):
+    window = open_window(ban="e")
+    window.key("ctrl+shift+b")
+    assert window.state.player.options.ban == "e"
+    window.drop(model_store.find("names"))
+    assert window.state.player.writer.scales is None
