@@ -18,7 +18,7 @@ from galton_model.network.parameters import parameters
 from galton_model.network.predictor import Predictor
 from galton_model.network.transformer import Transformer
 from galton_model.text.cleaning import tidy
-from galton_model.traits import DECLARED, Traits
+lazy from galton_model.traits import DECLARED, Traits
 
 _EXPONENT = 0x7C00  # a float16 with all of these bits set is infinite or NaN; numpy's own test is far slower
 
