@@ -116,7 +116,11 @@ class Canvas:
         hairlines = int(4 * reach) + 2 if reach else 1  # at most half a pixel apart
         for offset in np.linspace(-reach, reach, hairlines):
             line = points + normal * offset
-            pygame.draw.aalines(self.surface, colour, False, np.column_stack([line.real, line.imag]).tolist())
+            pixels = np.column_stack([line.real, line.imag]).tolist()
+            if len(pixels) == 2:  # for which the ends that aalines draws vary from run to run
+                pygame.draw.aaline(self.surface, colour, *pixels)
+            else:
+                pygame.draw.aalines(self.surface, colour, False, pixels)
 
     def text(
         self, text: str, x: float, y: float, colour: Colour, size: float = BODY, face: Face = "sans", at: float = LEFT
