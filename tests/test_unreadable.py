@@ -34,6 +34,7 @@ REFUSED = {
     "sheet.xlsx": (make.zipped({"[Content_Types].xml": "<Types/>"}), "isn't plain text"),
     "headings.csv": ("id,likes,text\n", "no text"),
     "numbers.csv": ("id,likes,text\n1,5,\n2,7,\n", "Choose one with --column: id, likes and text"),
+    "comma.jsonl": ('{"text": "one"}\n{"text": "two"} and\n', "line 2 isn't JSON"),
     "quote.csv": ('id,text\n1,one\n2,two\n3,three\n4,"four\n', "Line 5"),
 } | {
     name: (KINDS[name][0][: len(KINDS[name][0]) // 2], "damaged or cut short")

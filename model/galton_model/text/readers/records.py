@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from galton_model.errors import NoProse
+from galton_model.errors import NoProse, Unreadable
 from galton_model.text.readers.apps import App, Record, is_someones_words
 from galton_model.text.readers.content import Chat, Prose
 from galton_model.text.readers.table import SAMPLE_ROWS, Table
@@ -25,13 +25,13 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Table:
-    document = _parse(source.as_written())
+    document = _parse(source)
     return _table(source.path, _rows(document, _where_prose_is(document, source.path)))
 
 
 def read_export(app: App, source: Source) -> Chat | Prose:
     """The same, where an app is known to keep its records in a certain list, and to spell their text in its own way."""
-    rows = _rows(_parse(source.as_written()), app.records)
+    rows = _rows(_parse(source), app.records)
     table = _table(source.path, app.restore(rows))
     if not table:
         return Prose("")
@@ -44,16 +44,20 @@ def _rows(document: Any, key: str) -> list[dict[str, str]]:
     return [_flatten(record) for record in records if is_someones_words(record)]
 
 
-def _parse(text: str) -> Any:
+def _parse(source: Source) -> Any:
     """Parse one JSON value, or several in a row, which become a list."""
-    text = _ASSIGNMENT.sub("", text).strip("; \n\t")
+    text = _ASSIGNMENT.sub("", source.as_written()).rstrip("; \n\t")
     # Telegram writes a control character as \x01, which JSON doesn't allow.
     text = re.sub(r"(\\\\)|\\x[0-9a-fA-F]{2}", r"\1", text) if "\\x" in text else text
     decoder = json.JSONDecoder(strict=False)
     values = []
     end = 0
     while start := _NOT_SPACE.search(text, end):
-        value, end = decoder.raw_decode(text, start.start())
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            message = f"{source.path} is damaged or cut short: line {error.lineno:,} isn't JSON."
+            raise Unreadable(message, "damaged") from error
         values.append(value)
     return values[0] if len(values) == 1 else values
 
