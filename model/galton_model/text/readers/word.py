@@ -93,7 +93,8 @@ class _Document:
         """Whether a run is hidden: by its own properties, or else by its style or its paragraph's."""
         if properties is None:
             return paragraph_style in self._hiding_styles
-        if (hidden := _vanish(properties)) is not None:
+        hidden = _vanish(properties)
+        if hidden is not None:
             return hidden
         return bool({attribute(properties.find("{*}rStyle"), "val"), paragraph_style} & self._hiding_styles)
 
@@ -109,16 +110,24 @@ class _Document:
         links = blocks(self._parts[f"{folder}/_rels/{name}.rels"], ("Relationship",))
         targets = {entry.get("Id"): entry.get("Target", "") for entry in links}
         file = self._parts.get(posixpath.normpath(posixpath.join(folder, targets[link])).lstrip("/"))
-        if file and rtf.recognises(file):
-            return rtf.read(file).text
-        if file and file.suffix in (".mht", ".mhtml"):
-            return mail.read(file).text
-        if file and file.head is not None and file.suffix != ".xml":
-            return file.clean() if file.suffix == ".txt" else html_text.text_of(file.as_written())
-        if file and file.suffix == ".docx" and isinstance(inner := read(file), Prose):
-            return inner.text
-        self.left_out.add("an embedded file that Galton can't read")
-        return ""
+        text = _text_of_merged(file) if file else None
+        if text is None:
+            self.left_out.add("an embedded file that Galton can't read")
+        return text or ""
+
+
+def _text_of_merged(file: Source) -> str | None:
+    """The text of any kind of file that Word can merge. None if it is of another kind."""
+    if rtf.recognises(file):
+        return rtf.read(file).text
+    if file.suffix in (".mht", ".mhtml"):
+        return mail.read(file).text
+    if file.suffix == ".docx":
+        content = read(file)
+        return content.text if isinstance(content, Prose) else content.text(speaker=None)
+    if file.head is None or file.suffix == ".xml":
+        return None
+    return file.clean() if file.suffix == ".txt" else html_text.text_of(file.as_written())
 
 
 def _hiding_styles(styles: Source | None) -> set[str | None]:

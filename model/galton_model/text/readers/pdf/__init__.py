@@ -14,7 +14,7 @@ from collections.abc import Iterator
 lazy import pypdfium2
 
 from galton_model.errors import Unreadable
-from galton_model.text.readers.content import Prose
+from galton_model.text.readers.content import REAL_SHARE, Prose
 from galton_model.text.readers.gutenberg import without_licence
 from galton_model.text.readers.pdf.characters import Characters
 from galton_model.text.readers.pdf.furniture import remove_furniture
@@ -23,8 +23,6 @@ from galton_model.text.readers.pdf.lines import Line, Page, find_lines
 from galton_model.text.readers.pdf.seams import close_seams
 from galton_model.text.readers.pdf.visibility import erase_hidden_words, survey
 from galton_model.text.source import Source, damaged, locked, require_size
-
-NOTABLE_SHARE = 0.1  # of the words. If headers and footers come to more, the notice says so
 
 
 def recognises(source: Source) -> bool:
@@ -74,7 +72,7 @@ def _describe_omissions(pages: list[Page], bodies: list[list[Line]]) -> Iterator
         yield f"{hidden:,} {'word' if hidden == 1 else 'words'} that can't be seen on the page"
     visible = sum(_count_words(page.lines) for page in pages)
     furniture = visible - sum(map(_count_words, bodies))
-    if furniture > NOTABLE_SHARE * visible:
+    if furniture > REAL_SHARE * visible:
         yield f"headers and footers, which have {furniture / visible:.0%} of the words"
 
 
