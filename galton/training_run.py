@@ -46,9 +46,7 @@ def begin(text: str, options: TrainOptions, start: str | Path | Model | None = N
         return Training(text, options)
     if not start:
         return Training(text, options, bases=[model_store.load_bundled(name) for name in model_store.BASES])
-    model = model_store.load_checkpoint(start)
-    is_base = model_store.bundled_name(model.file_fingerprint) in (*model_store.BASES, model_store.BASELINE)
-    return Training(text, options, model, [model] if is_base else [])
+    return Training(text, options, model_store.load_checkpoint(start))
 
 
 def about_ending(training: Training) -> str:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import galton
-from galton_model.text.tables import columns, read_pairs
+from galton_model.text.pairs import columns, read_pairs
 
 PAIRS = [("thé, s'il vous plaît", "tea, please"), ('le "café"', "the café"), ("déjà", "already; by now")]
 SHEETS = {

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from types import SimpleNamespace
 
 import pytest
-from tiny_token_model import SMOL, empty_hub, reconfigured, tiny  # noqa: F401
 
 import galton
 from galton import model_store
@@ -19,6 +18,7 @@ from galton.jobs.queue import JobQueue
 from galton.scene.text_player import TextPlayer
 from galton.writing.recording import recorded_example
 from galton.writing.writers import writer_for
+from tiny_token_model import SMOL, empty_hub, reconfigured, tiny  # noqa: F401
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from galton.cli import output, shared
 from galton_model.errors import Mistake, require_range
 from galton_model.files import check_writable, save, unused
 from galton_model.model import require_task
-from galton_model.text.tables import read_labelled
+from galton_model.text.pairs import read_labelled
 lazy from galton.draw.theme import DEFAULT_THEME, find_theme
 lazy from galton.export.map import draw_map
 lazy from galton_model.linear_probe import character_vectors, classify, line_vectors, untrained

@@ -19,9 +19,9 @@ from galton_model.tasks.task import Evaluation, Task
 from galton_model.text.alphabet import Alphabet, Tokens
 from galton_model.text.cleaning import tidy
 from galton_model.text.counts import Floats
+from galton_model.text.pairs import as_lines, columns, read_pairs
 from galton_model.text.pieces import PADDING, Pieces
 from galton_model.text.reading import Reading, ReadOptions, read_as_written
-from galton_model.text.tables import as_lines, columns, read_pairs
 
 _size = partial(Config, heads=4, context=64, grams=0, positions="sinusoidal", architecture="encoder-decoder")
 
