@@ -14,6 +14,7 @@ import galton
 from driving import Driver
 from galton import model_store
 from galton.app import training_controller
+from galton.app.panels import inside
 from galton.app.settings import Settings
 from galton.app.state import AppState
 from galton.app.window import Window
@@ -81,6 +82,12 @@ def training_gate(monkeypatch):
     monkeypatch.setattr(training_controller, "JobQueue", ThreadedQueue)
     GatedContext.gate.set()
     return GatedContext.gate
+
+
+@pytest.fixture
+def threaded_steps(monkeypatch):
+    """The view of a training step takes it on a thread, so that no new process imports torch."""
+    monkeypatch.setattr(inside, "JobQueue", ThreadedQueue)
 
 
 @pytest.fixture

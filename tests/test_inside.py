@@ -47,6 +47,7 @@ def test_the_board_writes_with_a_head_switched_off(open_window, model):
     assert drop.model_probs != pytest.approx(model.predictor()([drop.place.seen])[0], abs=1e-3)
 
 
+@pytest.mark.usefixtures("threaded_steps")
 def test_every_view_draws_with_each_kind_of_model(open_window):
     window = open_window(mode="gpt", size=(900, 600))
     window.key("ctrl+i")

@@ -34,7 +34,7 @@ KEYS += ["space", "left", "right", "up", "down", "tab", "return", "escape", "bac
 KEYS += ["page down", "page up"]
 
 
-@pytest.mark.usefixtures("training_gate")
+@pytest.mark.usefixtures("training_gate", "threaded_steps")
 @pytest.mark.parametrize("in_studio", [False, True])
 def test_random_events_break_nothing(open_window, model_file, text_file, home, tmp_path, in_studio):
     (home / "models").mkdir(parents=True)
