@@ -9,7 +9,8 @@ import pygame
 from galton.draw.canvas import Canvas
 from galton.draw.theme import Theme
 
-DEFAULT_SIZE, SMALLEST_SIZE = (1280, 800), (640, 420)
+DEFAULT_SIZE = (1280, 800)
+SMALLEST_SIZE = (640, 420)
 KEY_DELAY, KEY_INTERVAL = 350, 45  # milliseconds, before a held key repeats and between its repeats
 SDL_HINTS = {  # its defaults suit a game
     "SDL_WINDOWS_DPI_SCALING": "1",  # a window is measured in points, as on a Mac, and drawn with all its pixels

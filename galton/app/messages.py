@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from galton_model.errors import Mistake
 
 # A message stays for so many seconds, and for as long again as it takes to read at so many characters a second.
-NEWS_SECONDS, NEWS_READING_RATE = 1.5, 30
-TROUBLE_SECONDS, TROUBLE_READING_RATE = 5, 25
+NEWS_SECONDS = 1.5
+NEWS_READING_RATE = 30
+TROUBLE_SECONDS = 5
+TROUBLE_READING_RATE = 25
 
 
 @dataclass

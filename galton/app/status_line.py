@@ -7,7 +7,9 @@ from galton.app.saved_pages import SavedPages
 from galton.draw.canvas import CENTRE, Canvas
 
 HEIGHT = 46.0
-LARGE_TYPE, SMALL_TYPE, LINE = 16, 13, 18
+LARGE_TYPE = 16
+SMALL_TYPE = 13
+LINE = 18
 MOST_LINES = 6
 
 

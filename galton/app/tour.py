@@ -21,7 +21,8 @@ from galton_model.errors import Mistake
 from galton_model.model import Model
 
 NAME = "Wimzo"  # that the copying steps begin with
-SHORTEST_NAME, LONGEST_NAME = 3, 12
+SHORTEST_NAME = 3
+LONGEST_NAME = 12
 PANELS = frozendict[str, type[Panel]](train=TrainPanel, temperatures=TemperaturesPanel, tokens=TokensPanel)
 
 

@@ -52,7 +52,8 @@ class BoardPainter:
     def _paint_arcs(self, canvas: Canvas, pegs: Pegs) -> None:
         if self.arcs is None or pegs.arc_light is None:
             return
-        layout, scale = self.layout, canvas.scale
+        layout = self.layout
+        scale = canvas.scale
         shades = _quantise(pegs.colour, SHADES) // 2
         for side, light in enumerate(_quantise(pegs.arc_light, ARC_LIGHTS)):
             lit = np.flatnonzero(light)

@@ -38,7 +38,8 @@ def paint_branches(
     """Paint each word in the colour of the bin that begins it, on a branch that is thicker the likelier it is."""
     theme = canvas.theme
     for number in reversed(range(min(len(words), len(boxes)))):  # the likeliest on top
-        word, box = words[number], boxes[number]
+        word = words[number]
+        box = boxes[number]
         initial = word.addition.lstrip(" ")[0]
         bin = int(bins.of[bins.characters.index(initial)])
         colour = mix(theme.of_bin(bin, len(bins)), theme.ink, 0.9 if number == chosen else 0.15)

@@ -17,7 +17,9 @@ from galton.draw.fonts import Face
 from galton.draw.shaping import Line, break_lines, fitting, shape
 from galton.draw.theme import Colour, Theme
 
-LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+LEFT = 0.0
+CENTRE = 0.5
+RIGHT = 1.0
 BODY, SMALL = 14.0, 12.5  # sizes of type
 PARAGRAPH_LEADING = 1.5
 BASELINE = 0.36  # ems below a line's middle

@@ -35,7 +35,8 @@ def sprites(line: Line, colours: tuple[Colour, ...], size: float) -> tuple[Sprit
     for font, glyph, x, y, character in line.glyphs:
         # Ideographs and emoji are wide and many, so one position each saves much work and costs no evenness.
         if size >= LARGE_TYPE or line.text[character] >= FIRST_WIDE:
-            whole, phase = round(x * size), 0
+            whole = round(x * size)
+            phase = 0
         else:
             whole, phase = divmod(round(x * size * PHASES), PHASES)
         if sprite := _sprite(font, glyph, drawn_size, phase, colours[character]):

@@ -87,7 +87,8 @@ class PageView:
 
     def paint(self, canvas: Canvas, scene: Scene, speakers: Sequence[str] = (), *, exact: bool = False) -> None:
         """Draw the rows and the caret. With `exact`, each character is underlined as brightly as it was unlikely."""
-        page, theme = scene.page, canvas.theme
+        page = scene.page
+        theme = canvas.theme
         with canvas.clipped(self.layout.box.inflate(24, 0)):
             for row in self.rows:
                 _mark_tokens(canvas, page, row)

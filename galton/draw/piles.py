@@ -68,7 +68,8 @@ class PilePainter:
 
     def paint_marks(self, canvas: Canvas, heaps: Heaps) -> None:
         """Paint the marks, with a dark edge so that they show against any pile."""
-        layout, theme = self.layout, canvas.theme
+        layout = self.layout
+        theme = canvas.theme
         full_height = self.full_height / canvas.scale
         width = PILE_WIDTH * layout.pitch
         for bin, mark in enumerate(heaps.marks.tolist()):

@@ -99,7 +99,8 @@ def find_theme(theme: str) -> Theme:
 
 def completed(entries: dict[str, Any]) -> dict[str, Any]:
     """Fill in what a file leaves out, from `night` or `paper`: whichever's ink shows best on its background."""
-    night, paper = bundled_themes()["night"], bundled_themes()["paper"]
+    night = bundled_themes()["night"]
+    paper = bundled_themes()["paper"]
     if "background" not in entries:
         return night.entries | entries
     background = _colour("background", entries["background"])

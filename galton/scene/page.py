@@ -11,7 +11,8 @@ from galton.writing.takes import SENTENCE_END
 MOST_TOKEN_STARTS = 2000
 HISTORY = 3000  # drops are kept whole, since a past board can't be worked out again once the weights have moved on
 LONGEST = 500_000  # characters. Past that, the oldest that weren't typed give way
-SHORTEST_SENTENCE, LONGEST_SENTENCE = 24, 600
+SHORTEST_SENTENCE = 24
+LONGEST_SENTENCE = 600
 # Who wrote a character: the user, the board, or the board in a run that its training text has. A break between passages
 # is nobody's, and the model reads only what follows the last one.
 TYPED, WRITTEN, COPIED, BREAK = "twc|"

@@ -65,7 +65,8 @@ class Widgets:
 
     def button(self, box: FRect, text: str, press: Action | None, *, on: bool = False, name: str = "") -> None:
         """Draw a button. With nothing to do, it is greyed out."""
-        canvas, theme = self.canvas, self.canvas.theme
+        canvas = self.canvas
+        theme = self.canvas.theme
         if press:
             self.add(Control(name or text, box, press), theme.ink if on else theme.control)
         else:
@@ -87,7 +88,8 @@ class Widgets:
             self.button(part, title, partial(choose, value), on=value == chosen)
 
     def switch(self, box: FRect, text: str, on: bool, press: Action, name: str = "") -> None:
-        canvas, theme = self.canvas, self.canvas.theme
+        canvas = self.canvas
+        theme = self.canvas.theme
         self.add(Control(name or text, box, press))
         track = FRect(box.left + 2, box.centery - 8, 28, 16)
         canvas.box(track, theme.focus if on else theme.line, 8)
@@ -97,7 +99,8 @@ class Widgets:
 
     def slider(self, box: FRect, name: str, share: float, move: Callable[[float], object], step: float) -> None:
         """Draw a slider. `share`, `move` and the keys' `step` all run from 0 to 1."""
-        canvas, theme = self.canvas, self.canvas.theme
+        canvas = self.canvas
+        theme = self.canvas.theme
         track = box.inflate(-16, 4 - box.height)
         share = min(1.0, share)
 
@@ -129,7 +132,8 @@ class Widgets:
 
         Enter hands over the text, and Escape takes the typing back. If it is `live`, each key hands it over.
         """
-        canvas, theme = self.canvas, self.canvas.theme
+        canvas = self.canvas
+        theme = self.canvas.theme
         room = box.inflate(-20, 0)
         entry = self._entry_for(name, value)
         focused = self.controls.focus == name
@@ -205,7 +209,8 @@ class Widgets:
 
     def row(self, box: FRect, name: str, text: str, note: str, press: Action, *, on: bool = False) -> None:
         """Draw a line of a list or a menu."""
-        canvas, theme = self.canvas, self.canvas.theme
+        canvas = self.canvas
+        theme = self.canvas.theme
         self.add(Control(name, box, press), theme.line if on else theme.panel)
         taken = canvas.text(note, box.right - 10, box.centery, theme.muted, SMALL, at=RIGHT)
         ink = theme.ink if on else _soft_ink(theme)

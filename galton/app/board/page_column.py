@@ -18,7 +18,8 @@ from galton.scene.player import Player
 from galton.ui.controls import Control, Point
 from galton.ui.widgets import Widgets
 
-TYPE, FOLDED_TYPE = 22.0, 19.0
+TYPE = 22.0
+FOLDED_TYPE = 19.0
 STRIP_BUTTONS = 206.0  # the width of those beside the page, where a panel has most of its column
 NOTCH_LINES = 3  # that the wheel scrolls by
 SHORTEST_THUMB = 28.0  # of the scroll bar

@@ -9,8 +9,10 @@ from galton.draw.boxes import take, take_left
 from galton.ui.controls import Control
 from galton.ui.widgets import Widgets
 
-TYPE, LINE = 15.0, 22.5
-PADDING, GAP = 30.0, 34.0
+TYPE = 15.0
+LINE = 22.5
+PADDING = 30.0
+GAP = 34.0
 NAVIGATION = 196.0  # the width of the buttons that turn the steps
 WORDS = 0.62  # of the width that is left
 LOWEST = 140

@@ -28,7 +28,8 @@ TEAMS = frozendict({1: "Just me", 2: "2 teams", 3: "3 teams", 4: "4 teams"})
 UNSEEN_CHARACTERS = frozendict({" ": "a space", "\n": "a new line"})
 ABOUT_MACHINES = " Pairs sees only the last character, and the GPT all of them."
 ROW = 30.0
-LARGEST_TYPE, SMALLEST_TYPE = 25, 12
+LARGEST_TYPE = 25
+SMALLEST_TYPE = 12
 LEAST_TEXT, MOST_TEXT = 3 * LEAD, 200_000  # characters that a passage is chosen from
 
 

@@ -26,7 +26,8 @@ from galton_model.activations import Activations, TrainingStep, inspect
 from galton_model.errors import Mistake
 
 PASSING_SECONDS = 1.6  # that a character takes through the overview
-WIDEST, LEFT_TO_BOARD = 860, 410
+WIDEST = 860
+LEFT_TO_BOARD = 410
 CURVE_POINTS = 40
 
 

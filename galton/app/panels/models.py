@@ -22,7 +22,8 @@ from galton_model.card import SUFFIX
 from galton_model.tokens.hub import PREFIX
 
 ROW = 34
-OWN, TOKENS = "yours", "token model"
+OWN = "yours"
+TOKENS = "token model"
 ABOUT_BUNDLED = frozendict(
     blanks="fills in blanks",
     copycat="repeats a name",

@@ -29,10 +29,12 @@ INVITATION = (
 STARTS = frozendict({False: "Warm start", True: "Fresh start"})
 ABOUT_WARM = "Builds on a model that knows the language, where that helps. The best result."
 ABOUT_FRESH = "Starts from nothing, so you can watch noise turn into words."
-FEWEST_SAMPLES, MOST_SAMPLES = 2, 5
+FEWEST_SAMPLES = 2
+MOST_SAMPLES = 5
 SAMPLE_ROW = 20
 FEWEST_SAMPLES_ROOM, MOST_SAMPLES_ROOM = 70, 136  # the heights that they need, with their heading
-LOWEST_CURVES, TALLEST_CURVES = 150, 230
+LOWEST_CURVES = 150
+TALLEST_CURVES = 230
 
 
 class TextSources(Protocol):

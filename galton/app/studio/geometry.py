@@ -6,7 +6,8 @@ from galton.app import status_line
 
 PADDING = 18.0
 BAR = 68.0  # the height of the controls at the top of each part
-NARROWEST_COLUMN, WIDEST_COLUMN = 320, 360
+NARROWEST_COLUMN = 320
+WIDEST_COLUMN = 360
 
 
 def lay_out(area: FRect) -> tuple[FRect, FRect, FRect]:

@@ -16,7 +16,8 @@ from galton.ui.keyboard import name_of
 from galton.ui.widgets import ARROWS, Widgets
 from galton_model.errors import Mistake
 
-MOST_ZOOM, ZOOM_STEP = 12.0, 1.5
+MOST_ZOOM = 12.0
+ZOOM_STEP = 1.5
 PAN_STEP = 0.15  # of the view, for an arrow key
 WHOLE = 0.0, 0.0, 1.0, 1.0  # a part of the page: its left, top, width and height, in shares
 FIT = -99  # steps of zoom, which is enough to show the whole page

@@ -15,8 +15,11 @@ from galton.ui.widgets import Widgets
 from galton_model.errors import Mistake
 
 SLOW_SECONDS = 0.4  # after which a preview shows that it is being drawn
-NOTICE_TYPE, NOTICE_LINE, NOTICE_LINES = 11.5, 14, 3
-TROUBLE_LINE, TROUBLE_LINES = 22, 8
+NOTICE_TYPE = 11.5
+NOTICE_LINE = 14
+NOTICE_LINES = 3
+TROUBLE_LINE = 22
+TROUBLE_LINES = 8
 
 
 class Stage:

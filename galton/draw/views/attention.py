@@ -81,7 +81,8 @@ def _letters_around(query: int, length: int, box: FRect) -> _Letters:
 
 
 def _draw_text_and_arcs(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
-    canvas, theme = painter.canvas, painter.theme
+    canvas = painter.canvas
+    theme = painter.theme
     text = painter.activations.text
     weights = painter.activations.head.pattern[query]
     letters = _letters_around(query, len(text), box)
@@ -150,7 +151,8 @@ def _draw_heads(painter: ViewPainter, box: FRect) -> None:
 
 
 def _draw_head(painter: ViewPainter, cell: FRect, layer: int, head: int) -> None:
-    canvas, theme = painter.canvas, painter.theme
+    canvas = painter.canvas
+    theme = painter.theme
     canvas.box(cell.inflate(-min(4, cell.width / 4), -min(4, cell.height / 4)), theme.control, radius=5)
     if cell.width <= 22 or cell.height <= 14:
         return

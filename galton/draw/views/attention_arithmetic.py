@@ -21,7 +21,8 @@ def draw(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
 
 def _draw_table(painter: ViewPainter, box: FRect, query: int, key: int) -> None:
     """Draw a close-up of the weights, with a row for each query and a column for each key."""
-    canvas, theme = painter.canvas, painter.theme
+    canvas = painter.canvas
+    theme = painter.theme
     text = painter.activations.text
     rows = around(query, len(text), TABLE)
     columns = rows if key in rows else around(key, len(text), TABLE)

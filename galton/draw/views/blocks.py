@@ -21,7 +21,8 @@ STAGES = {
 
 
 def draw(painter: ViewPainter, box: FRect) -> None:
-    activations, config = painter.activations, painter.config
+    activations = painter.activations
+    config = painter.config
     layer = min(painter.selection.layer, config.layers - 1)
     side = FRect(box.right - 220, box.top, 220, box.height)
     box.width -= side.width + 28

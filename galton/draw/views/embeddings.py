@@ -67,7 +67,8 @@ def _draw_table(painter: ViewPainter, box: FRect) -> None:
 
 
 def _draw_map(painter: ViewPainter, box: FRect) -> None:
-    canvas, theme = painter.canvas, painter.theme
+    canvas = painter.canvas
+    theme = painter.theme
     table = painter.activations.embeddings
     painter.note(box, "The rows, flattened to a map")
     plot = take(box, box.height - 26, 4)

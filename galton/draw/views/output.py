@@ -24,7 +24,8 @@ def draw(painter: ViewPainter, box: FRect) -> None:
 
 def _draw_table(painter: ViewPainter, box: FRect, probs: Floats, odds: Floats) -> None:
     """Draw a line for each of the likeliest characters, cut from the top of `box`."""
-    canvas, theme = painter.canvas, painter.theme
+    canvas = painter.canvas
+    theme = painter.theme
     activations = painter.activations
     options = painter.writer.options
     channel = painter.selection.channel % len(activations.last)

@@ -16,7 +16,8 @@ from galton.draw.theme import Colour, mix
 from galton.draw.views.painter import ViewPainter, around
 
 ROW = 30.0
-FEWEST_ROWS, MOST_ROWS = 5, 12
+FEWEST_ROWS = 5
+MOST_ROWS = 12
 FAINTEST = 0.03  # of the attention weights that get a curve
 CHANNELS = 12  # of each vector that are shown
 LIKELIEST = 6
@@ -123,7 +124,8 @@ class _Diagram:
     def draw_softmax(self, box: FRect, source: float) -> None:
         """Draw the likeliest characters, fanning out from the last vector, which ends at `source`."""
         painter = self.painter
-        canvas, theme = painter.canvas, painter.theme
+        canvas = painter.canvas
+        theme = painter.theme
         probs = painter.writer.sampling_probs(painter.activations.probs)
         tokens = np.argsort(-probs, kind="stable")[:LIKELIEST].tolist()
         pitch = min(36, (box.height - 24) / LIKELIEST)

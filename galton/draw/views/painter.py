@@ -105,7 +105,8 @@ class ViewPainter:
         theme = self.theme
         limit = limit or FULL_HEAT * float(values.std()) + 1e-9
         strength = (values / limit).clip(-1, 1).T[..., None]  # (x, y, 1)
-        warm, cool = theme.of_bin(6, 8), theme.of_bin(1, 8)
+        warm = theme.of_bin(6, 8)
+        cool = theme.of_bin(1, 8)
         full_change = np.where(strength > 0, warm, cool) - np.array(theme.background)
         colours = theme.background + np.abs(strength) * full_change
         small = pygame.surfarray.make_surface(colours.astype(np.uint8))

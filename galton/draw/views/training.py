@@ -17,7 +17,8 @@ NO_BATCH = "This model can't read any text that is at hand, so there is no batch
 
 
 def draw(painter: ViewPainter, box: FRect) -> None:
-    canvas, theme = painter.canvas, painter.theme
+    canvas = painter.canvas
+    theme = painter.theme
     step = painter.step
     selection = painter.selection
     if isinstance(step, str):
@@ -42,7 +43,8 @@ def draw(painter: ViewPainter, box: FRect) -> None:
 
 def _draw_batch(painter: ViewPainter, box: FRect, step: TrainingStep) -> tuple[int, int]:
     """Draw each input, its target and the target's chances. Return the row and column that are picked."""
-    canvas, theme = painter.canvas, painter.theme
+    canvas = painter.canvas
+    theme = painter.theme
     rows = len(step.targets)
     columns = min(len(step.targets[0]), int((box.width - LABELS) / 20))
     cells = FRect(box.left + LABELS, box.top, min(box.width - LABELS, 60 * columns), box.height)

@@ -104,7 +104,8 @@ class Film:
 
     def ending(self) -> Artwork | None:
         """The print, which has all that is on the page at the end. A very short film has none, nor one of no words."""
-        script, design = self.script, self.design
+        script = self.script
+        design = self.design
         words = (tidy(script.options.prompt) + script.words).strip()
         if self.seconds < SHORTEST_WITH_PRINT or not any(map(str.isalnum, words)):
             return None

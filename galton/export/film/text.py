@@ -129,8 +129,10 @@ class FilmText:
 
     def _colours(self, canvas: Canvas, row: Row) -> tuple[Colour, ...]:
         """The colour of each character of a row."""
-        playback, theme = self._playback, canvas.theme
-        written, prompt = playback.written, playback.prompt
+        playback = self._playback
+        theme = canvas.theme
+        written = playback.written
+        prompt = playback.prompt
         waiting = theme.faded(theme.ink, UNWRITTEN if playback.script.options.words else 0)
         gibberish = theme.faded(theme.ink, PASSED) if written > prompt.stop else theme.ink
 

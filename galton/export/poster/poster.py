@@ -148,7 +148,8 @@ class Poster:
     def _small_print(self) -> list[str]:
         """The notes that say how to read the picture, and what it was drawn from."""
         artwork = self.artwork
-        style, options = artwork.style, artwork.options
+        style = artwork.style
+        options = artwork.options
         if not artwork.design.small_print or artwork.design.caption == "":
             return []
         mode = "" if options.mode == "gpt" or style.every_mode else options.mode

@@ -172,9 +172,11 @@ class VectorCanvas:
     def ray(self, text: str, start: complex, direction: complex, size: float, colour: Colour) -> None:
         """Set a word that stands out from `start` in a direction, and is never upside down."""
         if direction.real >= 0:
-            heading, at = direction, float(LEFT)
+            heading = direction
+            at = float(LEFT)
         else:
-            heading, at = -direction, RIGHT
+            heading = -direction
+            at = RIGHT
         anchor = start + 0.22j * size * heading  # so that the ray runs through the middle of the small letters
         self.text(text, anchor.real, anchor.imag, size, colour, self.emphasis, at=at, heading=heading)
 

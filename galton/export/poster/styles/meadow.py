@@ -189,7 +189,8 @@ def _place_words(
     box: FRect, layout: _Layout, *, verse: bool, centres_verse: bool
 ) -> Iterator[tuple[int, float, float]]:
     """Yield each word's index, the x of its middle, and its baseline. Prose is justified."""
-    size, rows = layout.size, layout.rows
+    size = layout.size
+    rows = layout.rows
     air = min(MOST_AIR, *((box.width / size - row.width) / max(1, len(row.words) - 1) for row in rows))
     widest = max(row.width + air * (len(row.words) - 1) for row in rows)
     y = box.top + size * layout.top
@@ -231,7 +232,8 @@ class _Plant:
 
     def _draw_others(self, canvas: VectorCanvas, flowers: int) -> None:
         """Draw a stem and a seed for as many of the other words as there is room for."""
-        flower, scale = self.flower, self.scale
+        flower = self.flower
+        scale = self.scale
         reach = float(np.abs(self.tips).max())
         room = int(1.5 * reach / max(scale, 0.8)) + 8
         shown = np.arange(min(len(self.tips) - 1, room))
