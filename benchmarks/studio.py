@@ -9,6 +9,13 @@ import tempfile
 import time
 
 from running import report
+lazy import galton
+lazy from galton.app.settings import Settings
+lazy from galton.app.state import AppState
+lazy from galton.app.window import Window
+lazy from galton.export.poster.styles import STYLES
+lazy from galton.keywords import DesignKeywords
+lazy from galton.writing.options import Options
 
 POEM = """Hope is the thing with feathers
 That perches in the soul,
@@ -19,31 +26,24 @@ And sweetest in the gale is heard;
 And sore must be the storm
 That could abash the little bird
 That kept so many warm."""
-CHANGES = {
+CHANGES: dict[str, list[DesignKeywords]] = {
     "colour": [{"background": f"#f0e8{blue}0"} for blue in range(5, 10)],
     "type": [{"font": font} for font in ("sans", "italic", "mono", "serif", "sans")],
 }
 
 
 def main() -> None:
-    import galton
-    from galton.app.settings import Settings
-    from galton.app.state import AppState
-    from galton.app.studio.panel import open_studio
-    from galton.app.window import Window
-    from galton.export.poster.styles import STYLES
-    from galton.writing.options import Options
-
     window = Window(AppState(galton.load(), Options(seed=1), Settings()), (1280, 800))
-    studio = open_studio(window.ui)
-    studio.tab = "Colours"
+    studio = window.ui.studio
+    studio.open()
+    studio.design.tab = "Colours"
     studio.draft.area.set_text(POEM)
 
-    def seconds_after(change: dict[str, str]) -> float:
+    def seconds_after(change: DesignKeywords) -> float:
         began = time.perf_counter()
         studio.draft.change(**change)
         window.frame(1 / 60)
-        while studio.drawing:
+        while studio.stage.drawing:
             time.sleep(max(0, 1 / 60 - (time.perf_counter() - began) % (1 / 60)))
             window.frame(1 / 60)
         return time.perf_counter() - began

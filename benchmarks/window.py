@@ -10,14 +10,17 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pygame
 
 from running import galton, report
-
-if TYPE_CHECKING:
-    from galton.app.window import Window
+lazy from galton import model_store
+lazy from galton.app import loop
+lazy from galton.app.settings import Settings
+lazy from galton.app.state import AppState
+lazy from galton.app.window import Window
+lazy from galton.writing.options import Options
 
 JAPANESE = [
     *map(chr, range(0x3041, 0x3094)),
@@ -51,8 +54,6 @@ def frames(folder: Path) -> None:
 
 def page(window: Window, text: str) -> None:
     """Typing at the end of 100,000 characters, and then scrolling through them, at 60 frames a second."""
-    import pygame
-
     state = window.ui.state
     work = list[float]()
 
@@ -72,7 +73,7 @@ def page(window: Window, text: str) -> None:
         )
 
     state.type(text[:100_000])
-    frames_until(lambda: window.page.words)
+    frames_until(lambda: window.ui.board.pages.suggestions.words)
     work.clear()
     odds = []
     words = []
@@ -80,29 +81,20 @@ def page(window: Window, text: str) -> None:
         pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=key))
         odds.append(frames_until(lambda: state.scene.focus and state.scene.focus is state.player.upcoming))
         if key == " ":
-            words.append(odds[-1] + frames_until(lambda: window.page.words))
+            words.append(odds[-1] + frames_until(lambda: window.ui.board.pages.suggestions.words))
     report("From a key to the new odds", spread(odds))
     report("From a key to the next words", spread(words))
     report("Frames meanwhile", spread(work))
     work.clear()
     state.player.go_on()
     for _ in range(300):
-        window.page.view.scroll(-90)
+        window.ui.board.pages.view.scroll(-90)
         frames_until(lambda: len(work) % 2 == 0)
     report("Frames while scrolling", spread(work))
 
 
 def in_this_process(folder: Path, parts: tuple[str, ...]) -> None:
     os.environ["GALTON_HOME"] = str(folder)
-    import pygame
-
-    from galton import model_store
-    from galton.app import loop
-    from galton.app.settings import Settings
-    from galton.app.state import AppState
-    from galton.app.window import Window
-    from galton.writing.options import Options
-
     state = AppState(model_store.load(), Options(seed=1), Settings())
     window = Window(state, (1280, 800))
     loop.run(window, 4)

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # each core runs tests of its own
+os.environ["PYTHON_CPU_COUNT"] = "1"  # for the workers, which start after this
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each new process would compile all of the source
 
 import galton

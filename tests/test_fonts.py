@@ -12,8 +12,7 @@ from galton.draw import fonts
 from galton.draw.canvas import as_png
 from galton.draw.shaping import shape
 from galton.draw.theme import bundled_themes
-from galton.export.poster.design import Design
-from galton.export.vector.canvas import VectorCanvas
+from galton.export.vector.canvas import PageSetup, VectorCanvas
 from galton.export.vector.raster import rasterised
 from galton.export.vector.sizes import Size
 from galton_model.errors import Mistake
@@ -75,7 +74,7 @@ def test_a_system_font_fills_in_and_a_broken_one_is_passed_over(system_fonts):
 def test_a_poster_has_the_letters_that_the_window_has():
     text, drawn = "Ag रवि لا 語", canvas()
     drawn.line(shape(text, "serif"), 10, 45, (WHITE,) * len(text), 48)
-    page = VectorCanvas(Size.of_pixels(300, 60), bundled_themes()["night"], Design(transparent=True))
+    page = VectorCanvas(Size.of_pixels(300, 60), bundled_themes()["night"], PageSetup(transparent=True))
     page.text(text, 10 / 0.06, 45 / 0.06, 48 / 0.06, WHITE, "serif")
     poster, window = rasterised(page, page.marks(), None)[..., 3].T, pixels(drawn)[..., 0]
     assert np.corrcoef(poster.ravel(), window.ravel())[0, 1] > 0.9

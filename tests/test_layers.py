@@ -1,6 +1,7 @@
 """Imports point one way."""
 
 import ast
+import tomllib
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -67,3 +68,8 @@ def test_the_model_knows_nothing_of_the_board():
 def test_no_two_modules_need_each_other():
     order = TopologicalSorter({module: imported(module) & MODULES.keys() for module in MODULES}).static_order()
     assert set(order) == set(MODULES)
+
+
+def test_every_package_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    assert {module for module, path in MODULES.items() if path.name == "__init__.py"} <= set(listed)

@@ -59,7 +59,7 @@ def test_other_words_or_a_damaged_file_are_passed_over(refused, home, stored):
     poster = Path(shutil.copy(SAVED / "poster-3-private.svg", "print.svg"))
     Path("print.svg.txt").write_text("Other words", encoding="utf-8")
     (home / "prints").mkdir(parents=True)
-    (home / "prints" / f"{read_artwork(poster).seal}.json").write_text(stored, encoding="utf-8")
+    (home / "prints" / f"{read_artwork(poster).text_hash}.json").write_text(stored, encoding="utf-8")
     assert "Give them again" in refused("render --from print.svg -o again.svg")
 
 

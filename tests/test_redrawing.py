@@ -26,15 +26,6 @@ def test_a_poster_is_drawn_again_exactly(cli, suffix):
     assert (facts["model"], facts["temperature"], facts["length"]) == ("shakespeare", 1.1, 70)
 
 
-def test_the_window_too_reopens_a_poster_of_a_file_as_it_is(cli, open_window):
-    Path("vow.md").write_text("I *do*", encoding="utf-8")
-    cli("render --text vow.md --raw -m names --style multiples -o old.svg")
-    window = open_window()
-    window.drop(Path("old.svg"))
-    window.drop(Path("vow.md"))
-    assert window.ui.panel.draft.area.text == "I *do*"
-
-
 @pytest.mark.parametrize("beside", [False, True], ids=["in the user's folder", "beside it, as 0.1 saved them"])
 def test_a_private_print_finds_its_words(cli, home, beside):
     shutil.copy(SAVED / "poster-3-private.svg", "print.svg")

@@ -16,7 +16,7 @@ def test_a_script_that_no_bundled_model_reads_is_drawn_and_reopens(open_window, 
     window = open_window(model_store.find("english"))
     window.drop("a.svg")
     assert window.state.active.name == "english"
-    assert window.studio.draft.print_request().artwork().seal == read_artwork(Path("a.svg")).seal
+    assert window.studio.draft.print_request().artwork().text_hash == read_artwork(Path("a.svg")).text_hash
     window.type("や")
     assert window.studio.draft.print_request().artwork().model == read_artwork(Path("a.svg")).model
 
@@ -27,7 +27,7 @@ def test_a_poster_of_the_first_format_reopens_in_the_studio(open_window):
     if window.panel:
         window.drop(SAVED / "model-1.safetensors")
     old, new = read_artwork(SAVED / "poster-1.svg"), window.studio.draft.print_request().artwork()
-    assert (new.format, new.seal, new.theme, new.length) == (1, old.seal, old.theme, old.length)
+    assert (new.format, new.text_hash, new.theme, new.length) == (1, old.text_hash, old.theme, old.length)
 
 
 def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given(
@@ -45,7 +45,7 @@ def test_dropping_a_poster_restores_its_scene_once_its_model_and_words_are_given
     window.type("Fog")
     window.key("return")
     assert window.studio.draft.area.text == "The Log o"
-    assert window.studio.draft.print_request().artwork().seal == read_artwork(Path("art.svg")).seal
+    assert window.studio.draft.print_request().artwork().text_hash == read_artwork(Path("art.svg")).text_hash
     window.click("close")
     window.until(lambda: len(window.text) > 12)
     assert window.text.startswith("FogThe Log o")

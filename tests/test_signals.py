@@ -86,16 +86,16 @@ import sys
 from functools import partial
 from pathlib import Path
 from galton.app import loop
-from galton.app.studio.panel import open_studio
 from galton.cli import main
 from galton.export.jobs import save_film
 
 def run(window, seconds, run=loop.run):
     window.ui.state.type("Typed just before the end")
-    draft = open_studio(window.ui).draft
+    window.ui.studio.open()
+    draft = window.ui.studio.draft
     draft.seconds = 2
-    window.ui.export(partial(save_film, draft.clip_request(gif=True), Path("clip.gif")))
-    window.ui.show(None)
+    window.ui.gallery.save(partial(save_film, draft.clip_request(gif=True), Path("clip.gif")))
+    window.ui.navigation.show(None)
     return run(window, seconds)
 
 loop.run = run

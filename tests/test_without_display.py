@@ -43,7 +43,7 @@ def test_in_a_terminal_the_board_runs_until_q_and_leaves_it_as_it_was():
 
 def test_without_a_console_a_crash_is_logged_and_shown(home):
     script = (
-        "import sys, pygame; from galton.cli import main, info; sys.stderr = info._list = None;"
+        "import sys, pygame; from galton.cli import main, info; sys.stderr = info._list_models = None;"
         "pygame.display.message_box = print; sys.argv[1:] = ['info']; main()"
     )
     assert "faults.log" in galton_process("-c", script).stdout

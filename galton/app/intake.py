@@ -10,7 +10,7 @@ from galton.app.panels.reopen import ReopenPanel
 from galton.app.panels.train import TrainPanel
 from galton.app.sessions import Sessions
 from galton.app.training_controller import TrainingController
-from galton.export.poster.artwork import is_poster
+from galton.export.poster.poster_file import is_poster
 from galton.ui import clipboard
 from galton_model.card import SUFFIX
 from galton_model.errors import Mistake

@@ -65,8 +65,6 @@ class Ui:
         self.studio = StudioScreen(widgets, state, self.navigation, self.notebook, self.gallery, self.choosers)
         self.board = self._build_board()
         self._register_panels()
-        self.export = self.gallery.save
-        self.show = self.navigation.show
 
     @property
     def screen(self) -> Screen:

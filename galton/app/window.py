@@ -7,7 +7,6 @@ import pygame
 from pygame import Event
 
 from galton.app import keys
-from galton.app.board.pages import Pages
 from galton.app.display import open_window, text_input_width
 from galton.app.state import AppState
 from galton.app.ui import Ui
@@ -31,10 +30,6 @@ class Window:
     def busy(self) -> bool:
         """Whether a next frame would differ without the user's doing."""
         return self.ui.busy or self.ui.widgets.controls.held is not None
-
-    @property
-    def page(self) -> Pages:
-        return self.ui.board.pages
 
     def frame(self, dt: float) -> None:
         """Do all the work of one frame."""

@@ -12,7 +12,6 @@ from galton.scene.line_player import LinePlayer
 from galton.scene.text_player import TextPlayer
 from galton.ui.controls import Action
 from galton.ui.widgets import Widgets
-from galton.writing.next_words import NextWord
 
 
 class Pages:
@@ -33,10 +32,6 @@ class Pages:
         if self._column.player is not self._state.player:
             self._column = self._new_column()
         return self._column
-
-    @property
-    def words(self) -> list[NextWord]:
-        return self.suggestions.words
 
     def _new_column(self) -> PageColumn:
         player = self._state.player

@@ -15,8 +15,8 @@ from galton.draw.boxes import split, take, take_left
 from galton.draw.canvas import CENTRE
 from galton.draw.theme import Theme
 from galton.export.jobs import save_film, save_poster
-from galton.export.poster.artwork import SUFFIXES
 from galton.export.poster.design import CHOICES
+from galton.export.poster.poster_file import SUFFIXES
 from galton.ui.controls import Control
 from galton.ui.widgets import Widgets
 

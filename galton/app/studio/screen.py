@@ -23,8 +23,9 @@ from galton.app.studio.print_view import ZOOM_KEYS
 from galton.app.studio.stage import Stage
 from galton.app.studio.words import WordsColumn
 from galton.draw.boxes import take, take_left
-from galton.export.poster.artwork import is_poster, read_artwork
+from galton.export.poster.artwork import read_artwork
 from galton.export.poster.design import CHOICES
+from galton.export.poster.poster_file import is_poster
 from galton.ui.keyboard import name_of
 from galton.ui.widgets import Widgets
 from galton.writing.options import Options
@@ -71,18 +72,6 @@ class StudioScreen(Screen):
     def busy(self) -> bool:
         choosing = self.chooser is not None and self.chooser.busy
         return self.stage.busy or self.words.busy or self.design.busy or choosing
-
-    @property
-    def drawing(self) -> bool:
-        return self.stage.drawing
-
-    @property
-    def tab(self) -> str:
-        return self.design.tab
-
-    @tab.setter
-    def tab(self, tab: str) -> None:
-        self.design.tab = tab
 
     def open(self) -> None:
         if not self._has_opened:

@@ -13,8 +13,6 @@ from galton.export.poster import poster_file
 from galton.export.poster.colours import base_entries
 from galton.export.poster.design import Design
 from galton.export.poster.poster_file import NO_QUIRKS, Quirks
-from galton.export.poster.poster_file import SUFFIXES as SUFFIXES
-from galton.export.poster.poster_file import is_poster as is_poster
 from galton.export.poster.privacy import round_length
 from galton.export.poster.styles import Style, style_of
 from galton.export.vector.sizes import parse_size
@@ -51,11 +49,6 @@ class Artwork:
     @property
     def style(self) -> Style:
         return style_of(self.design.style)
-
-    @property
-    def seal(self) -> str:
-        """The text's hash, under the name that files give it."""
-        return self.text_hash
 
     @property
     def format(self) -> int:
