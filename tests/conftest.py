@@ -8,7 +8,6 @@ from hypothesis import settings
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # each core runs tests of its own
-os.environ["PYTHON_CPU_COUNT"] = "1"  # for the workers, which start after this
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each new process would compile all of the source
 
 import galton
@@ -36,6 +35,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GALTON_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    """The other cores are running other tests, and threads that wait for them would spin."""
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    monkeypatch.setenv("PYTHON_CPU_COUNT", "1")
 
 
 @pytest.fixture(autouse=True)
