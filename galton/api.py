@@ -6,6 +6,7 @@ from dataclasses import fields
 from itertools import islice
 from pathlib import Path
 from typing import Any, SupportsIndex, Unpack
+lazy from mimetypes import MimeTypes
 
 import numpy as np
 
@@ -33,12 +34,6 @@ lazy from galton_model.training.loop import Progress
 __all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "train", "write"]
 
 type AnyModel = str | Path | Model  # a name, a file, or the model itself
-
-# A short str that ends in one of these was meant as a file's name.
-_SUFFIXES = (
-    *(".txt", ".md", ".docx", ".odt", ".pdf", ".epub", ".rtf", ".html", ".eml", ".enex"),
-    *(".tsv", ".csv", ".json", ".jsonl", ".srt", ".vtt", ".ass", ".zip"),
-)
 
 
 def read(*paths: str | Path, **options: Unpack[ReadingKeywords]) -> Reading:
@@ -159,11 +154,19 @@ def _text_of(text: str | Path, task: Task, options: ReadOptions) -> str:
         if reading.skipped or reading.converted:
             _warn(reading.notice)
         return reading.text
-    if not isinstance(text, str) or (len(text) < FEWEST_CHARACTERS and text.endswith(_SUFFIXES)):
+    if not isinstance(text, str) or _looks_like_a_file(text):
         raise Mistake("Give the text itself as a str, or its file as a pathlib.Path.")
     if options.column is not None or options.speaker is not None:
         raise Mistake("column and speaker apply to a file. Give it as a pathlib.Path.")
     return task.parse(text)
+
+
+def _looks_like_a_file(text: str) -> bool:
+    """Whether a short str was meant as a file's name: it has the suffix of a known kind, or such a file exists."""
+    if len(text) >= FEWEST_CHARACTERS or not Path(text).suffix:
+        return False
+    kind, _ = MimeTypes().guess_file_type(text)
+    return kind is not None or Path(text).is_file()
 
 
 def _warn(notice: str) -> None:

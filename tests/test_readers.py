@@ -102,3 +102,11 @@ def test_a_poster_of_a_file_as_it_is_can_be_drawn_again(cli):
     cli("render --text vow.md --raw -m names --style multiples -o old.svg")
     assert cli("render --from old.svg --text vow.md -o new.svg").status == 0
     assert Path("new.svg").read_bytes() == Path("old.svg").read_bytes()
+
+
+@pytest.mark.parametrize("name", [*(name for name in KINDS if "." in name), "missing.htm"])
+def test_a_files_name_is_never_taken_for_the_text(name):
+    if name in KINDS:
+        write(name, "")
+    with pytest.raises(galton.Mistake, match=r"as a pathlib\.Path"):
+        galton.train(name)
