@@ -11,11 +11,20 @@ import pytest
 
 from galton import model_store
 from galton.app.kept import Kept
-from galton.app.settings import Settings
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "xclip"))), reason="needs Xvfb, xdotool and xclip"
 )
+
+
+BRIEFLY_TRAINING = """
+from functools import partial
+from galton.app import training_controller
+from galton.cli import main
+
+training_controller.TrainOptions = partial(training_controller.TrainOptions, steps=8, layers=1, width=32)
+main()
+"""
 
 
 @pytest.fixture
@@ -49,11 +58,8 @@ def page():
 
 
 def test_open_switch_mode_train_type_edit_keep_and_quit(display, text_file):
-    text_file.write_text(text_file.read_text(encoding="utf-8")[:120], encoding="utf-8")  # which is learned quickly
-    settings = Settings()
-    settings.remember(fresh_start=True)  # by a small model
-    settings.save()
-    command = [sys.executable, "-m", "galton", "--json", "--mode", "random", "--seconds", "200"]
+    text_file.write_text(text_file.read_text(encoding="utf-8")[:120], encoding="utf-8")
+    command = [sys.executable, "-c", BRIEFLY_TRAINING, "--json", "--mode", "random", "--seconds", "200"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ) as window:
         try:
             found = wait_for(lambda: run("xdotool", "search", "--onlyvisible", "--pid", str(window.pid)).split())
