@@ -116,6 +116,15 @@ def test_at_any_length_type_stays_on_the_page_and_off_other_type(style, text, ti
             assert label.start.imag != label.end.imag or not inside.any()
 
 
+@pytest.mark.parametrize("size", ["A4", "A4-landscape"])
+@pytest.mark.parametrize("style", STYLES)
+def test_every_style_stays_on_the_page(model, style, size):
+    canvas = poster(model, style, "The lamp is lit", size=size, mode="pairs", with_words=True).canvas()
+    points = np.concatenate([mark.figures.points.ravel() for mark in canvas.marks()])
+    assert 0 < points.real.min() < points.real.max() < canvas.width
+    assert 0 < points.imag.min() < points.imag.max() < canvas.height
+
+
 @pytest.mark.parametrize("style", ["meadow", "tree", "wreath", "card"])
 @pytest.mark.parametrize("text", ["a", "..."])
 def test_next_to_no_text_still_draws(model, style, text):

@@ -202,7 +202,8 @@ class Player(ABC):
         wait_is_over = self.state is RunState.WAITING and not self.just_edited
         self._enter(RunState.HELD if wait_is_over else self.state)
         if self.state is RunState.HELD:
-            self.state = RunState.RUNNING  # from the next frame on, unless it is held again
+            # Not through `_enter`: the scene rests for this frame, and runs from the next unless it is held again.
+            self.state = RunState.RUNNING
 
     def _call_back(self) -> None:
         """Call back the balls in the air."""

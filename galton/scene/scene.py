@@ -76,9 +76,9 @@ class Scene:
         self.pouring = False  # beads fall, paused or not
         self.owed = 0  # balls to let fall one by one, paused or not
         self.time = 0.0  # in seconds
-        self.clock = 0.0  # in falls
+        self.clock = 0.0  # counted in falls: the time that one ball takes from the top to its bin
         self._due = 0.0  # when the next wave may start
-        self._fall = self.pace.fall  # seconds, of the balls that are in the air
+        self._fall = self.pace.fall  # the seconds of one fall, for the balls that are in the air
         self._random = np.random.default_rng(self.seed)  # for the beads; the white balls have their own coins
         self._setting = Setting.of(np.full(len(bins), 1 / len(bins)))  # of the newest wave
         self._piled = self._setting  # waves with this setting add their beads to the piles one by one

@@ -46,7 +46,7 @@ class Drop:
     left_only_probs: Floats | None = None  # at a filler's blank, a GPT's prediction from the left side alone
     # Of a token model:
     branches: tuple[Branch, ...] = ()  # the ways in which its tokens could have spelt each character
-    token_starts: tuple[int, ...] = ()  # those that this drop settles, in characters from its own: 0 or before
+    token_starts: tuple[int, ...] = ()  # where tokens turned out to begin: 0 is this character, -1 the one before
     context_after: TokenContext | None = None
 
     def __repr__(self) -> str:

@@ -215,7 +215,7 @@ class Writer:
             places = list(map(self.following, drops))
 
     def again(self, drop: Drop, attempt: int) -> Drop:
-        """Drop a ball again, under this writer's options. Its own attempt keeps its coins; another flips new ones."""
+        """Drop a ball again, under this writer's options. It gets new coins only if `attempt` is a new number."""
         kept = drop.forced and attempt == drop.place.attempt
         fresh = self._refall(drop, drop.place._replace(attempt=attempt), [drop.token] if kept else None)
         return replace(fresh, character=drop.character) if kept else fresh

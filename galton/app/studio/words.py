@@ -117,7 +117,7 @@ class WordsColumn:
         warning = widgets.canvas.theme.surprise
         if draft.is_clip:
             widgets.words(box, "Anyone who sees the clip can read its words.", warning)
-        elif style.whole and draft.has_words:
+        elif style.shows_every_word and draft.has_words:
             widgets.words(box, "This style shows your words, and its file carries them.")
         else:
             widgets.switch(take(box, 26), "Let the file carry my words", draft.with_words, draft.toggle_consent)

@@ -142,7 +142,7 @@ class Artwork:
         """Which of "prompt" and "words" it has, but keeps out of its file."""
         if self.open_words:
             return ()
-        private = ("prompt",) if self.style.whole else ("prompt", "words")
+        private = ("prompt",) if self.style.shows_every_word else ("prompt", "words")
         return tuple(name for name in private if getattr(self.options, name))
 
     def to_json(self) -> str:

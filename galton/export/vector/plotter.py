@@ -24,9 +24,9 @@ GOLDEN = 0.6180339887  # its multiples are spread evenly, so that the strokes th
 
 
 def plotted(canvas: VectorCanvas) -> list[Mark]:
-    """Turn the canvas into strokes of its pens. A mark's level is its pen.
+    """Turn the canvas into strokes of its pens, with each pen on a level of its own.
 
-    The last pen has the ink, so that type lies on top, and the others share the ramp.
+    Pen 0 has the ink, and gets the top level so that type is plotted last. The other pens share the ramp.
     """
     batches = _thin_out(canvas, [*_strokes(canvas), *_lettering(canvas)])
     if not batches:

@@ -50,7 +50,7 @@ class Collector:
                 source = Source.of(path)
                 reader = PLAIN if self.raw else reader_for(source) or PLAIN
                 found.append(Found(source, reader, named=True))
-        require_size(sum(file.source.size for file in found if not file.reader.binary))
+        require_size(sum(file.source.size for file in found if not file.reader.embeds_media))
         return self._in_order(found)
 
     def add(self, file: Found) -> None:
@@ -65,7 +65,7 @@ class Collector:
                 raise
             self.skipped[file.source.path] = trouble.why
             return
-        if file.reader.binary and isinstance(part.content, Prose):  # a document's pictures don't count
+        if file.reader.embeds_media and isinstance(part.content, Prose):  # a document's pictures don't count
             self.size += len(part.content.text)
         else:
             self.size += file.source.size

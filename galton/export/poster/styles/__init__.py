@@ -38,7 +38,7 @@ class Style:
     longest: int
     readable: bool = True  # whether the text can be read back from the picture
     made_of_words: bool = False  # choosing such a style is consent to show them
-    whole: bool = False  # every word is set, so the file may as well carry them
+    shows_every_word: bool = False  # then its file carries the words too, even without --with-words
     every_mode: bool = False
     legend: str = ""  # follows "900 characters, " in the small print
     theme: str = "night"  # unless another is chosen
@@ -65,7 +65,7 @@ STYLES = frozendict(
         length=260,
         longest=2400,
         made_of_words=True,
-        whole=True,
+        shows_every_word=True,
         theme="paper",
         title_size=32,
     ),
@@ -75,7 +75,7 @@ STYLES = frozendict(
         length=32,
         longest=120,
         made_of_words=True,
-        whole=True,
+        shows_every_word=True,
         theme="paper",
         title_size=30,
     ),
@@ -94,7 +94,7 @@ STYLES = frozendict(
         length=120,
         longest=600,
         made_of_words=True,
-        whole=True,
+        shows_every_word=True,
         theme="paper",
     ),
     threads=Style(

@@ -38,13 +38,13 @@ class Reader:
     recognises: Callable[[Source], bool]
     read: Callable[[Source], Content]
     keeps: str = "its text, without markup"
-    binary: bool = False  # the size of its file says little of the size of its text
+    embeds_media: bool = False  # so the size of its file says little of the size of its text
     export: bool = False  # in an archive, the other files are its attachments
 
     @property
     def one(self) -> str:
         """Its kind, after "a" or "an"."""
-        article = "an" if self.kind.startswith(("E", "O", "RTF", "e")) else "a"
+        article = "an" if self.kind.upper().startswith(("A", "E", "I", "O", "RTF")) else "a"
         return f"{article} {self.kind}"
 
 
@@ -60,17 +60,19 @@ PLAIN = Reader("text file", lambda source: source.head is not None, _as_it_is)
 MARKUP = Reader(
     "structured file", markup.recognises, _as_it_is, "all of it, markup too, as no prose could be picked out"
 )
-ARCHIVE = Reader("zip archive", archive.recognises, _as_it_is, binary=True)  # the collector opens it, as a folder
+ARCHIVE = Reader("zip archive", archive.recognises, _as_it_is, embeds_media=True)  # opened as a folder
 
 # The first that recognises a file reads it.
 READERS = (
-    Reader("PDF", pdf.recognises, pdf.read, "its paragraphs, without headers or page numbers", binary=True),
+    Reader("PDF", pdf.recognises, pdf.read, "its paragraphs, without headers or page numbers", embeds_media=True),
     Reader("RTF document", rtf.recognises, rtf.read),
-    Reader("Word document", word.recognises, word.read, binary=True),
-    Reader("OpenDocument text", opendocument.recognises, opendocument.read, binary=True),
-    Reader("EPUB book", epub.recognises, epub.read, "its chapters, without markup", binary=True),
+    Reader("Word document", word.recognises, word.read, embeds_media=True),
+    Reader("OpenDocument text", opendocument.recognises, opendocument.read, embeds_media=True),
+    Reader("EPUB book", epub.recognises, epub.read, "its chapters, without markup", embeds_media=True),
     ARCHIVE,
-    Reader("Evernote notebook", evernote.recognises, evernote.read, "its notes, without attachments", binary=True),
+    Reader(
+        "Evernote notebook", evernote.recognises, evernote.read, "its notes, without attachments", embeds_media=True
+    ),
     Reader("e-mail", mail.recognises, mail.read, "its body, without headers"),
     _export("Telegram chat", apps.TELEGRAM),
     _export("Messenger chat", apps.META),
