@@ -1,6 +1,8 @@
 """The table of commands, and the one place where mistakes become messages."""
 
+import os
 from collections.abc import Callable
+from functools import cache
 
 import typer
 
@@ -33,13 +35,20 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 OWN_OPTIONS = ("-h", "--help", "--install-completion", "--show-completion")
 
-app = typer.Typer(
-    help="A Galton board that writes. With no command, it opens the window.",
-    context_settings={"help_option_names": ["-h", "--help"]},
-    pretty_exceptions_enable=False,
-)
-for name, command in COMMANDS.items():
-    app.command(name)(with_flags(command))
+
+@cache
+def _parser(first_argument: str) -> Callable[..., int | None]:
+    """Build the parser. That takes a while for each command, so only --help and completion get them all."""
+    app = typer.Typer(
+        help="A Galton board that writes. With no command, it opens the window.",
+        context_settings={"help_option_names": ["-h", "--help"]},
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(lambda: None)  # or typer would take a lone command for the whole program
+    wants_all = first_argument not in COMMANDS or "_GALTON_COMPLETE" in os.environ
+    for name in COMMANDS if wants_all else [first_argument]:
+        app.command(name)(with_flags(COMMANDS[name]))
+    return typer.main.get_command(app)
 
 
 def run(arguments: list[str]) -> int:
@@ -49,7 +58,7 @@ def run(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in (*COMMANDS, *OWN_OPTIONS):
         arguments = ["play", *arguments]
     try:
-        return int(app(arguments, prog_name="galton", standalone_mode=False) or 0)
+        return _parser(arguments[0])(arguments, prog_name="galton", standalone_mode=False) or 0
     except Mistake as mistake:
         output.trouble(mistake.spelled(output.flag))
         return 1

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from galton_model.errors import Mistake
-from galton_model.text.delimited import NO_DELIMITER, find_delimiter, is_tabbed, split_rows, without_hint
-from galton_model.text.notice import counted
 from galton_model.text.reading import Reading, plain_files, read_as_written
+lazy from galton_model.text.delimited import NO_DELIMITER, find_delimiter, is_tabbed, split_rows, without_hint
+lazy from galton_model.text.notice import counted
 
 LONGEST_PAIR = 800  # characters
 LONGEST_LABELLED = 2**17

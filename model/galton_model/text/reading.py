@@ -9,12 +9,12 @@ from pathlib import Path
 from galton_model.choices import check_choices, choice
 from galton_model.errors import Field, Mistake
 from galton_model.text.cleaning import clean
-from galton_model.text.collector import Collector, Part
-from galton_model.text.notice import counted, what_was_left_out, what_was_passed_over, what_was_read
-from galton_model.text.readers import PLAIN
-from galton_model.text.readers.content import Chat, Prose, find_name, listed
-from galton_model.text.readers.table import Table
-from galton_model.text.source import Source
+lazy from galton_model.text.collector import Collector, Part
+lazy from galton_model.text.notice import counted, what_was_left_out, what_was_passed_over, what_was_read
+lazy from galton_model.text.readers import PLAIN
+lazy from galton_model.text.readers.content import Chat, Prose, find_name, listed
+lazy from galton_model.text.readers.table import Table
+lazy from galton_model.text.source import Source
 
 
 @dataclass(frozen=True)
