@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 import os
@@ -27,6 +28,10 @@ from job_threads import GatedContext, ThreadedQueue
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would go through all that torch and transformers have loaded
 
 
 @pytest.fixture(autouse=True)

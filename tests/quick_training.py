@@ -1,6 +1,5 @@
 """For tests that start many training runs: a fixture that spares each run the costs that aren't its subject."""
 
-import os
 from functools import cache
 
 import pytest
@@ -17,7 +16,6 @@ _trial_once = cache(TRIAL)
 
 @pytest.fixture(autouse=True)
 def quick_training(monkeypatch):
-    """The CPU is timed only once, the closing sample is short, and no thread waits for a core that another test has."""
+    """The CPU is timed only once, and the closing sample is short."""
     monkeypatch.setattr(device, "_trial", _trial_once)
     monkeypatch.setattr(training_run, "CLOSING_LENGTH", 8)
-    monkeypatch.setattr(os, "cpu_count", lambda: 1)

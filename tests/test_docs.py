@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from quick_training import quick_training as quick_training
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

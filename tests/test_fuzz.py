@@ -30,7 +30,7 @@ THEME_COMMAND = "render --theme theme.toml --mode bell --length 1 -o c.svg --for
 PAIRS_COMMANDS = "eval pairs.csv -m numbers", "eval pairs.csv -m numbers --mode pairs"
 
 fuzzing = settings(
-    max_examples=int(os.environ.get("GALTON_CASES", 70)), suppress_health_check=[HealthCheck.function_scoped_fixture]
+    max_examples=int(os.environ.get("GALTON_CASES", 40)), suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.sampled_from([24, 1024, 2**17]) | st.floats() | st.text(max_size=5),

@@ -40,7 +40,7 @@ def display(monkeypatch):
 
 def run(*command):
     output = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60).stdout
-    time.sleep(0.3)
+    time.sleep(0.2)
     return output
 
 

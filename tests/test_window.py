@@ -36,6 +36,8 @@ def test_a_pause_stops_the_text_and_the_picture(open_window):
     window.play(3)
     window.key("ctrl+p")
     window.play(2)
+    window.until(lambda: not window.ui.busy)  # the next words are searched for on another thread
+    window.play(0.1)
     text, picture = window.text, pygame.image.tobytes(window.window.native.get_surface(), "RGB")
     window.play(1)
     assert not window.state.busy
