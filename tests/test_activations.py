@@ -79,7 +79,8 @@ def test_the_lesson_is_the_textbook_gpt_and_learns(cli, lesson):
     assert [facts[key] for key in ("alphabet", "width", "heads", "context", "positions")] == [128, 32, 4, 8, "learned"]
     assert lesson.card.alphabet.token_of["A"] == 65
     assert facts["losses"]["gpt"] < facts["losses"]["letters"] - 0.3
-    assert "\x1b" not in cli("generate -m lesson.safetensors --mode random --bins all --length 3000").out
+    assert "\x1b" in galton.write(lesson, 400, mode="random", bins="all", seed=1)
+    assert "\x1b" not in cli("generate -m lesson.safetensors --mode random --bins all --length 400 --seed 1").out
 
 
 @pytest.mark.parametrize("variant", [{"positions": "sinusoidal"}, {"tied": True}, {"optimiser": "sgd"}])

@@ -11,6 +11,8 @@ import pytest
 
 from galton import model_store
 from galton.app.kept import Kept
+from galton.app.settings import Settings
+from galton.scene.paces import FASTEST_RATE
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "xclip"))), reason="needs Xvfb, xdotool and xclip"
@@ -59,6 +61,9 @@ def page():
 
 def test_open_switch_mode_train_type_edit_keep_and_quit(display, text_file):
     text_file.write_text(text_file.read_text(encoding="utf-8")[:120], encoding="utf-8")
+    settings = Settings()
+    settings.remember(rate=FASTEST_RATE, calm=True)  # so that it writes quickly, and draws little
+    settings.save()
     command = [sys.executable, "-c", BRIEFLY_TRAINING, "--json", "--mode", "random", "--seconds", "200"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ) as window:
         try:
@@ -72,7 +77,7 @@ def test_open_switch_mode_train_type_edit_keep_and_quit(display, text_file):
             run("xdotool", "key", "ctrl+o")
             run("xdotool", "mousemove", "--window", found[0], "1100", "170", "click", "1")
             run("xdotool", "key", "ctrl+a")
-            run("xdotool", "type", str(text_file))
+            run("xdotool", "type", "--delay", "2", str(text_file))
             run("xdotool", "key", "Return")
             wait_for(lambda: "diary" in model_store.own())
 

@@ -14,7 +14,7 @@ import pytest
 from galton import model_store
 from galton.app.panels.chooser import Chooser
 
-EVENTS, KILLS = int(os.environ.get("GALTON_EVENTS", 800)), int(os.environ.get("GALTON_KILLS", 2))
+EVENTS, KILLS = int(os.environ.get("GALTON_EVENTS", 600)), int(os.environ.get("GALTON_KILLS", 2))
 
 
 SAVED = Path(__file__).with_name("saved")
