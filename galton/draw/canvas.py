@@ -25,7 +25,7 @@ PARAGRAPH_LEADING = 1.5
 BASELINE = 0.36  # ems below a line's middle
 
 # The width and height in points:
-USUAL_ROOM = 1280, 800  # a larger window is scaled up to have this
+DESIGN_ROOM = 1280, 800  # a larger window is scaled up to have this
 PROJECTOR_ROOM = 1220, 730
 LEAST_ROOM = 1100, 730  # a smaller window is scaled down to have this
 
@@ -46,7 +46,7 @@ class Canvas:
         def scale_for(room: tuple[int, int]) -> float:
             return min(surface.width / room[0], surface.height / room[1])
 
-        wanted = max(1.0, scale_for(PROJECTOR_ROOM if large else USUAL_ROOM))
+        wanted = max(1.0, scale_for(PROJECTOR_ROOM if large else DESIGN_ROOM))
         return cls(surface, theme, min(wanted, scale_for(LEAST_ROOM)))
 
     @property

@@ -97,7 +97,7 @@ class FromScratch:
     NGRAM_DECAY      = 2.5      # times the matrices', since the n-gram table memorises most easily. It rises further:
     MANY_PASSES      = 4        # with more passes than these,
     FEW_CHARACTERS   = 200_000  # or on a shorter text than this,
-    USUAL_GRAMS      = 12_288   # and with more rows than these
+    BASE_GRAMS       = 12_288   # and with more rows than these
     MOST_NGRAM_DECAY = 0.3
     # fmt: on
 
@@ -115,7 +115,7 @@ class FromScratch:
         scored_passes = budget.reads(config, budget.passes) / budget.characters * task.target_share
         decay = _decay_in_one_pass(budget.batch, budget.characters) * task.weight_decay
         exposure = max(1, scored_passes / cls.MANY_PASSES, cls.FEW_CHARACTERS / budget.characters)
-        memorising = exposure * config.grams / cls.USUAL_GRAMS
+        memorising = exposure * config.grams / cls.BASE_GRAMS
         return Hyperparameters(
             config=config,
             finetune=False,

@@ -41,7 +41,7 @@ SEED_GROWTH = 8.5  # what a certain word adds to it
 LARGEST_SEED = 0.065  # as a share of the longest stem
 RING_WIDTHS = np.array([1.15, 0.6, 0.6])  # from the innermost
 
-USUAL_SIZE = 34  # of type, that the widths of marks are meant for
+REFERENCE_SIZE = 34  # of type, that the widths of marks are meant for
 LARGEST_SIZE = 92
 MARKED_SHARE = 0.2  # of the words, at most, are set as surprising
 FULL_ENOUGH = 0.72  # of the height
@@ -220,7 +220,7 @@ class _Plant:
     @property
     def scale(self) -> float:
         """How much heavier than usual its marks are."""
-        return float((self.size / USUAL_SIZE) ** 0.7)
+        return float((self.size / REFERENCE_SIZE) ** 0.7)
 
     def draw(self, canvas: VectorCanvas, *, flowers: int) -> None:
         """Draw it as one of so many flowers."""

@@ -31,7 +31,7 @@ MOST_THREADS = 4000  # more would only be a haze, so a longer text gets one thre
 BOLDER_AT = 1.5, 4.0, 7.0  # bits of surprise
 WIDTHS = np.array([0.42, 0.55, 0.9, 1.5])  # at each of the four steps of boldness
 OPACITIES = np.array([0.4, 0.55, 0.8, 1.0])
-USUAL_THREADS = 900  # that those are meant for. Fewer are drawn heavier, and more lighter
+REFERENCE_THREADS = 900  # that those are meant for. Fewer are drawn heavier, and more lighter
 
 MOST_LINES = 16
 LONGEST_LINE = 600  # characters
@@ -149,7 +149,7 @@ def _draw_threads(canvas: VectorCanvas, drops: DropArrays, knots: Points) -> Non
     boldness = np.digitize(drops.surprise, BOLDER_AT)
     boldest = boldness.max() - np.median(boldness) + 1  # where most characters are surprising, none stands out
     boldness = np.minimum(boldness, boldest).astype(int)[::step]
-    weight = min(1.6, (USUAL_THREADS * step / len(drops)) ** 0.4)
+    weight = min(1.6, (REFERENCE_THREADS * step / len(drops)) ** 0.4)
     opacities = OPACITIES[boldness] * min(1.5, weight)
     if canvas.for_plotter:
         opacities *= 2

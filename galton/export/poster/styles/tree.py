@@ -35,7 +35,7 @@ MOST_WORDS = 4
 LIMBS_OF_A_WORD = 3
 
 OPENINGS = 2.0, 1.65, 2.3  # radians of crown to either side, by variation
-USUAL_RADIUS = 360  # of the crown, that the sizes of marks are meant for
+REFERENCE_RADIUS = 360  # of the crown, that the sizes of marks are meant for
 GIRTH = 0.15  # of the trunk, as a share of that radius
 TRUNK_KNOTS = 5  # a strand's curve has so many, then one at each fork, and then its tip
 FORKS = 6
@@ -106,7 +106,7 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material, variation: int) -
 
     colours_follow_text = varied((True, False), variation, every=3)
     hues = crown.along if colours_follow_text else 1 - depths**2
-    scale = (crown.radius / USUAL_RADIUS) ** 0.5 * (MOST_LEAVES / count) ** 0.2  # fewer leaves are larger
+    scale = (crown.radius / REFERENCE_RADIUS) ** 0.5 * (MOST_LEAVES / count) ** 0.2  # fewer leaves are larger
     blades = _blades(leaves, knots, crown, scale).taken(~named)
     if canvas.for_plotter:  # a pen's lines would merge in the trunk, so most strands are only twigs
         whole = named | (leaves.chances > np.quantile(leaves.chances, 0.9))

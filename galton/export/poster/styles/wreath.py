@@ -32,7 +32,7 @@ SWIRLS = 0.0, 0.5  # radians by which the threads curl
 
 WRITING_SHARE = 0.6  # of the work, if the model must write the text first
 MARGIN = 4
-USUAL_RADIUS = 430  # that the sizes of type and marks are meant for
+REFERENCE_RADIUS = 430  # that the sizes of type and marks are meant for
 GAP = 0.05  # radians left open at the top
 INNER = 0.7  # the ring's radius, where the longest stem reaches 1
 MOST_DRAWN_IN = 0.014  # of the way round: how far a root moves towards the middle of its sheaf
@@ -98,7 +98,7 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material, variation: int) -
     radius = min(box.size) / 2 - MARGIN
     longest = varied(OVALS, variation) * radius
     half = complex(min(box.width / 2 - MARGIN, longest), min(box.height / 2 - MARGIN, longest))
-    oval = _Oval(complex(*box.center), half, scale=radius / USUAL_RADIUS)
+    oval = _Oval(complex(*box.center), half, scale=radius / REFERENCE_RADIUS)
     _draw_sheaves(canvas, oval, survey, gathering=varied(GATHERINGS, variation))
     if words := _set_keywords(canvas, oval, survey):
         _draw_threads(canvas, oval, survey, words, swirl=varied(SWIRLS, variation, every=2))
