@@ -33,6 +33,15 @@ DIARY = (f"Weather: {PROSE}", MORE, "Mood: calm", "Weather: fine")
 SCENES = f"{PROSE}\n\n~~~\n\n{MORE}\n\n~~~\n\nThe end.\n"
 POEM = lines("Slowly, the lamp comes round,", "and I, half asleep, with it,", "the cat, of course, does not.")
 CHAPTER = f'{PROSE}</p><audio src="a.mp3"/><header><p>{MORE}<span epub:type="pagebreak">417</span></p></header><p>'
+GESTURES = ("Zoé: <hugs you tight>", "Tom: amazon.com (the US one)", "Zoé: Good")
+INVITATION = lines("Do come.", "When: Friday", "Where: here", "Bring: wine", "", "--- Part Two ---", MORE)
+PHOTO_IN_MAIL = lines(
+    "Content-Type: multipart/mixed; boundary=B\n",
+    f"--B\nContent-Type: text/plain\n\n{PROSE}",
+    "--B\nContent-Type: image/png\n\nQUJD",
+    f"--B\nContent-Type: text/plain; charset=utf-8\n\n{MORE}",
+    "--B--",
+)
 
 # Each file, what it holds, and its text.
 WHOLE = {
@@ -52,6 +61,20 @@ WHOLE = {
     ),
     "left.json": (meta("I left the group because it buzzed"), "Zoe: I left the group because it buzzed\n"),
     "control.json": (r'{"messages": [{"from": "Zoé", "from_id": 1, "text": "a\x01 \\x01"}]}', "Zoé: a \\x01\n"),
+    "thousands.csv": ("id,text\n1,We paid 1,000\n2,It sold 2,500 copies\n", "We paid 1,000\nIt sold 2,500 copies\n"),
+    "talks.csv": (f'Speaker,Abstract\nAnn,"{PROSE}"\nBo,"{MORE}"\n', lines(PROSE, MORE)),
+    "kinds.json": (
+        json.dumps([{"type": "service", "text": PROSE}, {"text": MORE}]),
+        lines(PROSE, MORE),
+    ),
+    "paragraphs.json": (json.dumps([{"content": [PROSE, MORE]}]), lines(PROSE, MORE)),
+    "percent.md": ("It was 100%% true.\n\nTwo.\n\n%%a note%%\n\nThree.", "It was 100%% true.\n\nTwo.\n\nThree.\n"),
+    "gesture.md": ("<sigh>\nI went *home*.\n\n[Anna]: Hello", "<sigh>\nI went home.\n\n[Anna]: Hello\n"),
+    "gesture.txt": (stamped(*GESTURES), lines(*GESTURES)),
+    "year.txt": ('[LINE]\n\n10:01\tBen\t"My list\n\nuntil 2025"\n', "Ben: My list until 2025\n"),
+    "invitation.eml": (f"Subject: Party\n\n{INVITATION}", INVITATION),
+    "answer.eml": ("Subject: Re\n\nAt 5, café.\nAs you asked:\n> When?\n", "At 5, café.\nAs you asked:\n"),
+    "photo.eml": (PHOTO_IN_MAIL, BOTH),
     "short.txt": ("Zoë & René".encode("cp1252"), "Zoë & René\n"),
 }
 

@@ -55,6 +55,10 @@ HIDDEN = {
 }
 
 
+def test_a_comment_right_after_a_number_is_left_out():
+    assert galton.read(write("a.md", "See page 12%%really 13%% for more.")).text == "See page 12 for more.\n"
+
+
 @pytest.mark.parametrize("name", HIDDEN)
 def test_hidden_text_is_left_out_and_nothing_else(name):
     text = galton.read(write(name, HIDDEN[name])).text

@@ -14,8 +14,9 @@ from galton_model.text.source import Source
 type Record = dict[str, Any]
 type Row = dict[str, str]  # a record's fields, as text
 
-# A record with one of these flags was taken back, or is not its sender's own words.
-_FLAGS = ("forwarded_from", "is_unsent", "isUnsent", "isTrashed", "call_duration")
+_TAKEN_BACK = ("is_unsent", "isUnsent", "isTrashed")  # flags
+_OF_MESSAGES = {"from", "actor", "sender_name", "senderName", "author"}  # fields
+_NOT_OWN_WORDS = {"forwarded_from", "call_duration"}  # fields of a message
 # The types that Telegram, Meta and Discord give to what they write themselves.
 _EVENTS = re.compile(
     r"service|placeholder|Subscribe|Unsubscribe|Call|Recipient(?:Add|Remove)|Channel\w+|GuildMemberJoin|ThreadCreated"
@@ -48,8 +49,11 @@ class App:
 
 def is_someones_words(record: Record) -> bool:
     """Whether a person wrote the record, and stands by it."""
-    flagged = any(flag in record and record[flag] is not False for flag in _FLAGS)
-    return not flagged and not _EVENTS.fullmatch(str(record.get("type")))
+    if any(record.get(flag) for flag in _TAKEN_BACK):
+        return False
+    if _OF_MESSAGES.isdisjoint(record):
+        return True
+    return _NOT_OWN_WORDS.isdisjoint(record) and not _EVENTS.fullmatch(str(record.get("type")))
 
 
 def is_meta_note(sender: str, text: str) -> bool:

@@ -7,7 +7,7 @@ from galton_model.text.source import Source
 
 _TIME = r"(?:[^\W\d]{2} ?)?\d{1,2}:\d\d(?: ?[^\W\d]{2})?"  # perhaps with AM or 午後
 _STAMP = re.compile(rf"(?m)^{_TIME}\t")
-_NEXT_DAY = re.compile(r"\n\n.{0,30}\d{4}.{0,30}\n\Z")
+_NEXT_DAY = re.compile(r'\n\n.{0,30}\d{4}[^"\n]{0,30}\n\Z')  # a message's own last paragraph ends in a quotation mark
 _NOTE = re.compile(r"\[[^][\n]{1,20}\]|☎.*")  # a sticker, a photo or a call
 
 

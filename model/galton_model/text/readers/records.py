@@ -35,7 +35,7 @@ def read_export(app: App, source: Source) -> Chat | Prose:
     table = _table(source.path, app.restore(rows))
     if not table:
         return Prose("")
-    return table.chat("text") if table.is_chat else table.prose("text")
+    return table.chat("text") if "sender" in table.columns else table.prose("text")
 
 
 def _rows(document: Any, key: str) -> list[dict[str, str]]:
@@ -119,9 +119,16 @@ def _flatten(record: Record, prefix: str = "") -> dict[str, str]:
         elif isinstance(value, dict) and not _is_index(value):
             fields |= _flatten(value, f"{prefix}{key}.")
         elif isinstance(value, list) and key in _RICH_TEXT:
-            pieces = (piece.get("text") if isinstance(piece, dict) else piece for piece in value)
-            fields[prefix + key] = "".join(piece for piece in pieces if isinstance(piece, str))
+            fields[prefix + key] = _join_pieces(value)
     return fields
+
+
+def _join_pieces(pieces: list[Any]) -> str:
+    """Plain strings are paragraphs. Among objects, they are the runs of one text."""
+    if all(isinstance(piece, str) for piece in pieces):
+        return "\n".join(pieces)
+    runs = (piece.get("text") if isinstance(piece, dict) else piece for piece in pieces)
+    return "".join(run for run in runs if isinstance(run, str))
 
 
 def _table(file: Path, rows: list[dict[str, str]]) -> Table:

@@ -32,15 +32,25 @@ def read(source: Source) -> Table:
         return Table(source.path, {})
     body = _below_titles(_mend_prose(rows, text, delimiter))
     headings = body.pop(0) if _has_headings(body) else []
-    width = max(len(headings), mode([len(cells) for cells in body[:SAMPLE_ROWS]] or [0]))
+    width = len(headings) or mode(len(cells) for cells in body[:SAMPLE_ROWS])
     columns: dict[str, Cells] = {}
     for at in range(width):
         name = one_line(headings[at]) if at < len(headings) else ""
         if not name or name in columns:
             name = f"{name} {at + 1}".strip()
         end = at + 1 if at < width - 1 else None  # the last column takes any cells that are over
-        columns[name] = [f"{delimiter} ".join(filter(None, cells[at:end])) for cells in body]
+        columns[name] = [_rejoin(cells[at:end], delimiter) for cells in body]
     return Table(source.path, columns)
+
+
+def _rejoin(cells: Cells, delimiter: str) -> str:
+    """Put together the prose that unquoted delimiters have split, with no space inside a number such as 1,000."""
+    text = ""
+    for cell in filter(None, cells):
+        if text:
+            text += delimiter if text[-1].isdigit() and cell[0].isdigit() else f"{delimiter} "
+        text += cell
+    return text
 
 
 def _only_punctuates(text: str, delimiter: str) -> bool:

@@ -46,13 +46,14 @@ class Table:
 
     @cached_property
     def is_chat(self) -> bool:
-        """Whether its rows are messages: they have a sender, or a time and a few authors who keep coming back."""
+        """Whether its rows are messages. It takes two of three signs: a sender, a time, and names that come back."""
         if not self.people or len(self.columns) < 2:
             return False
-        if _key(self.people[0]) in _CHAT_SPEAKERS:
-            return True
         names = _sample(self.columns[self.people[0]])
-        return 1 < len(set(names)) <= len(names) / 2 and any(_TIME.fullmatch(_key(name)) for name in self.columns)
+        has_sender = _key(self.people[0]) in _CHAT_SPEAKERS
+        has_time = any(_TIME.fullmatch(_key(name)) for name in self.columns)
+        names_come_back = 1 < len(set(names)) <= len(names) / 2
+        return has_sender + has_time + names_come_back >= 2
 
     def choose(self, column: str | None) -> str:
         """The column that the user means by its heading or number, or else the one with the prose."""

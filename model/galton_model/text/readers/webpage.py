@@ -18,6 +18,7 @@ _SURROUNDINGS = (
     "#nav, #menu, #sidebar, #footer, #comments, .nav, .navbar, .menu, .sidebar, .footer, .cookie-banner"
 )
 TELLING_WORDS = 6  # a shorter line may be in the main text and in a menu too
+LONGEST_OUTER_LINE = 80  # characters
 LONGEST_ARTICLE = 300_000  # characters. A longer page is a book, and all of it is wanted
 
 
@@ -35,7 +36,8 @@ def read(source: Source) -> Prose:
     if len(marked) > len(text) / 2:
         text = marked
     if len(text) <= LONGEST_ARTICLE and page.css_first("a[href]"):  # a page without links has no menus or teasers
-        text = _stretch_of(_article(page.html or ""), text)
+        unlinked = html_text.visible_text(page.body, without="a[href]")
+        text = _stretch_of(_article(page.html or ""), text, set(unlinked.split("\n")))
     return Prose(text, lost_share(text, everything, "which stand around the main text"))
 
 
@@ -45,10 +47,11 @@ def _article(html: str) -> str:
         return trafilatura.extract(html, include_comments=False, favor_recall=True) or ""
 
 
-def _stretch_of(article: str, text: str) -> str:
+def _stretch_of(article: str, text: str, unlinked_lines: set[str]) -> str:
     """The lines of `text` from where the article begins to where it ends.
 
     trafilatura finds the ends well, but it drops headings, verse and repeated paragraphs between them.
+    Short lines next to either end, such as a title or a farewell, are kept too, as far as the first link.
     """
     article_words = _words(article)
     known = {*pairwise(article_words), *zip(article_words)}
@@ -57,11 +60,15 @@ def _stretch_of(article: str, text: str) -> str:
     telling = [at for at, line in enumerate(lines) if inside[at] and len(_words(line)) >= TELLING_WORDS]
     if not telling:
         return text
+    belongs = [
+        is_inside or (line in unlinked_lines and len(line) <= LONGEST_OUTER_LINE)
+        for line, is_inside in zip(lines, inside, strict=True)
+    ]
     first = telling[0]
-    while first > 0 and inside[first - 1]:
+    while first > 0 and belongs[first - 1]:
         first -= 1
     end = telling[-1]
-    while end < len(lines) and inside[end]:
+    while end < len(lines) and belongs[end]:
         end += 1
     return "\n".join(lines[first:end])
 

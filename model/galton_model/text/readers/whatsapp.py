@@ -18,14 +18,15 @@ _STAMP = re.compile(rf"(?m)^([\u200e\u200f]*)(?:{_IPHONE}|{_ANDROID}|{_OLD_IPHON
 _MESSAGE = re.compile(r"(?s)([^\n]{1,80}?) ?:(?:\s|$)(.*)")
 _QUOTES = '"“”„«»'
 _LOG_LEVEL = re.compile(r"(?i)\b(?:trace|debug|info|notice|warn|warning|error|fatal|critical)\b")
+_GESTURE = r"(?![^>]*omit)[a-z ]+>"  # such as <hugs you>. WhatsApp begins its own notes with a capital
 # Android's notes that have the same shape in every language.
 _PLACEHOLDER = re.compile(
-    r"\A(?:<(?![a-z]+>)[^\W\d][^<>\n]*>"  # <Media omitted>
-    r"|\u200e?\S+\.\w{3,4} \([^()\n]+\)"  # IMG-1.jpg (file attached)
+    rf"\A(?:<(?!{_GESTURE})[^\W\d][^<>\n]*>"  # <Media omitted>
+    r"|\u200e?\S+\.(?!com|org|net)\w{3,4} \([^()\n]+\)"  # IMG-1.jpg (file attached)
     r"|[^:\n]{1,20}: https://maps\.google\.com/\?q=\S+"  # a location
     r"|POLL:[\s\S]*"
     r")(?:\n|\Z)"
-    r"|<[^\W\d][^<>\n]* [^<>\n]*>\Z"  # <This message was edited>
+    rf"|<(?!{_GESTURE})[^\W\d][^<>\n]* [^<>\n]*>\Z"  # <This message was edited>
 )
 _DOCUMENT = re.compile(r"(?s)\A.*\.\w{3,4}(?: •.*)? *\Z")  # its name, and perhaps its number of pages
 
