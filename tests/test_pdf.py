@@ -240,3 +240,15 @@ def test_a_page_that_is_cropped_to_nothing_is_still_read():
 
 def test_a_file_with_only_hidden_words_is_refused(refused):
     assert "no text that can be seen" in refused("read", document([HIDDEN["white"]]))
+
+
+def test_a_sentence_goes_on_after_a_ragged_line_even_with_a_capital():
+    lines = [
+        "The keeper climbed the stairs at dusk, and he trimmed",
+        "the wick of the great lamp, as he had been taught to",
+        "do. Nobody had told him, in all that time, that",
+        "I was waiting with the boats, but he knew it from the",
+        "gulls, and so he put the kettle on for the third time",
+        "that night.",
+    ]
+    assert galton.read(document([column(lines)])).text == " ".join(lines) + "\n"

@@ -18,6 +18,7 @@ SAMPLE_WRAPS = 3  # wrapped lines on each side, which show the leading
 SIZE_RATIO = 1.08  # between sizes of type that count as different
 EXTRA_SPACE = 1.12  # times the leading, which parts paragraphs
 RAGGED_SHARE = 0.25  # of a column's width, which a line may leave empty in the middle of a sentence
+NEARLY_FULL = 0.2  # the same, where the next line begins with a capital
 RAGGED_SUPPORT = 6  # one line in this many ends near a ragged margin
 # In ems:
 RAGGED_ZONE = 3
@@ -220,7 +221,8 @@ def _is_wrapped(seam: _Seam, paragraph: list[Line]) -> bool:
         return False
     if seam.after.text[0].islower() and not _LIST_ITEM.match(seam.after.text):
         return seam.is_full or seam.shortfall < RAGGED_SHARE * seam.column
-    if not seam.is_full or _starts_with_indent(seam, paragraph):
+    is_ragged = not (seam.ends_sentence or seam.is_justified) and seam.shortfall < NEARLY_FULL * seam.column
+    if not (seam.is_full or is_ragged) or _starts_with_indent(seam, paragraph):
         return False
     stops_short = seam.is_justified and seam.shortfall > FLUSH
     return not (stops_short and (seam.ends_sentence or seam.indent > LEAST_INDENT))
