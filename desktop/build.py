@@ -41,7 +41,8 @@ def freeze(scratch: Path) -> Path:
     arguments += [f"--distpath={DIST}", f"--workpath={scratch}", f"--specpath={scratch}"]
     arguments += [f"--paths={ROOT}", f"--paths={ROOT / 'model'}", f"--add-data={ROOT / 'assets'}:galton/assets"]
     arguments += [f"--collect-all={name}" for name in modules if name.startswith(("fontpkg_", "manimgx_fonts"))]
-    arguments += ["--collect-all=chardet", "--collect-submodules=rich", "--collect-submodules=selectolax"]
+    arguments += [f"--collect-all={name}" for name in ("chardet", "trafilatura")]
+    arguments += ["--collect-submodules=rich", "--collect-submodules=selectolax"]
     arguments += [f"--exclude-module={name}" for name in LEFT_OUT + ["tkinter"] * (sys.platform == "linux")]
     arguments += [f"--icon={picture}"] * (sys.platform != "linux")
     PyInstaller.__main__.run(arguments)
