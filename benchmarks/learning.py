@@ -52,7 +52,7 @@ def starts(folder: Path, corpora: Path) -> None:
 
 
 def writing(folder: Path, baseline: Baseline) -> None:
-    """Both leave out start-up: Galton's is the time of the same command with one character."""
+    """Time writing, without start-up. Galton's start-up is the time of the same command with one character."""
     peer = baseline.rate(5000)
     report("Baseline's writing", f"{peer:,.0f} characters a second")
     for context in (64, 256):

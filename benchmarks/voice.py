@@ -85,7 +85,7 @@ def read_dictionary(names: str) -> set[str]:
 
 
 def bits(sample: str) -> float:
-    """For each character, to a far larger model. The pieces are short, so that repeating itself earns a text little."""
+    """Bits a character, to a far larger model. The pieces are short, so that repeating itself earns a text little."""
     (tokenizer, judge) = _judge()
     sample = " ".join(sample.split())[:JUDGED]
     nats = 0.0

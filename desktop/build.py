@@ -57,7 +57,7 @@ def freeze(scratch: Path) -> Path:
 
 
 def pack(app: Path) -> Path:
-    """In the form that each system's file manager opens, and that keeps its links and permissions."""
+    """Pack the app in the form that each system's file manager opens, and that keeps its links and permissions."""
     name = f"{DIST}/Galton-{importlib.metadata.version('galton')}-{platform.system()}-{platform.machine()}"
     if sys.platform == "win32":
         return Path(shutil.make_archive(name, "zip", DIST, app.name))

@@ -26,7 +26,7 @@ def write_docx(path: Path, text: str) -> None:
 
 
 def check(app: Path, home: Path) -> None:
-    """By the files that it leaves, since on Windows it has no console."""
+    """Try the app, and judge it by the files that it leaves, since on Windows it has no console."""
     environment = {name: value for name, value in os.environ.items() if not name.upper().startswith("PYTHON")}
     environment |= {"PATH": "", "GALTON_HOME": str(home), "SDL_AUDIODRIVER": "dummy"}
     write_docx(home / "log.docx", SAMPLE.read_text(encoding="utf-8")[:2000])

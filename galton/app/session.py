@@ -45,7 +45,7 @@ class Session:
     """A model, and the player that writes with it. The user has one, and the tour has its own."""
 
     def __init__(self, active: ActiveModel, options: Options, inference: Executor, *, opening: bool = False) -> None:
-        """With `opening`, a model that can write on begins in `random`, and then takes over."""
+        """Put a model on a board. With `opening`, one that can write on begins in `random`, and then takes over."""
         self.active = active
         self.opening: Opening | None = None
         self.text_player: TextPlayer | None = None  # it waits here while a filler or a translator is on the board

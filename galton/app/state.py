@@ -29,7 +29,7 @@ class AppState:
     """How the board on show is set: its mode, sliders, pace, theme and sound. `sessions` has its model."""
 
     def __init__(self, model: Model, options: Options, settings: Settings, *, opening: bool = False) -> None:
-        """With `opening`, a model that can write on begins in `random`, and then takes over."""
+        """Set up the board. With `opening`, a model that can write on begins in `random`, and then takes over."""
         self.settings = settings
         self.messages = Messages()
         self.sessions = Sessions(model, options, settings, self.messages, opening=opening)

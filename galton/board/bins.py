@@ -48,12 +48,12 @@ class Bins:
         return np.searchsorted(starts, np.argsort(order), side="right") - 1
 
     def gather(self, probs: Floats) -> Floats:
-        """From the chance of each character to the chance of each bin."""
+        """Sum the chances of the characters into those of their bins."""
         order, starts = self._layout
         return np.add.reduceat(probs.take(order, axis=-1), starts, axis=-1)
 
     def spread(self, odds: Floats) -> Floats:
-        """From the chance of each bin to the chance of each character, sharing evenly."""
+        """Share the chance of each bin evenly among its characters."""
         probs: Floats = (odds / np.bincount(self.of))[self.of]
         return probs
 
@@ -66,7 +66,7 @@ class Bins:
 
 
 def folded(characters: str, counts: Floats) -> Bins:
-    """At most 40 bins. A letter shares with its capital and its accented forms, and marks share by kind."""
+    """Make at most 40 bins. A letter shares with its capital and its accented forms, and marks share by kind."""
     families = _families(characters, _family)
     absent = [family for family, group in families.items() if not counts[group].any() and family != "\n"]
     rest = sorted(token for family in (REST, *absent) for token in families.pop(family, []))

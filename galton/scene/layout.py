@@ -76,7 +76,7 @@ class BoardLayout:
 
     @property
     def peg_reach(self) -> float:
-        """From a peg's middle to either end. A peg is a short bar with round ends."""
+        """The distance from a peg's middle to either end. A peg is a short bar with round ends."""
         return 0.17 * self.pitch + 0.4
 
     @property

@@ -29,7 +29,7 @@ TIP_LINE = 19
 
 
 class BoardPointer:
-    """In a panel's own scene, a bin can only be chosen."""
+    """What the mouse and keys do to the bins. In a panel's own scene, a bin can only be chosen."""
 
     def __init__(self, widgets: Widgets, state: AppState, navigation: Navigation) -> None:
         self._widgets = widgets

@@ -15,7 +15,7 @@ WORDS = 5  # that branch from the caret
 
 
 class Suggestions:
-    """Both are searched for on another thread, and are empty until they are found."""
+    """The next words and a chat's speakers. Both are searched for on another thread, and are empty until then."""
 
     def __init__(self, sessions: Sessions) -> None:
         self._sessions = sessions

@@ -29,7 +29,7 @@ class ReopenPanel(Panel):
         choosers: Choosers,
         restore: Callable[[Artwork, Model], None],
     ) -> None:
-        """`restore` is called once nothing is missing."""
+        """Read a poster's description. `restore` is called once nothing is missing."""
         self._widgets = widgets
         self._navigation = navigation
         self._choosers = choosers

@@ -148,7 +148,7 @@ class FilmFrames:
     """Draws a film at any size of its shape, for a file or for the window's preview."""
 
     def __init__(self, film: Film, pixels: tuple[int, int], ending: Callable[[], pygame.Surface] | None) -> None:
-        """`ending` gives the print's picture. It is called when that is first shown."""
+        """Set up a film's frames. `ending` gives the print's picture. It is called when that is first shown."""
         self.film = film
         self.playback = Playback(film.script)
         self.time = 0.0

@@ -77,7 +77,7 @@ def _delimiter(text: str) -> str:
 
 
 def _headed_places(row: list[str]) -> tuple[int, int] | None:
-    """If the row is one of headings, where the source and the target stand."""
+    """The columns of the source and the target, if the row is one of headings."""
 
     def matching(headings: str) -> list[int]:
         return [at for at, cell in enumerate(row) if re.fullmatch(f"(?i)({headings})s?", cell)]

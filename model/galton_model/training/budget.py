@@ -26,7 +26,7 @@ class Ramp:
     """A function that runs straight from one point to the next, and is level beyond the first and the last."""
 
     def __init__(self, points: dict[float, float], *, log: bool = False) -> None:
-        """With `log`, the lines are straight on a logarithmic x-axis."""
+        """Join the points with straight lines. With `log`, they are straight on a logarithmic x-axis."""
         self._log = log
         self._xs = np.log(list(points)) if log else np.array(list(points))
         self._ys = list(points.values())

@@ -28,7 +28,7 @@ class Remix:
     """A text's words, and the places that a passage may go on from after each."""
 
     def __init__(self, tokens: Tokens, held_out: Indices, alphabet: Alphabet) -> None:
-        """`held_out` is where the blocks start that training mustn't read. A word that touches one is left out."""
+        """Index a text for remixing, without any word that touches a block that starts at one of `held_out`."""
         self.alphabet = alphabet
         text = alphabet.decode(tokens)
         hidden = in_blocks(tokens, held_out)

@@ -25,7 +25,7 @@ _TEX_CODE = re.compile(f"[{''.join(_TEX_CODES)}]")
 
 
 class Box(NamedTuple):
-    """In points, with y upwards."""
+    """A rectangle in points, with y upwards."""
 
     left: float
     bottom: float

@@ -155,7 +155,7 @@ def _find_margin(rights: list[float], size: float) -> tuple[float, bool]:
 
 
 def _measure_indent(page: list[Line], at: int) -> float:
-    """In ems, from the leftmost of the lines around it in its column."""
+    """A line's indent in ems, from the leftmost of the lines around it in its column."""
     line = page[at]
     near = page[max(0, at - NEIGHBOURS) : at + NEIGHBOURS]
     limit = line.left - MOST_INDENT * line.size

@@ -24,7 +24,7 @@ _CAPITAL = re.compile(r"[\"'“‘«„¿¡]?(?P<letter>[^\W\d])['’]?")
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """In points, with y upwards. A right-to-left page is mirrored, so that every line starts at its `left`."""
+    """A line of type, in points with y upwards. A right-to-left page is mirrored, so each starts at its `left`."""
 
     text: str
     left: float
