@@ -186,7 +186,7 @@ class Finetune:
 
 
 class VoiceFromScratch:
-    """The recipe for a new model and a short text. Beside `FromScratch`, it reads a remix for longer, and forgets more slowly."""
+    """The recipe for a new model and a short text. It reads a remix for longer, and forgets more slowly."""
 
     # fmt: off
     UNDER         = 12_000  # characters
