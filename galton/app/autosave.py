@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from galton.app.saved_pages import SCRAP_LENGTH, SavedPage, SavedPages, Source, new_name
 from galton.scene.page import TYPED, Page
+from galton_model.prefix import shared_length
 
 
 class Autosave:
@@ -64,17 +65,5 @@ class Autosave:
 
 def _shared_ends(before: str, after: str) -> int:
     """How many characters two texts have in common at their start and at their end."""
-    start = _shared_start(before, after)
-    return start + _shared_start(before[start:][::-1], after[start:][::-1])
-
-
-def _shared_start(first: str, second: str) -> int:
-    """The length of the common prefix. It is found by bisection, since a long text must not hold up a frame."""
-    low, high = 0, min(len(first), len(second))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if first[low:middle] == second[low:middle]:
-            low = middle
-        else:
-            high = middle - 1
-    return low
+    start = shared_length([before, after])
+    return start + shared_length([before[start:][::-1], after[start:][::-1]])
