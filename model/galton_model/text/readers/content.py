@@ -47,11 +47,8 @@ def one_line(text: str) -> str:
 
 def lost_share(kept: str, whole: str, why: str) -> tuple[str, ...]:
     """A phrase for `left_out`, if `kept` lacks a real share of the words of `whole`."""
-    return lost_letters(_size(whole) - _size(kept), _size(whole), why)
-
-
-def lost_letters(lost: int, total: int, why: str) -> tuple[str, ...]:
-    """The same, from counts of characters."""
+    total = _size(whole)
+    lost = total - _size(kept)
     if lost <= REAL_SHARE * total:
         return ()
     return (f"about {lost / total:.0%} of its words, {why}",)

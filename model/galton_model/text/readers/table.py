@@ -9,7 +9,7 @@ from galton_model.errors import Field, Mistake
 from galton_model.text.readers.content import Chat, Prose, find_name, listed
 
 SAMPLE_ROWS = 2000  # which show what a column holds
-REAL_SHARE = 0.25  # a column with this share of the wordiest one's letters has real prose too
+PROSE_SHARE = 0.25  # a column with this share of the wordiest one's letters has real prose too
 
 # Headings, as `_key` spells them.
 _PROSE = re.compile(r"(?:.*\.)?(?:full|plain)?(?:text|textcontent|contents?|body|message|value)")
@@ -80,7 +80,7 @@ class Table:
         wordy = [name for name in self.wordy if not (self.is_chat and name in self.people)]
         if usual:
             best = max(usual, key=self.letters.__getitem__)
-            if self.is_chat or (wordy and self.letters[best] >= REAL_SHARE * self.letters[wordy[0]]):
+            if self.is_chat or (wordy and self.letters[best] >= PROSE_SHARE * self.letters[wordy[0]]):
                 return best
         if wordy or self.wordy:
             return (wordy or self.wordy)[0]
@@ -92,7 +92,7 @@ class Table:
 
     def _other_prose(self, column: str) -> tuple[str, ...]:
         """A phrase for `left_out` that names the other columns with a real share of the words."""
-        least = REAL_SHARE * max(self.letters.values())
+        least = PROSE_SHARE * max(self.letters.values())
         others = [
             f'"{name}"' for name in self.wordy if name not in (column, *self.people) and self.letters[name] >= least
         ]
