@@ -89,3 +89,11 @@ def test_no_document_reaches_another_file(cli):
         assert "Words" in result.out or "damaged" in result.err
     assert {path.name for path in Path().iterdir()} == {*files, secret.name}
     assert secret.read_bytes() == b"SECRET"
+
+
+def test_a_damaged_page_with_a_chats_name_is_passed_over_in_a_folder(cli):
+    write("notes/a.txt", PROSE)
+    write("notes/message_1.html", "<p>Un café très serré, déjà.".encode() * 20 + b"It\x92s")
+    result = cli("read notes")
+    assert result.out == f"{PROSE}\n"
+    assert "(message_1.html): damaged" in result.err

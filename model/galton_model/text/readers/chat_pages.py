@@ -31,7 +31,7 @@ def read_telegram(source: Source) -> Chat:
 
 def is_meta(source: Source) -> bool:
     """Whether it is a conversation. The export's other pages, of posts or followers, have the same markup."""
-    return source.suffix == ".html" and "message" in source.path.name and _MESSAGE in source.as_written()
+    return source.suffix == ".html" and "message" in source.path.name and _MESSAGE.encode() in source.data()
 
 
 def read_meta(source: Source) -> Chat:
