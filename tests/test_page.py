@@ -112,7 +112,8 @@ def test_a_chat_has_its_speakers_and_its_copied_runs_are_marked(open_window):
     window.state.sessions.set_model(ActiveModel(galton.load("chat.safetensors"), "chat", chat))
     window.until(lambda: window.pages.suggestions.speakers)
     assert window.pages.suggestions.speakers == ("Ann", "Ben")
-    window.click("reply Ben")
+    window.key("ctrl+n")
+    window.type("Ben: ")
     window.state.slide("temperature", 0)
     window.until(lambda: "ladder" in window.text)
     assert window.text.split("\n")[-1] == "Ben: I am on my way with the ladder"

@@ -1,4 +1,4 @@
-"""Under the page: its buttons, a hint or the next words, who speaks next in a chat, and the offer of the last page."""
+"""Under the page: its buttons, a hint or the next words, and the offer of the last page."""
 
 from functools import partial
 from typing import NamedTuple
@@ -14,16 +14,15 @@ from galton.app.panels.kept import KeptPanel
 from galton.app.panels.takes import TakesPanel
 from galton.app.state import AppState
 from galton.draw.boxes import take_left
-from galton.draw.canvas import CENTRE, RIGHT, SMALL
+from galton.draw.canvas import RIGHT, SMALL
 from galton.draw.lettering import percent
-from galton.draw.page import speaker_colour
 from galton.draw.theme import Colour
 from galton.ui.controls import Action, Control
 from galton.ui.widgets import Widgets
 from galton.writing.next_words import NextWord
 from galton_model.text.cleaning import sign
 
-FOOT, CHAT_ROW = 84.0, 40.0  # heights
+FOOT = 84.0  # its height
 CLUTTER = 200  # characters, from which on the page offers to be cleared
 
 
@@ -44,8 +43,6 @@ class PageFoot:
 
     def height(self, suggestions: Suggestions) -> float:
         height = FOOT
-        if suggestions.speakers:
-            height += CHAT_ROW
         if self._offer.page:
             height += offer.HEIGHT + 12
         return height
@@ -56,8 +53,6 @@ class PageFoot:
         if page := self._offer.page:
             top = column.bottom - self.height(suggestions) + 6
             self._offer.draw(page, FRect(foot.left, top, foot.width, offer.HEIGHT))
-        if suggestions.speakers:
-            self._draw_speakers(FRect(foot.left, foot.top - CHAT_ROW + 4, foot.width, 30), suggestions.speakers)
         line = FRect(foot.left + 4, foot.top + 4, foot.width - 4, 22)
         if kept := len(self._notebook.kept.lines) + len(self._notebook.earlier_pages):
             self._draw_link(line, "kept", f"{kept} kept", partial(self._navigation.toggle, KeptPanel))
@@ -123,24 +118,3 @@ class PageFoot:
         for text, colour in hints:
             taken = canvas.text(canvas.shorten(text, line.width, SMALL), *line.midleft, colour, SMALL)
             take_left(line, taken, 14)
-
-    def _draw_speakers(self, row: FRect, speakers: tuple[str, ...]) -> None:
-        canvas = self._widgets.canvas
-        theme = canvas.theme
-        taken = canvas.text("Next to speak", row.left + 4, row.centery, theme.muted, SMALL)
-        take_left(row, 4 + taken, 10)
-        room = row.width / len(speakers) - 6
-        for number, name in enumerate(speakers):
-            box = take_left(row, min(room, canvas.measure(name) + 22))
-            self._widgets.add(Control(f"reply {name}", box, partial(self._reply, speakers, name)), theme.control)
-            canvas.text(canvas.shorten(name, box.width - 6), *box.center, speaker_colour(theme, number), at=CENTRE)
-
-    def _reply(self, speakers: tuple[str, ...], name: str) -> None:
-        """Begin a speaker's line, for the user to type in or the board to finish. Another's bare name gives way."""
-        self._state.player.go_on()
-        text = self._state.player.page.text
-        line_start = text.rfind("\n") + 1
-        if any(f"{speaker}: ".startswith(text[line_start:]) for speaker in speakers):
-            self._state.type(f"{name}: ", slice(line_start, len(text)))
-        else:
-            self._state.type(f"\n{name}: ", slice(len(text), len(text)))
