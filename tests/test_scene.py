@@ -3,6 +3,7 @@
 from collections import Counter
 from concurrent.futures import Future
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -31,6 +32,35 @@ def test_one_seed_writes_the_same_text_at_any_frame_rate_and_pace(new_player, mo
     player.scene.pace = PACES[pace]
     text = play(player, {"single": 5, "step": 12, "flow": 10, "torrent": 2.5}[pace], fps)
     assert len(text) >= 5
+    assert text == galton.write(model, len(text), seed=7)
+
+
+@pytest.mark.parametrize("pace", ["single", "flow"])
+@pytest.mark.parametrize("stop", ["pause", "hold", "nothing"])
+def test_a_replay_falls_in_order_and_the_page_goes_on_as_if_it_had_not(new_player, model, pace, stop):
+    player = new_player()
+    player.scene.pace = PACES[pace]
+    before = play(player, 2)
+    if stop == "pause":
+        player.pause()
+    drops = list(islice(player.writer.drops(player.writer.start(passage=5)), 12))
+    player.replay(drops[::-1])
+    play(player, 0.5)
+    player.replay(drops)
+    bins = []
+    for _ in range(300):
+        if stop == "hold":
+            player.hold(call_back=True)
+        player.advance(1 / 30)
+        if player.replayed > len(bins):
+            bins.append(player.scene.landings[-1].bin)
+        if player.replayed == len(drops):
+            break
+    assert bins == [drop.bin for drop in drops]
+    assert (player.text, player.paused) == (before, stop == "pause")
+    player.go_on()
+    text = play(player, 3)
+    assert len(text) > len(before)
     assert text == galton.write(model, len(text), seed=7)
 
 

@@ -6,6 +6,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from enum import Enum, auto
 from itertools import islice
@@ -254,6 +255,19 @@ class Player(ABC):
         self.page.begin(self._first_place(passage))
 
     # The balls
+
+    def replay(self, drops: Sequence[Drop]) -> None:
+        """Play drops on the board one after another, and leave the page as it is. They must have this board's bins.
+
+        They fall even while the page is held or paused. A new replay, even an empty one, ends the last.
+        """
+        self._call_back()
+        self.scene.replay(drops)
+
+    @property
+    def replayed(self) -> int:
+        """How many drops of the latest replay have landed."""
+        return self.scene.replayed
 
     def tune(self, **changes: Unpack[WritingKeywords]) -> None:
         """Move a slider. Balls in the air keep their odds; the waiting one is solved again with the same coins."""

@@ -1,14 +1,15 @@
 """The board in motion: it launches the page's waiting drops, and writes them down as they land."""
 
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from galton.board.bins import Bins
 from galton.board.pegs import Floats, Paths, aimed, peg_number, walk
-from galton.scene.paces import DEFAULT_PACE, PACES, Pace, weight
+from galton.scene.paces import DEFAULT_PACE, PACES, QUICKEST, Pace, weight
 from galton.scene.page import Page
 from galton.scene.piles import Piles, easing
 from galton.scene.waves import ENTRY, BallGroup, Setting, Wave
@@ -22,6 +23,8 @@ SWING_AHEAD = 0.045  # pegs swing this many falls before a wave reaches them
 STEADY_MEMORY = 0.85  # while the odds stay the same, the piles keep this much of the earlier waves
 STILL_BEADS = 1000  # in the piles of a board at rest
 PRIOR_BITS = (2.0,) * 6  # counted among a GPT's recent entropies, since its first is an outlier
+REPLAY_SECONDS = 4.0  # that a replay aims to take
+SLOWEST_REPLAY = 0.2  # seconds to a ball, on average
 # Seconds in which each thing eases most of the way to its new value:
 TILT_SECONDS = 0.09
 LIGHT_SECONDS = 0.45
@@ -62,7 +65,8 @@ class Scene:
         self.page = page
         self.writer_class = writer_class
         self.seed = page.place.seed
-        self.pace = PACES[DEFAULT_PACE]
+        self._pace = PACES[DEFAULT_PACE]
+        self._replay = Page(page.place)  # what replayed drops are written on, in the place of the page
         self.piles = Piles(len(bins))
         self.waves: deque[Wave] = deque()
         self.landings: deque[Landing] = deque()  # the latest, while they flash
@@ -88,15 +92,37 @@ class Scene:
         self.expected_position = self._setting.expected_position[: len(self.right)].copy()
 
     @property
+    def pace(self) -> Pace:
+        """How the balls come. Those of a replay come one by one, and the more there are, the quicker."""
+        if not self.replaying:
+            return self._pace
+        single = PACES["single"]
+        interval = min(max(REPLAY_SECONDS / len(self._replay.drops), QUICKEST), SLOWEST_REPLAY)
+        return replace(single, interval=interval, beads=min(single.beads, self._pace.beads))
+
+    @pace.setter
+    def pace(self, pace: Pace) -> None:
+        self._pace = pace
+
+    @property
+    def replaying(self) -> bool:
+        return self._replay.written < len(self._replay.drops)
+
+    @property
+    def replayed(self) -> int:
+        """How many drops of the latest replay have landed."""
+        return self._replay.caret
+
+    @property
     def resting(self) -> bool:
         """Whether it is paused with nothing in the air, so that the whole board stands ready for the waiting drop."""
-        return self.paused and not self.waves and not self.owed
+        return self.paused and not (self.waves or self.owed or self.replaying)
 
     @property
     def moving(self) -> bool:
         if self.frozen:
             return False
-        return not self.paused or bool(self.owed or self.landings or self.waves or self.typed)
+        return not self.paused or bool(self.owed or self.landings or self.waves or self.typed or self.replaying)
 
     @property
     def fall_seconds(self) -> float:
@@ -123,12 +149,20 @@ class Scene:
         self._due = self.clock
         self.frozen = False
 
+    def replay(self, drops: Sequence[Drop]) -> None:
+        """Let drops fall that aren't the page's, paused or not. The page's own are called back, and wait for them."""
+        self.seek(self.page.written)
+        self.waves.clear()
+        self._replay = Page(self.page.place, drops=list(drops))
+
     def seek(self, index: int) -> None:
-        """Make the drop at `index` the waiting one. Those in the air are called back."""
+        """Make the drop at `index` the waiting one. Those in the air are called back, unless they are a replay's."""
         self.page.seek(index)
         self.owed = 0
         self._due = min(self._due, self.clock + ENTRY)
         self.frozen = False
+        if self.replaying:
+            return
         for wave in self.waves:
             wave.call_off()
         if self.paused or self.pace.single:
@@ -152,12 +186,19 @@ class Scene:
         self._ease(dt)
 
     @property
+    def _source(self) -> Page:
+        """The page whose drops are falling."""
+        return self._replay if self.replaying else self.page
+
+    @property
     def _waves_set_the_speed(self) -> bool:
         """Whether a fall takes as long as the newest wave says, and not as long as `pace` does."""
         return self.pace.single or self.pouring
 
     def _pace_now(self) -> Pace:
         """The next wave's pace. Pouring, and a ball that is dropped by hand, have their own."""
+        if self.replaying:
+            return self.pace
         if self.pouring:
             return PACES["pour"]
         if self.owed and (self.paused or self.pace.characters != 1):
@@ -165,9 +206,9 @@ class Scene:
         return self.pace
 
     def _may_launch(self) -> bool:
-        if self.page.waiting is None:
+        if self._source.waiting is None:
             return False
-        if self.paused and not (self.owed or self.pouring):
+        if self.paused and not (self.owed or self.pouring or self.replaying):
             return False
         if self._pace_now().single:
             return not self.waves
@@ -175,11 +216,12 @@ class Scene:
 
     def _launch(self) -> None:
         """Start a wave with the waiting drops."""
-        waiting = self.page.waiting
+        waiting = self._source.waiting
         assert waiting is not None
         pace = self._pace_now()
-        self.owed = max(0, self.owed - 1)
-        drops = self.page.launch(pace.characters)
+        if not self.replaying:
+            self.owed = max(0, self.owed - 1)
+        drops = self._source.launch(pace.characters)
         if pace.single:
             pace = pace.for_one(waiting.entropy, self._usual_weight(waiting))
             self._due = self.clock + ENTRY
@@ -205,7 +247,8 @@ class Scene:
     def _usual_weight(self, waiting: Drop) -> float:
         """The mean weight of the latest drops in the same mode."""
         mode = waiting.place.mode
-        recent = self.page.drops[max(0, self.page.launched - RECENT) : self.page.launched]
+        source = self._source
+        recent = source.drops[max(0, source.launched - RECENT) : source.launched]
         entropies = [drop.entropy for drop in recent if drop.place.mode == mode]
         if mode == "gpt":
             entropies += PRIOR_BITS
@@ -227,7 +270,7 @@ class Scene:
         beads = wave.beads.land(age)
         drops = wave.drops[wave.balls.land(age)]
         for drop in drops:
-            self.page.land()
+            self._source.land()
             self.landings.append(Landing(self.time, drop.bin))
         last_ball_landed = bool(drops) and wave.balls.landed == len(wave.drops)
         if wave.setting is self._piled:
