@@ -24,6 +24,7 @@ BASES = ("prose", "europe")  # what a small text can start from
 BASELINE = "english"  # the GPT that a filler is compared with, since they read the same books
 FILLER = "blanks"
 TRANSLATOR = "numbers"
+PROPS = ("copycat", FILLER, TRANSLATOR)  # of the lesson
 TOKEN_MODELS = {"hf:HuggingFaceTB/SmolLM2-135M": 271, "hf:openai-community/gpt2": 549}  # on offer, and their megabytes
 SCRATCH = "scratch"
 DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended
@@ -44,6 +45,13 @@ def bundled() -> dict[str, Path]:
 
 def own() -> dict[str, Path]:
     return _models_in(home() / "models")
+
+
+def listed() -> list[Path]:
+    """Every model's file, in the order for a list: the user's own first, and the lesson's props last."""
+    models = bundled()
+    props = [models.pop(name) for name in PROPS]
+    return [*own().values(), *models.values(), *props]
 
 
 def find(model: str | Path) -> Path:

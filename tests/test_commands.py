@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from galton import model_store
 from processes import galton_process
 
 
@@ -42,16 +43,9 @@ def test_play_reports_its_frames_and_saves_a_screenshot(cli, refused):
 
 
 def test_info_lists_and_describes(cli, model, model_file):
-    assert [record["name"] for record in cli("info --json").records] == [
-        "blanks",
-        "copycat",
-        "english",
-        "europe",
-        "names",
-        "numbers",
-        "prose",
-        "shakespeare",
-    ]
+    model.save(model_store.place_for("zoo"))
+    names = [record["name"] for record in cli("info --json").records]
+    assert names == ["zoo", "english", "europe", "names", "prose", "shakespeare", "copycat", "blanks", "numbers"]
     (facts,) = cli("info --json", model_file).records
     assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 2]
     assert facts["parameters"] == sum(weights.size for weights in model.weights.values())

@@ -47,7 +47,7 @@ def test_the_window_asks_before_a_download_and_never_starts_one_to_remember(open
     assert settings.last_model().name == model_store.DEFAULT
     window = open_window()
     window.click("model")
-    window.click(f"model:{len(model_store.bundled())}")
+    window.click(f"model:{len(model_store.bundled()) - len(model_store.PROPS)}")
     window.until(lambda: window.state.sessions.token_models.absent == SMOL)
     window.play(0.1)
     assert window.box("Download")

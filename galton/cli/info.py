@@ -49,9 +49,10 @@ def _print_facts(facts: dict[str, Any]) -> None:
 
 def _list_models(json: bool) -> None:
     own = model_store.own()
-    paths = model_store.bundled() | own
-    width = max(map(len, paths)) + 2
-    for name, path in paths.items():
+    paths = [path for path in model_store.listed() if own.get(path.stem, path) == path]  # the user's takes the name
+    width = max(len(path.stem) for path in paths) + 2
+    for path in paths:
+        name = path.stem
         try:
             facts = _model_facts(path)
         except Mistake as mistake:

@@ -70,9 +70,12 @@ class ModelsPanel(Panel):
             return
         self._listed_for = occasion
         self._question = None
-        self._notes = {file: ABOUT_BUNDLED.get(name, "") for name, file in model_store.bundled().items()}
-        for name, file in model_store.own().items():
-            if not (training and model_store.DRAFT in name):
+        own = model_store.own().values()
+        self._notes = {}
+        for file in model_store.listed():
+            if file not in own:
+                self._notes[file] = ABOUT_BUNDLED.get(file.stem, "")
+            elif not (training and model_store.DRAFT in file.stem):
                 self._notes[file] = OWN
 
     @override
@@ -92,14 +95,16 @@ class ModelsPanel(Panel):
 
     def _models(self) -> list[Listed]:
         sessions = self._sessions
-        models = []
+        models: list[Listed] = []
+        props: list[Listed] = []
         for file, note in self._notes.items():
-            models.append(Listed(file.stem, note, partial(sessions.open, file), file == sessions.active.path))
+            group = props if note != OWN and file.stem in model_store.PROPS else models
+            group.append(Listed(file.stem, note, partial(sessions.open, file), file == sessions.active.path))
         active_address = model_store.address_of(sessions.active.model)
         for address in model_store.TOKEN_MODELS:
             look_for = partial(sessions.token_models.look_for, address)
             models.append(Listed(_name_in(address), TOKENS, look_for, address == active_address))
-        return models
+        return models + props
 
     def _draw_actions(self, box: FRect, path: Path | None) -> None:
         widgets = self._widgets
