@@ -38,7 +38,7 @@ class TrainingKeywords(TypedDict, total=False):
     seconds: float | None
     steps: int | None
     holdout: float | None
-    lines: bool
+    lines: bool | None
     task: str
     optimiser: str | None
     batch: int | None

@@ -61,6 +61,6 @@ def test_what_an_earlier_run_learned_is_not_held_out_when_the_file_has_grown(pro
 @pytest.mark.parametrize("earlier", ["--holdout 0", "--lines"])
 def test_no_figure_is_shown_for_text_that_the_model_may_have_read(cli, text_file, earlier):
     cli(f"train diary.txt --steps 2 {TINY} {earlier}")
-    result = cli("train diary.txt --json --steps 2 --from diary")
+    result = cli("train diary.txt --json --steps 2 --from diary --no-lines")
     assert result.records[0]["loss"] is None
     assert "may have read" in result.err

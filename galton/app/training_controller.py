@@ -72,7 +72,7 @@ class TrainingController:
         reading: ReadOptions = DEFAULT_READING,
     ) -> None:
         start = model_store.SCRATCH if self._settings["fresh_start"] else None
-        options = TrainOptions(lines=self.lines and not preset, preset=preset, device=self.device)
+        options = TrainOptions(lines=(self.lines and not preset) or None, preset=preset, device=self.device)
         self._begin(TrainingRequest(title, text, options, start, reading))
 
     def read_again(self, reading: ReadOptions) -> None:

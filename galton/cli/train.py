@@ -74,6 +74,7 @@ def _print_record(training: Training, path: Path, origin: str) -> None:
     output.record(
         model=str(path),
         **{"from": origin},
+        lines=training.card.lines,
         characters=training.characters,
         alphabet=len(training.card.alphabet),
         steps=training.steps,

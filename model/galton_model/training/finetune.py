@@ -15,27 +15,46 @@ from galton_model.text.pieces import Pieces
 
 EXCERPTS = 8
 EXCERPT = 192  # characters
+ITEMS = 48  # of a list, in place of the excerpts
 UNKNOWN_LOSS = 8.0  # nats, for a character that the model has never seen
 DEFAULT_RELATIVE_LOSS = 0.6
 COPY_NOISE = 0.3  # the share of a new character's embedding that is random, so that it can be told from its source
 NEW_SIGN_SHARE = 0.02  # of the probability that a new sign would otherwise start with
 
 
-def relative_loss(model: Checkpoint, text: str) -> float:
-    """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give."""
+def relative_loss(model: Checkpoint, text: str, *, as_list: bool = False) -> float:
+    """The model's loss on a few excerpts, as a share of what knowing only their letters' frequencies would give.
+
+    A list's items are each read alone, as in training. Read in a row, a sorted list of names would seem familiar.
+    """
     if not model.card.task.writes_freely:  # a loss on blanks or translations can't be compared with that
         return DEFAULT_RELATIVE_LOSS
-    stride = max(EXCERPT, len(text) // EXCERPTS)
-    excerpts = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
-    excerpts = re.sub(r"(?<=\s)[^\S\n]+", "", excerpts)  # indentation surprises a base, but is learned in a few steps
+    excerpts = _some_items(text) if as_list else _some_passages(text)
     tokens = model.card.alphabet.encode(model.card.alphabet.nearest(excerpts))
-    known = len(tokens) - 1
+    pieces = Pieces.lines(tokens) if as_list else Pieces.consecutive(tokens, EXCERPT)
+    known = pieces.characters
     nats = UNKNOWN_LOSS * (len(excerpts) - known)
     if known:
-        nats += model.card.task.score(model.transformer, Pieces.consecutive(tokens, EXCERPT)).loss * known
+        nats += model.card.task.score(model.transformer, pieces).loss * known
     counts = np.array(list(Counter(excerpts).values()))
     nats_by_frequency = -counts @ np.log(counts / len(excerpts))
     return float(nats / max(1, nats_by_frequency))
+
+
+def _some_passages(text: str) -> str:
+    stride = max(EXCERPT, len(text) // EXCERPTS)
+    passages = "".join(text[start : start + EXCERPT] for start in range(0, len(text), stride))
+    return re.sub(r"(?<=\s)[^\S\n]+", "", passages)  # indentation surprises a base, but is learned in a few steps
+
+
+def _some_items(text: str) -> str:
+    """Different lines from all over a list, each with its newline."""
+    items = []
+    for place in range(0, len(text), max(1, len(text) // ITEMS)):
+        start = text.rfind("\n", 0, place) + 1
+        item, _, _ = text[start : start + EXCERPT].partition("\n")
+        items.append(item.strip())
+    return "".join(f"{item}\n" for item in dict.fromkeys(items) if item)
 
 
 def grown_weights(model: Checkpoint, alphabet: Alphabet, letters: Floats) -> dict[str, Floats32]:

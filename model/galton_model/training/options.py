@@ -28,7 +28,12 @@ class TrainOptions:
         limits=(0, 0.9),
         default_in_words="a little from all over",
     )
-    lines: bool = choice(False, "Learn a list, one item per line.")
+    lines: bool | None = choice(
+        None,
+        "Learn it as a list, with one item per line.",
+        kind="switch",
+        default_in_words="if it looks like one",
+    )
     task: str = choice("next", "next (write), blank (fill in blanks) or translate (two columns).", one_of=TASKS)
     optimiser: str | None = choice(
         None,

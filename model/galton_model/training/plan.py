@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Field, Mistake
+from galton_model.tasks import TASKS
 from galton_model.text.alphabet import ASCII, MOST_CHARACTERS, Alphabet
 from galton_model.text.cleaning import CHUNK
+from galton_model.text.lists import is_list
 from galton_model.training.budget import SHORT_TEXT, Budget
 from galton_model.training.dataset import Dataset, require_enough
 from galton_model.training.finetune import relative_loss
@@ -16,11 +18,12 @@ from galton_model.training.options import TrainOptions
 from galton_model.training.recipes import Finetune, choose
 
 MOST_NAMED = 12  # of the characters that were dropped
+AS_A_LIST = "The text is learned as a list, with one item per line."
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    options: TrainOptions
+    options: TrainOptions  # with `lines` settled
     start: Checkpoint | None  # to fine-tune
     dataset: Dataset
     hyper: Hyperparameters
@@ -32,9 +35,12 @@ def make_plan(
 ) -> Plan:
     """Settle a run. Without a `start`, it takes the best of the `bases`, if that is likely to beat a new model."""
     require_enough(text)
+    left_open = options.lines is None
+    if left_open:
+        options = replace(options, lines=_learns_as_list(text, options, start))
     if start:
         _require_fit(start, options)
-        loss = relative_loss(start, text)
+        loss = relative_loss(start, text, as_list=bool(options.lines))
     else:
         start, loss = _best_base(text, options, speed, bases)
 
@@ -51,10 +57,21 @@ def make_plan(
         longest=dataset.longest,
         lexicon=sum(map(len, words)),
     )
-    notice = _about_dropped(text, dataset, options)
+    notices = [_about_dropped(text, dataset, options)]
+    if left_open and options.lines:
+        notices.insert(0, AS_A_LIST)
     if unseen < 1 and options.holdout != 0 and not len(dataset.held_out):
-        notice += " The earlier model may have read this text, so no loss is shown."
-    return Plan(options, start, dataset, choose(budget, start, loss), notice.strip())
+        notices.append("The earlier model may have read this text, so no loss is shown.")
+    return Plan(options, start, dataset, choose(budget, start, loss), " ".join(filter(None, notices)))
+
+
+def _learns_as_list(text: str, options: TrainOptions, start: Checkpoint | None) -> bool:
+    """Whether to learn a text as a list, when nobody has said. Any start but a base keeps to its own kind."""
+    if options.preset or not TASKS[options.task].writes_freely:
+        return False
+    if start and not start.traits.is_base:
+        return start.card.lines
+    return is_list(text)
 
 
 def _choose_alphabet(text: str, options: TrainOptions, start: Checkpoint | None) -> Alphabet:
@@ -90,7 +107,8 @@ def _best_base(
     """The base to start from, if any is worth it, and its relative loss."""
     if options.needs_new_model:
         return None, 0.0
-    losses = {base: relative_loss(base, text) for base in bases if base.card.task.name == options.task}
+    suited = [base for base in bases if base.card.task.name == options.task]
+    losses = {base: relative_loss(base, text, as_list=bool(options.lines)) for base in suited}
     for base, loss in sorted(losses.items(), key=lambda pair: pair[1]):
         budget = Budget(options=options, speed=speed, characters=len(text), vocabulary=len(base.card.alphabet))
         if Finetune.is_worthwhile(budget, base.card.config, loss):

@@ -134,6 +134,7 @@ class Finetune:
 
     # fmt: off
     MOST_RELATIVE_LOSS = 0.8     # of a base that is worth starting from; see `finetune.relative_loss`
+    MOST_ON_A_LIST     = 1.2     # the same for a list: phrases give 0.4 to 1, and names 1.4 or more
     BATCH              = 1024    # tokens, unless a new model would get more,
     STEPS_IN_A_PASS    = 4       # or a pass would have fewer steps than these
     SMALLEST_BATCH     = 256
@@ -156,7 +157,8 @@ class Finetune:
 
         On another language, on code or on a list of names, a small new model overtakes the base within seconds.
         """
-        return relative_loss < cls.MOST_RELATIVE_LOSS and budget.size.width <= base.width
+        most = cls.MOST_ON_A_LIST if budget.options.lines else cls.MOST_RELATIVE_LOSS
+        return relative_loss < most and budget.size.width <= base.width
 
     @classmethod
     def choose(cls, budget: Budget, config: Config, relative_loss: float) -> Hyperparameters:
