@@ -33,6 +33,7 @@ def test_a_model_of_format_2_knows_what_it_has_not_read():
 def test_settings_of_each_format_are_all_kept(home, format):
     home.mkdir()
     stored = json.loads(shutil.copy(SAVED / f"settings-{format}.json", home / "settings.json").read_bytes())
+    del stored["fresh_start"]  # which is no longer a setting
     assert {"format": format} | {name: Settings()[name] for name in stored.keys() - {"format"}} == stored
 
 

@@ -11,7 +11,8 @@ import documents as make
 import galton
 from documents import CHAT, write
 from galton import model_store
-from galton.app import training_controller
+from galton.app import training_controller, training_job
+from galton.app.panels import train
 
 
 def test_a_dropped_text_is_learned_while_the_board_writes_and_can_be_managed(
@@ -49,13 +50,12 @@ def test_closing_in_the_middle_keeps_what_was_learned_and_leaves_no_process(open
     )
     window = open_window()
     window.key("ctrl+l")
-    window.click("Fresh start")
-    pygame.scrap.put_text(prose * 20)
+    pygame.scrap.put_text("***\n\nDon't go, my dear friend!\n" + prose * 20)
     window.key("ctrl+shift+v")
     window.until(lambda: len(window.training.run.snapshots) > 2)
     window.ui.close()
     assert not multiprocessing.active_children()
-    assert galton.load("pasted").card.steps > 0
+    assert galton.load("Dont-go-my-dear").card.steps > 0
 
 
 def test_a_bad_file_or_a_dead_process_is_a_message_and_the_board_goes_on(open_window, monkeypatch, tmp_path):
@@ -93,7 +93,6 @@ def test_a_model_picked_during_training_stays_on_the_board(open_window, training
 def test_a_model_that_cant_be_saved_as_the_window_closes_is_reported(open_window, training_gate, prose, home):
     training_gate.clear()
     window = open_window()
-    window.state.settings.remember(fresh_start=True)
     window.training.train("diary", prose)
     window.until(lambda: window.training.run.snapshots)
     shutil.rmtree(home / "models")
@@ -140,3 +139,44 @@ def test_the_window_previews_a_chat_and_starts_over_with_one_speaker(open_window
     assert window.training.run.preview.text == "Tom Reed: Yes: at six. Wait for me\n" * 2
     assert "at least 100" in window.message.text
     assert (model_store.own(), window.state.active.name) == ({}, "small")
+
+
+@pytest.mark.usefixtures("training_gate")
+def test_a_wrong_guess_is_corrected_for_that_text_alone(open_window):
+    towns = write("towns.txt", "".join(f"{start}{end}\n" for start in "BCDFG" for end in ("arby", "olwick", "enton")))
+    window = open_window()
+    window.drop(towns)
+    window.until(lambda: not window.training.busy)
+    assert window.state.active.card.lines
+    assert "as a list" in window.message.text
+    window.click("Not a list? Learn it as running text")
+    window.until(lambda: not window.training.busy)
+    assert not window.state.active.card.lines
+    window.drop(towns)
+    window.until(lambda: not window.training.busy)
+    assert window.state.active.card.lines
+
+    window.key("ctrl+d")
+    window.click("model:0")
+    assert window.state.active.path in model_store.own().values()
+
+
+@pytest.mark.usefixtures("training_gate")
+def test_learning_from_nothing_is_one_action_and_the_curves_wait_to_be_asked_for(open_window, monkeypatch, text_file):
+    monkeypatch.setattr(training_job, "FRESH_START_SECONDS", 0)
+    curves = []
+    monkeypatch.setattr(train, "draw_curves", lambda *arguments: curves.append(arguments))
+    window = open_window()
+    window.key("ctrl+l")
+    window.click("Watch it learn from nothing")
+    assert window.training.run.request.start == model_store.SCRATCH
+    window.until(lambda: not window.training.busy)
+    window.drop(text_file)
+    assert window.training.run.request.start is None
+    window.until(lambda: not window.training.busy)
+    assert not curves
+    window.click("Show the exact figures")
+    assert curves
+    window.click("Watch it learn from nothing")
+    window.until(lambda: not window.training.busy)
+    assert (window.state.active.name, window.training.run.request.start) == ("diary-2", model_store.SCRATCH)

@@ -45,7 +45,6 @@ _DEFAULTS = {
     "toured": False,
     "sound": False,
     "calm": False,
-    "fresh_start": False,
     "exact": False,
     "folded": False,
     "declined_page": "",

@@ -56,7 +56,6 @@ class TrainingController:
         self._messages = messages
         self._queue = JobQueue()
         self.run: Run | None = None  # the latest, which may be over
-        self.lines = False  # whether the next text is a list
         self.device = "auto"
         self._abandoned: list[Job[Saved]] = []  # runs that were stopped, and are to leave no model
 
@@ -70,9 +69,12 @@ class TrainingController:
         text: str | tuple[Path, ...],
         preset: str | None = None,
         reading: ReadOptions = DEFAULT_READING,
+        *,
+        start: str | None = None,
+        lines: bool | None = None,
     ) -> None:
-        start = model_store.SCRATCH if self._settings["fresh_start"] else None
-        options = TrainOptions(lines=(self.lines and not preset) or None, preset=preset, device=self.device)
+        """Learn a text. Its start, and whether it is a list, are chosen to suit it unless they are given."""
+        options = TrainOptions(lines=lines, preset=preset, device=self.device)
         self._begin(TrainingRequest(title, text, options, start, reading))
 
     def read_again(self, reading: ReadOptions) -> None:
@@ -96,10 +98,20 @@ class TrainingController:
         stand_in = ActiveModel(shown.model, shown.name)  # its new id keeps the lesson from the user's session
         self._begin(TrainingRequest("lesson", (model_store.SAMPLE,), options), stand_in)
 
-    def train_again(self, earlier: Run) -> None:
-        request = earlier.request
-        preset = "lesson" if earlier.card and earlier.card.config.plain else None
-        self.train(request.title, request.text, preset, request.reading)
+    def train_from_nothing(self) -> None:
+        """Learn the latest text again with a new model, slowly enough to watch. Failing that, learn the sample."""
+        run = self.run
+        if run is None or run.saved is None:
+            self.train(model_store.SAMPLE.stem, (model_store.SAMPLE,), start=model_store.SCRATCH)
+            return
+        request = run.request
+        card = run.saved.model.card
+        preset = "lesson" if card.config.plain else None
+        self.train(request.title, request.text, preset, request.reading, start=model_store.SCRATCH, lines=card.lines)
+
+    def train_again(self, earlier: TrainingRequest, *, lines: bool) -> None:
+        """Learn a text again, as a list or not, after a wrong guess."""
+        self.train(earlier.title, earlier.text, reading=earlier.reading, lines=lines)
 
     def train_longer(self, saved: Saved, earlier: TrainingRequest) -> None:
         """Go on from a saved model for twice as long. The result is a new model, beside that one."""

@@ -18,7 +18,7 @@ from galton.app.training_job import Snapshot
 from galton.draw.boxes import take
 from galton.draw.canvas import RIGHT, SMALL
 from galton.draw.theme import mix
-from galton.ui.controls import Action
+from galton.ui.controls import Action, Control
 from galton.ui.widgets import Widgets
 from galton_model.errors import Mistake
 
@@ -26,15 +26,16 @@ INVITATION = (
     "Drop a file on the window: a diary, a Word file, a PDF, a chat export, in any language. "
     "In a few seconds the board writes like it. Nothing leaves this computer."
 )
-STARTS = frozendict({False: "Warm start", True: "Fresh start"})
-ABOUT_WARM = "Builds on a model that knows the language, where that helps. The best result."
-ABOUT_FRESH = "Starts from nothing, so you can watch noise turn into words."
-FEWEST_SAMPLES = 2
+FROM_NOTHING = "Watch it learn from nothing"
+ABOUT_FROM_NOTHING = "Or see noise turn into words, as a new model reads the sample."
+CORRECTIONS = frozendict({True: "Not a list? Learn it as running text", False: "Is it a list? Learn it line by line"})
+EXACT = "Show the exact figures"
 MOST_SAMPLES = 5
 SAMPLE_ROW = 20
-FEWEST_SAMPLES_ROOM, MOST_SAMPLES_ROOM = 70, 136  # the heights that they need, with their heading
-LOWEST_CURVES = 150
-TALLEST_CURVES = 230
+SAMPLES_HEADING = 21
+SWITCH_ROW = 26
+LOWEST_CURVES = 140
+TALLEST_CURVES = 240
 
 
 class TextSources(Protocol):
@@ -68,66 +69,93 @@ class TrainPanel(Panel):
     def draw(self, box: FRect) -> None:
         widgets = self._widgets
         run = self._training.run
-        if not self._training.busy:
-            self._draw_offer(box, brief=run is not None)
         if run is None:
+            self._draw_invitation(box)
             return
-        failed = isinstance(run.outcome, Mistake)
-        if failed:
+        if run.outcome:
+            self._draw_sources(take(box, 32, 14))
+        if isinstance(run.outcome, Mistake):
             widgets.words(box, str(run.outcome), widgets.canvas.theme.warning)
         else:
             self._draw_status(box, run)
+            self._draw_actions(box, run)
         if run.preview and run.preview.notice:
             self._preview.draw(box, run.preview, run.request.reading)
-        if failed or self._preview.listing or not (run.card and run.snapshots):
-            return
-        if box.height >= LOWEST_CURVES + FEWEST_SAMPLES_ROOM:
-            height = max(LOWEST_CURVES, min(TALLEST_CURVES, box.height - MOST_SAMPLES_ROOM))
-            saved_loss = run.saved.model.card.loss if run.saved else None
-            draw_curves(widgets.canvas, take(box, height, 8), run.points, run.card, saved_loss)
-        self._draw_samples(box, run.snapshots)
+        if run.snapshots and not (isinstance(run.outcome, Mistake) or self._preview.listing):
+            self._draw_progress(box, run)
 
-    def _draw_offer(self, box: FRect, *, brief: bool) -> None:
+    def _draw_invitation(self, box: FRect) -> None:
         widgets = self._widgets
-        training = self._training
-        fresh = self._settings["fresh_start"]
-        if not brief:
-            widgets.words(box, INVITATION)
+        widgets.words(box, INVITATION)
+        self._draw_sources(take(box, 32, 22))
+        widgets.words(box, ABOUT_FROM_NOTHING)
+        widgets.button(take(box, 32), FROM_NOTHING, self._training.train_from_nothing)
+
+    def _draw_sources(self, row: FRect) -> None:
         sources: dict[str, Action] = {
             "A file…": self._sources.choose_file,
             "Paste": self._sources.paste,
             "Sample": partial(self._sources.receive, [model_store.SAMPLE]),
         }
-        widgets.buttons(take(box, 32, 6 if brief else 22), sources)
-        widgets.choice(take(box, 32), STARTS, fresh, lambda chosen: self._settings.remember(fresh_start=chosen))
-        if not brief:
-            widgets.words(box, ABOUT_FRESH if fresh else ABOUT_WARM)
-        switch = partial(setattr, training, "lines", not training.lines)
-        widgets.switch(take(box, 26, 12), "A list, with one item per line", training.lines, switch)
+        self._widgets.buttons(row, sources)
 
     def _draw_status(self, box: FRect, run: Run) -> None:
+        canvas = self._widgets.canvas
+        row = take(box, 20, 4)
+        note = "cut short" if run.saved and not run.saved.finished else ""
+        taken = canvas.text(note, row.right, row.centery, canvas.theme.muted, at=RIGHT)
+        canvas.text(canvas.shorten(_status(run), row.width - taken - 12), row.left, row.centery, canvas.theme.ink)
+        self._widgets.meter(take(box, 5, 10), 1.0 if run.saved and run.saved.finished else run.share)
+
+    def _draw_actions(self, box: FRect, run: Run) -> None:
+        widgets = self._widgets
+        if run.saved is None:
+            widgets.button(take(box, 32, 12), "Stop, and keep the best", None if run.job.cancelled else run.stop)
+            return
+        longer = partial(self._training.train_longer, run.saved, run.request)
+        widgets.button(take(box, 32), "Train for longer", longer)
+        widgets.button(take(box, 32), FROM_NOTHING, self._training.train_from_nothing)
+        card = run.saved.model.card
+        is_chat = run.preview and run.preview.speakers
+        if card.lines or not (is_chat or card.config.plain):  # a chat or the lesson needs no second guess
+            correct = partial(self._training.train_again, run.request, lines=not card.lines)
+            self._draw_link(take(box, 22, 0), CORRECTIONS[card.lines], correct)
+        take(box, 0, 8)
+
+    def _draw_link(self, row: FRect, text: str, press: Action) -> None:
         widgets = self._widgets
         canvas = widgets.canvas
-        saved = run.saved
-        row = take(box, 20, 4)
-        progress = "cut short" if saved and not saved.finished else f"{run.share:.0%}"
-        taken = canvas.text(progress, row.right, row.centery, canvas.theme.muted, at=RIGHT)
-        canvas.text(canvas.shorten(_status(run), row.width - taken - 12), row.left, row.centery, canvas.theme.ink)
-        widgets.meter(take(box, 5, 10), run.share)
-        if saved:
-            longer = partial(self._training.train_longer, saved, run.request)
-            again = partial(self._training.train_again, run)
-            widgets.buttons(take(box, 32, 12), {"Train for longer": longer, "Start again": again})
-        else:
-            widgets.button(take(box, 32, 12), "Stop, and keep the best", None if run.job.cancelled else run.stop)
+        width = canvas.measure(text, SMALL)
+        widgets.add(Control(text, FRect(row.left - 4, row.top, width + 8, row.height), press))
+        ink = canvas.theme.ink if widgets.controls.hovers(text) else canvas.theme.muted
+        canvas.text(text, row.left, row.centery, ink, SMALL)
+        canvas.rule(row.left, row.centery + 8, width, 1, canvas.theme.faded(ink, 0.5))
 
-    def _draw_samples(self, box: FRect, snapshots: list[Snapshot]) -> None:
-        """Draw as many samples as fit, spread evenly over the run."""
+    def _draw_progress(self, box: FRect, run: Run) -> None:
+        """Draw the samples, and the curves if exact figures are on, as far as there is room above their switch."""
+        exact = self._settings["exact"]
+        if box.height < SWITCH_ROW:
+            return
+        above = take(box, box.height - SWITCH_ROW, 0)
+        curves_height = 0.0
+        if exact and above.height >= LOWEST_CURVES:
+            spare = above.height - SAMPLES_HEADING - MOST_SAMPLES * SAMPLE_ROW
+            curves_height = max(LOWEST_CURVES, min(TALLEST_CURVES, spare))
+        count = min(MOST_SAMPLES, int((above.height - curves_height - SAMPLES_HEADING) / SAMPLE_ROW))
+        if count > 0:
+            self._draw_samples(take(above, SAMPLES_HEADING + count * SAMPLE_ROW, 0), run.snapshots, count)
+        if curves_height and run.card:
+            saved_loss = run.saved.model.card.loss if run.saved else None
+            area = take(above, curves_height).inflate(0, -12)
+            draw_curves(self._widgets.canvas, area, run.points, run.card, saved_loss)
+        self._widgets.switch(box, EXACT, exact, partial(self._settings.toggle, "exact"))
+
+    def _draw_samples(self, box: FRect, snapshots: list[Snapshot], count: int) -> None:
+        """Draw so many samples, spread evenly over the run up to its latest."""
         canvas = self._widgets.canvas
         theme = canvas.theme
         self._widgets.label(take(box, 18, 3), "What it wrote along the way, with the same luck")
-        count = max(FEWEST_SAMPLES, min(MOST_SAMPLES, int(box.height / SAMPLE_ROW)))
-        indices = sorted({round(index) for index in np.linspace(0, len(snapshots) - 1, count)})
+        indices = sorted({round(index) for index in np.linspace(len(snapshots) - 1, 0, count)})
         for number, index in enumerate(indices, 1):
             snapshot = snapshots[index]
             row = take(box, SAMPLE_ROW, 0)

@@ -18,7 +18,7 @@ from galton_model.training.options import TrainOptions
 from galton_model.training.recipes import Finetune, choose
 
 MOST_NAMED = 12  # of the characters that were dropped
-AS_A_LIST = "The text is learned as a list, with one item per line."
+AS_A_LIST = "The text is learned as a list."
 
 
 @dataclass(frozen=True, eq=False)
