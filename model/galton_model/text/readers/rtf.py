@@ -26,7 +26,7 @@ def read(source: Source) -> Prose:
     markup = re.sub(r"[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):x}", data.decode("latin-1"))
     markup = markup.replace(r"\fldinst{", r"\fldinst {")  # striprtf then sees no link, and doesn't add its address
     markup = re.sub(r"\\\\|\\(?:nest)?cell\b", lambda word: word[0] if word[0] == "\\\\" else r"\par", markup)
-    text: str = rtf_to_text(_without_hidden_text(markup), errors="ignore")  # type: ignore[no-untyped-call]
+    text = rtf_to_text(_without_hidden_text(markup), errors="ignore")
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # an emoji is written as two halves
     return Prose(spaced(text.replace("\r", "\n").replace("\N{SOFT HYPHEN}", "").split("\n")))
 
