@@ -47,7 +47,7 @@ def test_info_lists_and_describes(cli, model, model_file):
     names = [record["name"] for record in cli("info --json").records]
     assert names == ["zoo", "english", "europe", "names", "prose", "shakespeare", "copycat", "blanks", "numbers"]
     (facts,) = cli("info --json", model_file).records
-    assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 2]
+    assert [facts[key] for key in ("task", "layers", "width", "context", "format")] == ["next", 2, 32, 32, 3]
     assert facts["parameters"] == sum(weights.size for weights in model.weights.values())
 
 

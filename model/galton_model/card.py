@@ -8,7 +8,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
@@ -16,10 +15,14 @@ from galton_model.errors import PARSE_ERRORS, Mistake
 from galton_model.network.config import Config
 from galton_model.tasks import TASKS, Task
 from galton_model.text.alphabet import Alphabet
+from galton_model.text.cleaning import tidy
 from galton_model.text.counts import Counts
+from galton_model.text.hashes import TextHashes
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".safetensors"
+_HASHES = "text.hashes"
+_FIRST_FORMAT_WITH = frozendict({"unseen": 2, "speakers": 3})  # each key of the header that came later
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,8 @@ class Card:
     steps: int  # of training, over its whole life
     parameters: int
     unseen: float = 0.0  # it never trained on text with a lower hash; see training/holdout.py
+    speakers: tuple[str, ...] | None = ()  # of the chat that it learned. Before format 3, a file didn't say
+    hashes: TextHashes | None = field(default=None, repr=False)  # of the text last trained on
     format: int = FORMAT  # that its file was in
 
     def __post_init__(self) -> None:
@@ -62,9 +67,10 @@ class Card:
         stored = {name: value for name, value in asdict(self.config).items() if name != "architecture"}
         return stored | {"task": self.task.name}
 
-    def tensors(self) -> dict[str, NDArray[np.int32]]:
+    def tensors(self) -> dict[str, NDArray[Any]]:
         """The part of the card that a file holds beside the weights."""
-        return {"counts.training": self.counts.pairs, "counts.held_out": self.held_out.pairs}
+        counts = {"counts.training": self.counts.pairs, "counts.held_out": self.held_out.pairs}
+        return {**counts, _HASHES: self.hashes.bits} if self.hashes else counts
 
     def metadata(self) -> dict[str, str]:
         """The rest of the card, as a file holds it."""
@@ -77,6 +83,7 @@ class Card:
             "steps": self.steps,
             "parameters": self.parameters,
             "unseen": self.unseen,
+            "speakers": self.speakers,
         }
         return {"galton": json.dumps(_downgrade(header))}
 
@@ -84,14 +91,12 @@ class Card:
 def _upgrade(header: dict[str, Any]) -> dict[str, Any]:
     """Give the header of any earlier release the keys of today's. `Config` has defaults for its own newer fields."""
     config = {"task": "next"} | header["config"]
-    return {"unseen": 0.0} | header | {"config": config}
+    return {"unseen": 0.0, "speakers": None} | header | {"config": config}
 
 
 def _downgrade(header: dict[str, Any]) -> dict[str, Any]:
     """Leave out what the header's format doesn't have, so that a copy of an old file has that file's fingerprint."""
-    if header["format"] > 1:
-        return header
-    return {key: value for key, value in header.items() if key != "unseen"}
+    return {key: value for key, value in header.items() if _FIRST_FORMAT_WITH.get(key, 1) <= header["format"]}
 
 
 def read_card(path: Path) -> Card:
@@ -121,6 +126,8 @@ def read_card(path: Path) -> Card:
             steps=int(header["steps"]),
             parameters=int(header["parameters"]),
             unseen=float(header["unseen"]),
+            speakers=None if header["speakers"] is None else tuple(map(tidy, header["speakers"])),
+            hashes=TextHashes(file.get_tensor(_HASHES)) if _HASHES in file.keys() else None,  # noqa: SIM118
             format=int(header["format"]),
         )
 

@@ -17,7 +17,9 @@ from galton_model.network.parameters import init_weights
 from galton_model.network.transformer import Transformer
 from galton_model.tasks import TASKS
 from galton_model.text.counts import Floats
+from galton_model.text.hashes import TextHashes
 from galton_model.text.pieces import Pieces
+from galton_model.text.speakers import speakers_in
 from galton_model.training.dataset import pad_to_bucket
 from galton_model.training.device import find_device
 from galton_model.training.finetune import absence_bias, grown_weights
@@ -84,6 +86,8 @@ class Training:
             steps=earlier_steps,
             parameters=sum(array.size for array in weights.values()),
             unseen=dataset.unseen,
+            speakers=() if dataset.lines else speakers_in(text),
+            hashes=TextHashes.of(text, is_list=dataset.lines) if self.task.writes_freely else None,
         )
         self.validation = dataset.held_out[:: 1 + dataset.held_out.characters // MOST_VALIDATED]
         self.pieces = dataset.training[:0]  # of the latest step
