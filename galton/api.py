@@ -1,7 +1,7 @@
 """Galton from Python. docs/python.md has an example of each function."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from itertools import islice
 from pathlib import Path
@@ -14,8 +14,10 @@ from galton.export.poster.design import Design
 from galton.keywords import PosterKeywords, ReadingKeywords, TrainKeywords, WritingKeywords
 from galton.model_store import load
 from galton.writing import next_words as search
+from galton.writing.chat import Message, replies
 from galton.writing.drop import Drop
 from galton.writing.options import Options
+from galton.writing.suggestions import Suggestion, Wish, about_shortlist, suggestions
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
 from galton_model.checkpoint import Checkpoint
@@ -31,7 +33,7 @@ lazy from galton.export.poster.poster import Poster
 lazy from galton.training_run import about_ending, begin
 lazy from galton_model.training.loop import Progress
 
-__all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "train", "write"]
+__all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "reply", "suggest", "train", "write"]
 
 type AnyModel = str | Path | Model  # a name, a file, or the model itself
 
@@ -92,6 +94,32 @@ def next_words(
     writer = _writer(loaded, {"temperature": 1, **options, "prompt": text})
     _warn(writer.notice)
     return [(word.word, word.chance) for word in search.next_words(writer, writer.start(), int(count))]
+
+
+def suggest(
+    model: AnyModel,
+    count: int = Wish.count,
+    *,
+    like: str | Iterable[str] = (),
+    containing: str = "",
+    longest: int | None = None,
+    **options: Unpack[WritingKeywords],
+) -> list[Suggestion]:
+    """New lines, items or sentences, the best first. Each has a `score`, and a `text` that begins with the prompt."""
+    wish = Wish(count, (like,) if isinstance(like, str) else tuple(like), containing, longest)
+    writer = _writer(model, options)
+    _warn(writer.notice)
+    shortlist = suggestions(writer, wish)
+    if len(shortlist.best) < count:
+        _warn(f"Only {len(shortlist.best)} were found. {about_shortlist(writer, wish, shortlist)}")
+    return list(shortlist.best)
+
+
+def reply(
+    model: AnyModel, message: str, *, speaker: str | None = None, count: int = 1, **options: Unpack[WritingKeywords]
+) -> list[Message]:
+    """Different answers to a message, from a model of a chat, the best first. Each has its `speaker` and `text`."""
+    return replies(_writer(model, options), [Message("", message)], speaker, count)
 
 
 def poster(

@@ -13,6 +13,7 @@ LAYERS = (
     "board",
     "jobs",
     "model_store",
+    "bundled_hashes",
     "number_words",
     "writing",
     "training_run",

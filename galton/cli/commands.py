@@ -17,6 +17,8 @@ from galton.cli.next_words import likeliest_words
 from galton.cli.play import play
 from galton.cli.read import read
 from galton.cli.render import render
+from galton.cli.reply import reply
+from galton.cli.suggest import suggest
 from galton.cli.train import train
 from galton_model.errors import OUT_OF_MEMORY, Mistake, is_out_of_memory
 
@@ -25,6 +27,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train": train,
     "read": read,
     "generate": generate,
+    "suggest": suggest,
+    "reply": reply,
     "next": likeliest_words,
     "eval": evaluate,
     "render": render,

@@ -16,6 +16,7 @@ import numpy as np
 from galton import model_store
 from galton.board.bins import KINDS, Bins
 from galton.board.pegs import Floats, aimed, lattice, solve, walk_each
+from galton.bundled_hashes import english_words
 from galton.keywords import WritingKeywords
 from galton.writing.drop import Drop, Place, coins
 from galton.writing.modes import MODES, ModeInputs
@@ -30,6 +31,7 @@ from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import sign, tidy
 
 MOST_AT_ONCE = 2048  # characters of given words
+LEAST_CHANCE = 1e-12
 BATCH_ROWS = 4  # in the batch that the training view shows
 LONGEST_ROW = 24
 READABLE_SHARE = 0.7  # of the sample text, which a model must know for that batch to come from it
@@ -68,6 +70,8 @@ class Writer:
     slow = False  # there is something to read about each drop
     picture_length = 60  # characters that are written before a view's picture is taken
     take_lengths = 50, 130  # the shortest and the longest, in characters
+    choice_among = 4.0  # good lines that are written for each suggestion,
+    most_tries = 64  # unless it takes more than so many lines for each
     beams: tuple[int, ...] = 32, 96  # the least widths of the search for next words, each tried if the last fell short
 
     def __init__(self, model: Model, options: Options, bins: Bins | None = None) -> None:
@@ -191,6 +195,26 @@ class Writer:
 
     def text_of(self, drops: Sequence[Drop]) -> str:
         return "".join(drop.character for drop in drops)
+
+    # Judging what was written
+
+    def merit(self, drops: Sequence[Drop]) -> float:
+        """How good a line is likely to be: the mean log of the model's chances for its characters."""
+        return float(np.log([max(drop.model_probs[drop.token], LEAST_CHANCE) for drop in drops]).mean())
+
+    def log_chances(self, before: str, texts: Sequence[str]) -> Floats:
+        """The log of the model's chance of writing each text after `before`."""
+        alphabet = self.card.alphabet
+        totals = []
+        for text in map(self.readable, texts):
+            places = list(accumulate(text[:-1], self.after, initial=self.continuing(before)))
+            chances = self._predict(places)[range(len(text)), [alphabet.token_of[character] for character in text]]
+            totals.append(np.log(chances.clip(LEAST_CHANCE)).sum())
+        return np.array(totals)
+
+    def can_spell(self, words: Sequence[str]) -> list[bool]:
+        """For words that aren't in the model's text, whether each is a real one all the same."""
+        return [bool(is_known) for is_known in english_words().has_words(words)]
 
     # Drops
 
