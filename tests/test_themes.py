@@ -1,5 +1,6 @@
 """The bundled themes, and those that users write."""
 
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import galton
-from galton.draw.theme import bundled_themes, find_theme, theme_of, to_oklab
+from galton.draw.theme import bundled_themes, find_theme, speaker_colours, theme_of, to_oklab
 
 
 @pytest.mark.parametrize("name", bundled_themes())
@@ -18,6 +19,15 @@ def test_a_themes_ramp_is_even_and_its_text_is_legible(name):
     assert np.abs(steps / np.median(steps) - 1).mean() < 0.1
     ink, muted, background = to_oklab([theme.ink, theme.muted, theme.background])[:, 0]
     assert abs(ink - background) > abs(muted - background) > 0.4
+
+
+@pytest.mark.parametrize("name", bundled_themes())
+def test_eight_speakers_differ_from_each_other_and_from_typed_text(name):
+    theme = bundled_themes()[name]
+    speakers = to_oklab(speaker_colours(theme, 8))
+    colours = [*speakers, to_oklab(theme.surprise)]
+    assert min(np.linalg.norm(first - second) for first, second in combinations(colours, 2)) > 0.11
+    assert np.abs(speakers[:, 0] - to_oklab(theme.control)[0]).min() > 0.33
 
 
 @given(

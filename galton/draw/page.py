@@ -7,7 +7,7 @@ from pygame import FRect
 
 from galton.draw.canvas import Canvas
 from galton.draw.text_layout import LEADING, Row, TextLayout
-from galton.draw.theme import Colour, Theme, mix
+from galton.draw.theme import Colour, Theme, mix, speaker_colours
 from galton.scene.page import BREAK, COPIED, TYPED, WRITTEN, Page
 from galton.scene.piles import easing
 from galton.scene.scene import Scene
@@ -17,7 +17,6 @@ MOST_SURPRISE = 7.0  # bits, at which an underline is brightest
 LONGEST_TOKEN = 64  # characters. A longer stretch is text that no token model read
 SCROLL_SECONDS = 0.25
 LONGEST_NAME = 40  # characters at the start of a line that are searched for a speaker
-SPEAKER_SHADES = (0, 4, 2, 6, 1, 5, 3)  # of nine along the ramp
 
 
 class PageView:
@@ -140,12 +139,6 @@ def author_colours(theme: Theme) -> dict[str, Colour]:
     return {WRITTEN: theme.ink, BREAK: theme.ink, TYPED: theme.surprise, COPIED: mix(theme.focus, theme.ink, 0.25)}
 
 
-def speaker_colour(theme: Theme, number: int) -> Colour:
-    """The colour of a chat's speaker. Neighbours in the list are far apart, and none is near the user's own colour."""
-    shade = SPEAKER_SHADES[number % len(SPEAKER_SHADES)]
-    return mix(theme.of_bin(shade, 9), theme.ink, 0.3)
-
-
 def _colours(theme: Theme, scene: Scene, row: Row, speakers: Sequence[str]) -> tuple[Colour, ...]:
     """The colour of each character in a row."""
     page = scene.page
@@ -154,7 +147,7 @@ def _colours(theme: Theme, scene: Scene, row: Row, speakers: Sequence[str]) -> t
         line_start = page.text.rfind("\n", 0, row.start) + 1
         name = page.text[line_start : line_start + LONGEST_NAME].partition(": ")[0]
         if name in speakers:
-            palette[WRITTEN] = speaker_colour(theme, speakers.index(name))
+            palette[WRITTEN] = speaker_colours(theme, len(speakers))[speakers.index(name)]
     if page.authors.find(BREAK, row.start, page.caret) >= 0:  # an earlier passage
         palette = {author: mix(theme.panel, colour, 0.6) for author, colour in palette.items()}
     colours = [palette[author] for author in page.authors[row.start : row.end]]

@@ -1,5 +1,6 @@
 """Colours, for the window and the exports alike. docs/art.md describes a theme's file."""
 
+import math
 import re
 import tomllib
 from dataclasses import dataclass, fields
@@ -21,6 +22,12 @@ SHADES = 48  # steps along the ramp
 MIX_STEPS = 32
 MOST_STOPS = 64  # of a ramp in a file
 MOST_BYTES = 20_000
+# A chat's speakers, in Oklab:
+SPEAKER_HUES = 48  # to choose from
+SPEAKER_CHROMA = 0.16
+LIGHT_SPEAKERS = 0.68, 0.77, 0.86  # their lightnesses on a dark panel
+DARK_SPEAKERS = 0.34, 0.41, 0.48  # and on a light one
+OWN_HUES = math.radians(48)  # to each side of typed text's hue, which no speaker has
 _TINTS = frozendict(panel=0.03, control=0.08, line=0.15, muted=0.7)  # of the way from the background to the ink
 # Björn Ottosson's Oklab, in which equal distances look equally large: linear sRGB to cones, and their cube roots to it.
 _TO_CONES = np.array(
@@ -68,6 +75,30 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
 def _mixed(first: Colour, second: Colour, step: int) -> Colour:
     red, green, blue = (round(a + (b - a) * step / MIX_STEPS) for a, b in zip(first, second, strict=True))
     return red, green, blue
+
+
+@lru_cache(maxsize=16)
+def speaker_colours(theme: Theme, count: int) -> tuple[Colour, ...]:
+    """Colours for a chat's speakers. Each is as far as it can be from typed text, the ink and the earlier ones."""
+    panel, *taken = to_oklab([theme.panel, theme.surprise, theme.ink])
+    _, a, b = taken[0]
+    hues = math.atan2(b, a) + np.linspace(OWN_HUES, math.tau - OWN_HUES, SPEAKER_HUES)
+    lightnesses = LIGHT_SPEAKERS if panel[0] < 0.6 else DARK_SPEAKERS
+    candidates = from_oklab(
+        [
+            (light, SPEAKER_CHROMA * math.cos(hue), SPEAKER_CHROMA * math.sin(hue))
+            for light in lightnesses
+            for hue in hues
+        ]
+    )
+    seen_as = to_oklab(candidates)  # some were beyond what a screen shows
+    colours = []
+    for _ in range(count):
+        nearest = np.linalg.norm(seen_as[:, None] - taken, axis=2).min(axis=1)
+        farthest = nearest.argmax()
+        taken.append(seen_as[farthest])
+        colours.append(candidates[farthest])
+    return tuple(colours)
 
 
 def code(colour: Colour) -> str:
