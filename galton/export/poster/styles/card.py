@@ -1,6 +1,7 @@
 """A line to share: large type, or a chat in bubbles, over a stem for each character."""
 
 import re
+from collections.abc import Iterable
 from itertools import batched
 from typing import NamedTuple
 
@@ -23,7 +24,13 @@ from galton.export.vector.typesetting import (
 )
 
 KEY = "A stem for each character: the taller, the less it was expected."
-_SPEAKER = re.compile(r"^([^\W\d][\w.'’-]{0,19}(?: [\w.'’-]{1,19}){0,2}):(?: +|\n)(?=\S)", re.MULTILINE)
+OWN_NAMES = ("You", "Me", "Guest")  # for the user in a conversation: the first that no speaker has
+# The labels of a conversation from the window end in a space of their own. It lets a name be anything, and asks for
+# the window's arrangement, while every other text is set as it is on the posters that have been saved.
+_MARK = ":\N{FOUR-PER-EM SPACE}"
+_SPEAKER = re.compile(
+    rf"^(?:([^\W\d][\w.'’-]{{0,19}}(?: [\w.'’-]{{1,19}}){{0,2}}):(?: +|\n)|([^\n]+?){_MARK})(?=\S)", re.MULTILINE
+)
 
 STEMS_SHARE = 0.17  # of the card's height
 TALLEST_STEMS = 150
@@ -33,6 +40,7 @@ MARKED_SHARE = 0.15  # of the words, at most, are set as surprising
 LARGEST_QUOTE = 112  # the size of its type
 LARGEST_CHAT = 66.0
 WIDEST_BUBBLE = 0.8  # of the card's width
+OWN_HUE = 0.7  # along the ramp, where the bundled ones are warm, as typed text is
 # In ems:
 LEADING = 1.25
 ASCENT = 0.9  # from the top of a row to its baseline
@@ -48,15 +56,29 @@ class _Message(NamedTuple):
     headed: bool  # it begins a run of one speaker's messages, so their name stands above it
 
 
+class _Seat(NamedTuple):
+    """Where a speaker's bubbles are."""
+
+    on_right: bool
+    hue: float  # along the ramp
+
+
 def draw(canvas: VectorCanvas, box: FRect, material: Material, variation: int) -> None:
     (drops,) = material.drops
     band = min(STEMS_SHARE * box.height, TALLEST_STEMS)
     _draw_stems(canvas, FRect(box.left, box.bottom - band, box.width, band), drops)
     above = FRect(box.topleft, (box.width, box.height - 1.25 * band))
     if messages := _messages(material.text):
-        _set_chat(canvas, above, messages, variation)
+        names = list(dict.fromkeys(message.name for message in messages))
+        seats = _seats_as_in_window(names) if _MARK in material.text else _seats_by_turns(names)
+        _set_chat(canvas, above, messages, seats, variation)
     else:
         _set_quote(canvas, above, drops, variation)
+
+
+def chat_text(messages: Iterable[tuple[str, str]]) -> str:
+    """The text that a card sets as a conversation. Each message is a name, and what was said."""
+    return "\n".join(name + _MARK + " ".join(said.split()) for name, said in messages)
 
 
 def _messages(text: str) -> list[_Message]:
@@ -65,10 +87,26 @@ def _messages(text: str) -> list[_Message]:
     if before:
         return []
     messages: list[_Message] = []
-    for name, said in batched(rest, 2, strict=True):
+    for plain_name, marked_name, said in batched(rest, 3, strict=True):
+        name = plain_name or marked_name
         headed = not messages or messages[-1].name != name
         messages.append(_Message(name, " ".join(said.split()), headed))
     return messages
+
+
+def _seats_by_turns(names: list[str]) -> dict[str, _Seat]:
+    """Put every second speaker on the right, each about half the ramp from the last."""
+    return {name: _Seat(number % 2 == 1, 0.14 + 0.47 * number) for number, name in enumerate(names)}
+
+
+def _seats_as_in_window(names: list[str]) -> dict[str, _Seat]:
+    """Put the user on the right, or without them every second speaker, and spread all evenly along the ramp."""
+    own = next((name for name in reversed(OWN_NAMES) if name in names), None)
+    seats = {}
+    for number, name in enumerate(sorted(names, key=lambda name: name != own)):
+        on_right = name == own if own else number % 2 == 1
+        seats[name] = _Seat(on_right, OWN_HUE + number / len(names))
+    return seats
 
 
 def _set_quote(canvas: VectorCanvas, box: FRect, drops: DropArrays, variation: int) -> None:
@@ -88,15 +126,15 @@ def _set_quote(canvas: VectorCanvas, box: FRect, drops: DropArrays, variation: i
             canvas.text(words[index].text, box.left + indent + size * left, baseline, size, colour, faces[index])
 
 
-def _set_chat(canvas: VectorCanvas, box: FRect, messages: list[_Message], variation: int) -> None:
-    """Set each message in a bubble. Every second speaker is on the right."""
+def _set_chat(
+    canvas: VectorCanvas, box: FRect, messages: list[_Message], seats: dict[str, _Seat], variation: int
+) -> None:
+    """Set each message in a bubble."""
     size, height, wrapped = _fit_chat(canvas, box, messages)
-    names = list(dict.fromkeys(message.name for message in messages))
     y = box.centery - height / 2
     for message, rows in zip(messages, wrapped, strict=True):
-        speaker = names.index(message.name)
-        on_right = speaker % 2 == 1
-        colour = canvas.shade((0.14 + 0.47 * speaker + 0.17 * variation) % 1)  # about half the ramp from the last
+        on_right, hue = seats[message.name]
+        colour = canvas.shade((hue + 0.17 * variation) % 1)
         width = max(measure(row, size, canvas.face) for row in rows) + 2 * PADDING * size
         left = box.left + (box.width - width) if on_right else box.left
         if message.headed:
