@@ -7,8 +7,9 @@ from test_layers import MODULES, importing
 # From the bottom up. A part may import those of its own level, since no two modules may need each other.
 LEVELS = (
     ("display", "kept", "latest", "messages", "saved_pages", "settings", "speaker", "token_models", "training_job"),
-    ("autosave", "excerpts", "gallery", "session", "status_line"),
+    ("autosave", "excerpts", "gallery", "session", "status_line", "transcript"),
     ("sessions",),
+    ("chat",),
     ("notebook", "state", "training_controller"),
     ("navigation",),
     ("panels",),

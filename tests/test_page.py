@@ -110,8 +110,9 @@ def test_a_chat_has_its_speakers_and_its_copied_runs_are_marked(open_window):
     chat = "Ann: the beans are up at last, come and see\nBen: I am on my way with the ladder\n" * 9
     galton.train(chat, steps=150, width=32).save("chat.safetensors")
     window.state.sessions.set_model(ActiveModel(galton.load("chat.safetensors"), "chat", chat))
-    window.until(lambda: window.pages.suggestions.speakers)
-    assert window.pages.suggestions.speakers == ("Ann", "Ben")
+    window.until(lambda: window.state.chat.speakers)
+    assert window.state.chat.speakers == ("Ann", "Ben")
+    window.click("Plain page")
     window.key("ctrl+n")
     window.type("Ben: ")
     window.state.slide("temperature", 0)

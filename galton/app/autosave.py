@@ -26,12 +26,12 @@ class Autosave:
         return self._page.name
 
     def follow_page(self, page: Page) -> None:
-        self._follow(page.text, page.authors, page.own_words)
+        self.follow(page.text, page.authors, page.own_words)
 
     def follow_text(self, text: str) -> None:
         """Follow a text that is all the user's."""
         if text != self._typed:
-            self._follow(text, TYPED * len(text), text)
+            self.follow(text, TYPED * len(text), text)
 
     def flush(self) -> None:
         """Save the page as it is now, with what the board has written since the last key."""
@@ -40,7 +40,8 @@ class Autosave:
         else:
             self._pages.remove(self.name)
 
-    def _follow(self, text: str, authors: str, typed: str) -> None:
+    def follow(self, text: str, authors: str, typed: str) -> None:
+        """Follow a text, of which `typed` are the user's own words."""
         if typed == self._typed:
             self._page = replace(self._page, text=text, authors=authors)
             if self._before_deleting and not self._deleted:

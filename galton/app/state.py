@@ -3,6 +3,7 @@
 from typing import cast
 
 from galton import model_store
+from galton.app.chat import Chat
 from galton.app.messages import Messages
 from galton.app.session import ActiveModel
 from galton.app.sessions import Sessions
@@ -33,6 +34,7 @@ class AppState:
         self.settings = settings
         self.messages = Messages()
         self.sessions = Sessions(model, options, settings, self.messages, opening=opening)
+        self.chat = Chat(self.sessions, plain=bool(options.prompt or options.words))
         self.pace: str = settings["pace"]
         self.beads: int | None = None  # instead of the pace's own number
         self.slow = False  # someone is reading the insides
@@ -112,7 +114,9 @@ class AppState:
         self.sessions.report_unknown_characters()
 
     def load_page(self, text: str, authors: str) -> None:
-        """Put a saved page on the board's. A model that works on one line gives way to the default."""
+        """Put a saved page on the board's, or in the chat if it was one. A model of single lines gives way."""
+        if self.chat.restore(text, authors):
+            return
         if not isinstance(self.player, TextPlayer):
             self.sessions.set_model(ActiveModel.of(model_store.load()))
         assert isinstance(self.player, TextPlayer)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from pygame import Event, FRect
 
+from galton.app.board import chat_switch
 from galton.app.board.geometry import EDGE, TOP
 from galton.app.board.page_foot import Hint, PageFoot
+from galton.app.board.scroll_bar import draw_scroll_bar
 from galton.app.board.suggestions import Suggestions
 from galton.app.navigation import Navigation, Regions
 from galton.app.state import AppState
@@ -22,7 +24,6 @@ TYPE = 22.0
 FOLDED_TYPE = 19.0
 STRIP_BUTTONS = 206.0  # the width of those beside the page, where a panel has most of its column
 NOTCH_LINES = 3  # that the wheel scrolls by
-SHORTEST_THUMB = 28.0  # of the scroll bar
 
 
 class ColumnParts(NamedTuple):
@@ -85,6 +86,9 @@ class PageColumn(ABC):
         panel = self._navigation.panel
         return panel.page_height if panel else 0
 
+    def caret_box(self) -> FRect | None:
+        return self._view.caret_box(self.player.page.caret)
+
     def update(self, board: Layout, dt: float) -> None:
         if self._widgets.controls.held is None:
             self._dragging = False
@@ -106,6 +110,8 @@ class PageColumn(ABC):
         if self._strip_height:
             self._draw_strip_buttons(FRect(box.right + 18, box.top + 2, STRIP_BUTTONS - 10, 32))
         elif column := self._regions.column:
+            if self._state.chat.offered:
+                chat_switch.draw_chat_switch(self._widgets, self._state.chat)
             self._draw_scroll_bar(column)
             self._foot.draw(column, self._suggestions, self._hints(), is_text=self.is_text)
 
@@ -123,6 +129,8 @@ class PageColumn(ABC):
         width = column.width - 2 * left
         if self._strip_height:
             return FRect(left, top - 4, width - STRIP_BUTTONS, self._strip_height - 18)
+        if self._state.chat.offered:
+            top = chat_switch.BOTTOM + 6
         return FRect(left, top, width, column.height - top - 8 - self._foot.height(self._suggestions))
 
     def _draw_strip_buttons(self, row: FRect) -> None:
@@ -140,14 +148,4 @@ class PageColumn(ABC):
         if shown >= length:
             return
         track = FRect(column.right - 16, view.layout.box.top, 16, view.layout.box.height)
-        thumb = max(SHORTEST_THUMB, track.height * shown / length)
-        travel = track.height - thumb
-        top = track.top + travel * first / (length - shown)
-        canvas = self._widgets.canvas
-        canvas.box(FRect(track.centerx - 2, top, 4, thumb), canvas.theme.line, 2)
-
-        def drag(at: Point) -> None:
-            share = (at[1] - track.top - thumb / 2) / travel
-            view.scroll_to(min(1.0, max(0.0, share)))
-
-        self._widgets.controls.all.append(Control("", track, point=drag, drags=True))
+        draw_scroll_bar(self._widgets, track, shown / length, first / (length - shown), view.scroll_to)

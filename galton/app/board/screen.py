@@ -61,7 +61,7 @@ class BoardScreen(Screen):
     @override
     def busy(self) -> bool:
         panel = self._navigation.panel
-        return self._state.busy or self.pages.suggestions.busy or (panel is not None and panel.busy)
+        return self._state.busy or self.pages.busy or (panel is not None and panel.busy)
 
     @override
     def handle(self, event: Event) -> bool:
@@ -80,7 +80,7 @@ class BoardScreen(Screen):
 
     @override
     def caret_box(self) -> FRect | None:
-        return self.pages.view.caret_box(self._state.player.page.caret)
+        return self.pages.column.caret_box()
 
     def request_screenshot(self) -> None:
         self._wants_screenshot = True
@@ -98,6 +98,10 @@ class BoardScreen(Screen):
         self._lay_out()  # a panel may have come or gone
         if scene := self._navigation.panel_scene:
             scene.advance(dt)
+        panel = self._navigation.panel
+        with self._state.messages.reporting_mistakes():  # so that the board goes on if an answer has failed
+            self._state.chat.update(dt, has_room=panel is None or panel.side == "right")
+        self.pages.chat.autosave()
         self._state.advance(dt)
 
     @override

@@ -1,13 +1,11 @@
-"""What the page suggests: the likely next words, and in a chat, who may speak next."""
+"""What the page suggests: the likely next words."""
 
 from functools import partial
 
-from galton import model_store
 from galton.app.latest import Latest
 from galton.app.sessions import Sessions
 from galton.writing.drop import Place
 from galton.writing.next_words import NextWord, next_words
-from galton.writing.takes import speakers
 from galton.writing.writer import Writer
 from galton_model.errors import Mistake
 
@@ -15,18 +13,15 @@ WORDS = 5  # that branch from the caret
 
 
 class Suggestions:
-    """The next words and a chat's speakers. Both are searched for on another thread, and are empty until then."""
+    """The next words. They are searched for on another thread, and are empty until then."""
 
     def __init__(self, sessions: Sessions) -> None:
         self._sessions = sessions
         self.words: list[NextWord] = []
-        self.speakers: tuple[str, ...] = ()
         self.busy = False  # words are being searched for
         self._words = Latest[list[NextWord]](sessions.background)
-        self._speakers = Latest[tuple[str, ...]](sessions.background)
 
     def update(self, *, with_words: bool) -> None:
-        self._update_speakers()
         player = self._sessions.player
         if with_words and player.mode in ("gpt", "pairs"):
             writer = player.writer
@@ -37,14 +32,6 @@ class Suggestions:
         else:
             self.words = []
             self.busy = False
-
-    def _update_speakers(self) -> None:
-        active = self._sessions.active
-        if active.path and active.path.parent != model_store.ASSETS / "models":  # no bundled model is a chat
-            search = partial(speakers, self._sessions.player.writer)
-            self.speakers = self._speakers.get((active.id, active.path), search) or ()
-        else:
-            self.speakers = ()
 
 
 def _words_at(writer: Writer, place: Place) -> list[NextWord]:

@@ -180,7 +180,7 @@ class TextColumn(PageColumn):
     def _draw_text(self) -> None:
         page = self.player.page
         exact = self._state.settings["exact"]
-        self._view.paint(self._widgets.canvas, self.player.scene, self._suggestions.speakers, exact=exact)
+        self._view.paint(self._widgets.canvas, self.player.scene, self._state.chat.speakers, exact=exact)
         caret = self._view.caret_box(page.caret)
         if caret and self._composing:
             self._draw_composing(caret)

@@ -57,7 +57,7 @@ class StudioScreen(Screen):
         self._choosers = choosers
         self.draft = Draft(self._session.active.model, self._board_options())
         self.stage = Stage(widgets, self.draft)
-        self.words = WordsColumn(widgets, self.draft, state.sessions, notebook, state.messages, self._ask)
+        self.words = WordsColumn(widgets, self.draft, state, notebook, self._ask)
         self.design = DesignColumn(widgets, self.draft, gallery, self._ask)
         self.chooser: Chooser | None = None
         self._followed = self.draft.options  # the board's, when they were last taken over
@@ -82,14 +82,19 @@ class StudioScreen(Screen):
         self._state.messages.clear()
 
     def toggle(self) -> None:
-        """Open or close it. What is selected on the page goes with it, or else a passage that the user has typed in."""
+        """Open or close it. With it goes a chat's exchange, or the page's selection, or else a typed passage."""
         if self.is_open:
             self._navigation.show(None)
             return
         self.open()
+        chat = self._state.chat
         player = self._state.player
         text = (player.page.text[player.page.selection] or player.typed_passage).strip()
-        if text and not self.draft.area.text:
+        if self.draft.area.text:
+            return
+        if chat.shown and chat.messages:
+            self.make_card(chat.exchange_text)
+        elif text and not chat.shown:
             self.draft.area.set_text(text)
 
     def make_card(self, text: str) -> None:

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from pygame import FRect
 
-from galton.app.messages import Messages
 from galton.app.notebook import Notebook
 from galton.app.panels.chooser import FileRequest
-from galton.app.sessions import Sessions
+from galton.app.state import AppState
 from galton.app.studio.draft import Draft
 from galton.draw.boxes import take
 from galton.draw.canvas import SMALL
@@ -32,16 +31,15 @@ class WordsColumn:
         self,
         widgets: Widgets,
         draft: Draft,
-        sessions: Sessions,
+        state: AppState,
         notebook: Notebook,
-        messages: Messages,
         ask: Callable[[FileRequest], None],
     ) -> None:
         self._widgets = widgets
         self._draft = draft
-        self._sessions = sessions
+        self._state = state
         self._notebook = notebook
-        self._messages = messages
+        self._messages = state.messages
         self._ask = ask
         self._queue = JobQueue()
         self._reading: Job[Reading] | None = None
@@ -79,14 +77,21 @@ class WordsColumn:
         self._reading = None
 
     def _draw_sources(self, row: FRect) -> None:
-        player = self._sessions.player
-        selected = player.page.text[player.page.selection]
+        title, text = self._on_the_board()
         sources = {
-            "Selection" if selected else "The page": partial(self._take, selected or player.text),
+            title: partial(self._take, text),
             "Cancel" if self._listing else "Kept": partial(setattr, self, "_listing", not self._listing),
             "A file…": partial(self._ask, FileRequest("Choose a text", lambda path: self.read([path]))),
         }
         self._widgets.buttons(row, sources)
+
+    def _on_the_board(self) -> tuple[str, str]:
+        """What the words beside the board are called, and those words."""
+        if self._state.chat.shown:
+            return "The chat", self._state.chat.exchange_text
+        player = self._state.player
+        selected = player.page.text[player.page.selection]
+        return ("Selection", selected) if selected else ("The page", player.text)
 
     def _draw_kept(self, box: FRect) -> None:
         widgets = self._widgets
