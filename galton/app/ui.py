@@ -138,13 +138,23 @@ class Ui:
         navigation = self.navigation
         offer = Offer(widgets, state, navigation, self.notebook, self.bring_back)
         foot = PageFoot(widgets, state, navigation, self.notebook, offer)
+        pages = Pages(
+            widgets,
+            state,
+            navigation,
+            self.regions,
+            foot,
+            notebook=self.notebook,
+            offer=offer,
+            make_card=self.studio.make_card,
+        )
         return BoardScreen(
             widgets,
             state,
             navigation,
             self.regions,
             self.gallery,
-            pages=Pages(widgets, state, navigation, self.regions, foot, self.notebook.copy),
+            pages=pages,
             top_bar=TopBar(widgets, state, navigation, self.regions, self.training, self.studio.toggle),
             hints=Hints(widgets, state, navigation, self.notebook.pages, offer, self.tour.toggle),
             tour_card=TourCard(widgets, self.tour),
