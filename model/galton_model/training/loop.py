@@ -1,11 +1,10 @@
-"""The training loop: predict each target, measure the loss, and step the weights against its gradient."""
+"""Training Galton's transformer: predict each target, measure the loss, and step the weights against its gradient."""
 
 import math
-import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Literal
+from typing import override
 
 import numpy as np
 import torch
@@ -18,7 +17,6 @@ from galton_model.network.transformer import Transformer
 from galton_model.tasks import TASKS
 from galton_model.text.counts import Floats
 from galton_model.text.hashes import TextHashes
-from galton_model.text.pieces import Pieces
 from galton_model.text.speakers import speakers_in
 from galton_model.training.dataset import pad_to_bucket
 from galton_model.training.device import find_device
@@ -27,6 +25,7 @@ from galton_model.training.hyperparameters import schedule_at
 from galton_model.training.optimiser import Optimiser
 from galton_model.training.options import TrainOptions
 from galton_model.training.plan import make_plan
+from galton_model.training.run import Run
 from galton_model.training.step import Dropout, backpropagate
 
 MOST_VALIDATED = 120_000  # characters of held-out text that are scored at a time
@@ -34,27 +33,15 @@ VALIDATIONS = 20  # in a run, unless they would cost too much of its time
 VALIDATION_GAP = 6  # training reads this many times as much between two validations, which then take 5% of the time
 LONGEST_GAP = 0.5  # passes, though on a short text validation then takes a little more
 FEWEST_PASSES = 3  # that fine-tuning makes over a text before its weights can be kept as the best
-LOSS_WINDOW = 10  # steps, over which the training loss is smoothed
 
 # A run stops early after PATIENCE validations in a row at MARGIN times the best loss, once it has made these passes.
 PATIENCE = 3
 MARGIN = 1.03
 PASSES_TO_MEMORISE = 2
 
-type Ending = Literal["done", "overfitting", "out of time", "stopped", "diverged"]
 
-
-@dataclass(frozen=True)
-class Progress:
-    share: float  # of the run that is done
-    steps: int
-    seconds: float
-    loss: float  # on the latest batches
-    held_out: float | None  # set on the steps that ended with a validation
-
-
-class Training:
-    """One run. Iterate over `run()` to carry it out; `best` is the model to keep at any moment."""
+class Training(Run):
+    """One run of Galton's own transformer. `best` is the model to keep at any moment."""
 
     def __init__(
         self, text: str, options: TrainOptions, start: Checkpoint | None = None, bases: Sequence[Checkpoint] = ()
@@ -65,6 +52,7 @@ class Training:
         self.characters = len(text)
         dataset = self.plan.dataset
         hyper = self.plan.hyper
+        super().__init__(hyper.seconds)
 
         earlier_steps = self.plan.start.card.steps if self.plan.start else 0
         self.random = np.random.default_rng([options.seed, earlier_steps])  # so that carrying on gets fresh batches
@@ -91,14 +79,14 @@ class Training:
         )
         self.validation = dataset.held_out[:: 1 + dataset.held_out.characters // MOST_VALIDATED]
         self.pieces = dataset.training[:0]  # of the latest step
-        self.seconds = 0.0
+        self._batches = dataset.batches(hyper, self.random)
         self.passes = 0.0
-        self.ending: Ending = "done"
         self.best = self.latest()
         self._passes_at_best = 0.0
         self._passes_at_validation = 0.0
         self._share_at_validation = 0.0
-        self._validate()
+        self._overfitted = 0  # validations in a row
+        self._validate(0.0)
 
     def _first_weights(self, letters: Floats) -> dict[str, Floats32]:
         """The weights before the first step. `letters` counts each character in the training text."""
@@ -113,20 +101,6 @@ class Training:
         return weights
 
     @property
-    def steps(self) -> int:
-        """How many steps this run has taken."""
-        return self.optimiser.steps
-
-    @property
-    def finished(self) -> bool:
-        """Whether it did all the training that was planned, or all that did any good."""
-        return self.ending in ("done", "overfitting")
-
-    @property
-    def interrupted(self) -> bool:
-        return self.ending in ("stopped", "diverged")
-
-    @property
     def planned_steps(self) -> int:
         return self.plan.options.steps or math.ceil(self.steps * self.plan.hyper.passes / (self.passes or 1))
 
@@ -134,44 +108,10 @@ class Training:
         """The model as it is now, good or not."""
         return Checkpoint(replace(self.card, steps=self.card.steps + self.steps), self.optimiser.weights())
 
-    def run(self, stopped: Callable[[], bool] = lambda: False) -> Iterator[Progress]:
-        """Yield after every step, until the time or the plan is used up, or `stopped()`."""
+    @override
+    def _step(self, share: float) -> float:
         hyper = self.plan.hyper
-        began = time.perf_counter()
-        batches = self.plan.dataset.batches(hyper, self.random)
-        share = 0.0  # of the run that is done
-        loss = 0.0
-        overfitted = 0  # validations in a row
-        while self.ending == "done" and share < 1:
-            batch_loss = self._step(next(batches), share)
-            loss += (batch_loss - loss) / min(self.steps, LOSS_WINDOW)
-            self.seconds = time.perf_counter() - began
-            if not math.isfinite(loss):
-                self.ending = "diverged"
-                return
-
-            share_of_plan = self._share_of_plan()
-            share = min(1.0, max(share_of_plan, self.seconds / hyper.seconds))
-            if stopped():
-                self.ending = "stopped"
-            elif share == 1 and share_of_plan < 1:
-                self.ending = "out of time"
-            is_last = share == 1 or self.ending == "stopped"
-
-            held_out = None
-            if is_last or self._validation_is_due(share):
-                held_out = self._validate()
-                self._share_at_validation = share
-                self._passes_at_validation = self.passes
-                overfitted = overfitted + 1 if self._is_overfitted(loss, held_out) else 0
-                if overfitted >= PATIENCE and not is_last and not hyper.splicing:
-                    self.ending = "overfitting"
-            yield Progress(share, self.steps, self.seconds, loss, held_out)
-
-    def _step(self, pieces: Pieces, share: float) -> float:
-        """Learn from some pieces of the text, once this share of the run is done, and return the loss on them."""
-        hyper = self.plan.hyper
-        self.pieces = pieces.within(hyper.context_at(share))
+        self.pieces = next(self._batches).within(hyper.context_at(share))
         batch = pad_to_bucket(self.task.batch(self.pieces, self.random), hyper.config.context)
         loss = backpropagate(self.optimiser.transformer, batch, self.dropout)
         self.optimiser.step(schedule_at(share))
@@ -182,17 +122,24 @@ class Training:
     def _pass_length(self) -> int:
         return self.plan.dataset.training.characters
 
+    @override
     def _share_of_plan(self) -> float:
         """How much is done of the steps that were asked for, or else of the recipe's passes."""
         if self.plan.options.steps:
             return self.steps / self.plan.options.steps
         return self.passes / self.plan.hyper.passes
 
+    @override
     def _validation_is_due(self, share: float) -> bool:
         if share - self._share_at_validation < 1 / VALIDATIONS:
             return False
         cheap_gap = VALIDATION_GAP * int(self.validation.lengths.sum()) / self._pass_length
         return self.passes - self._passes_at_validation >= min(cheap_gap, LONGEST_GAP)
+
+    @override
+    def _only_memorises(self, loss: float, held_out: float | None) -> bool:
+        self._overfitted = self._overfitted + 1 if self._is_overfitted(loss, held_out) else 0
+        return self._overfitted >= PATIENCE and not self.plan.hyper.splicing
 
     def _is_overfitted(self, loss: float, held_out: float | None) -> bool:
         """Whether the training loss is below the best held-out loss, while the present one is well above it."""
@@ -201,11 +148,14 @@ class Training:
         best = self.best.card.loss or math.inf
         return loss < best < held_out / MARGIN
 
-    def _validate(self) -> float | None:
+    @override
+    def _validate(self, share: float) -> float | None:
         """Score the weights as they would be saved, and keep them unless better ones are known.
 
         In fine-tuning, early weights always give way: they may score best, but haven't learned what is new in the text.
         """
+        self._share_at_validation = share
+        self._passes_at_validation = self.passes
         model = self.latest()
         hyper = self.plan.hyper
         loss = None
