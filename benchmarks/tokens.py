@@ -1,4 +1,4 @@
-"""How fast a token model writes, and what the window's frames cost meanwhile. It needs the `llm` extra.
+"""How fast a token model writes, and what the window's frames cost meanwhile.
 
 python benchmarks/tokens.py [hf:NAME]
 """

@@ -25,13 +25,14 @@ from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.model import Model, require_task
 from galton_model.tasks import TASKS, Task
 from galton_model.text.reading import Reading, ReadOptions, read_files
+from galton_model.tokens.tuned import Tuned
 from galton_model.training.dataset import FEWEST_CHARACTERS
 from galton_model.training.options import TrainOptions
 lazy from galton.export.poster.artwork import plan
 lazy from galton.export.poster.language import model_for
 lazy from galton.export.poster.poster import Poster
 lazy from galton.training_run import about_ending, begin
-lazy from galton_model.training.loop import Progress
+lazy from galton_model.training.run import Progress
 
 __all__ = ["Mistake", "drops", "load", "next_words", "poster", "read", "reply", "suggest", "train", "write"]
 
@@ -52,10 +53,11 @@ def train(
     *,
     watch: Callable[[Progress], object] | None = None,
     **options: Unpack[TrainKeywords],
-) -> Checkpoint:
+) -> Checkpoint | Tuned:
     """Learn a string, or the file or folder at a `Path`, which is read as by `read`.
 
-    `start` is a model to carry on from, or "scratch". `watch` is called after every step.
+    `start` is a model to carry on from, such as a token model, or "scratch".
+    `watch` is called after every step.
     """
     _require_known(options, TrainOptions, ReadOptions)
     asked = _pick(TrainOptions, options)

@@ -17,7 +17,8 @@ from galton_model.files import unused
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
 from galton_model.tokens import hub
-from galton_model.tokens.model import TokenModel, card_like, refusal
+from galton_model.tokens.model import Pretrained, card_like, refusal
+from galton_model.tokens.tuned import Tuned
 
 DEFAULT = "shakespeare"
 BASES = ("prose", "europe")  # what a small text can start from
@@ -67,7 +68,7 @@ def find(model: str | Path) -> Path:
 
 
 @overload
-def load(model: str | Path = ..., report: hub.Report = ...) -> Checkpoint | TokenModel: ...
+def load(model: str | Path = ..., report: hub.Report = ...) -> Checkpoint | Tuned | Pretrained: ...
 @overload
 def load[M: Model](model: M, report: hub.Report = ...) -> M: ...
 def load(model: str | Path | Model = DEFAULT, report: hub.Report = lambda done, total: None) -> Model:
@@ -77,19 +78,24 @@ def load(model: str | Path | Model = DEFAULT, report: hub.Report = lambda done, 
     if is_token_model(model):
         source = str(model)
         return find_token_model(source) or _token_model(source, hub.download(source, report))
-    return Checkpoint.load(find(model))
+    return load_file(find(model))
+
+
+def load_file(path: Path) -> Checkpoint | Tuned:
+    """Open one of Galton's own files: a character model, or the adapters of a token model."""
+    return Tuned.load(path) if read_card(path).base else Checkpoint.load(path)
 
 
 def load_checkpoint(model: str | Path | Model) -> Checkpoint:
     """Open a model for work on its weights. A token model is refused before it is downloaded."""
-    return model.checkpoint() if isinstance(model, Model) else Checkpoint.load(find(model))
+    return (model if isinstance(model, Model) else load_file(find(model))).checkpoint()
 
 
 def is_token_model(model: str | Path) -> bool:
     return hub.is_token_model(model) and (isinstance(model, Path) or model not in bundled() | own())
 
 
-def find_token_model(address: str) -> TokenModel | None:
+def find_token_model(address: str) -> Pretrained | None:
     """Open a token model, if it is on this computer."""
     folder = hub.local_folder(address)
     return _token_model(address, folder) if folder else None
@@ -100,9 +106,9 @@ def token_card() -> Card:
     return card_like(read_card(bundled()[BASELINE]))
 
 
-def _token_model(address: str, folder: Path) -> TokenModel:
+def _token_model(address: str, folder: Path) -> Pretrained:
     is_folder = Path(address.removeprefix(hub.PREFIX)).expanduser().is_dir()
-    return TokenModel(token_card(), source=f"{hub.PREFIX}{folder}" if is_folder else address, folder=folder)
+    return Pretrained(token_card(), source=f"{hub.PREFIX}{folder}" if is_folder else address, folder=folder)
 
 
 @cache
@@ -117,9 +123,9 @@ def bundled_name(wanted: str) -> str:
     return next((name for name, path in bundled().items() if fingerprint(path.read_bytes()) == wanted), "")
 
 
-def with_fingerprint(wanted: str) -> Checkpoint | None:
+def with_fingerprint(wanted: str) -> Checkpoint | Tuned | None:
     paths = (*bundled().values(), *own().values())
-    return next((Checkpoint.load(path) for path in paths if fingerprint(path.read_bytes()) == wanted), None)
+    return next((load_file(path) for path in paths if fingerprint(path.read_bytes()) == wanted), None)
 
 
 def address(path: Path) -> str:
@@ -132,7 +138,7 @@ def address(path: Path) -> str:
 
 def address_of(model: Model) -> str:
     """What `load` opens a model by. It is empty if the model has never been saved."""
-    if isinstance(model, TokenModel):
+    if isinstance(model, Pretrained):
         return model.source
     return address(model.path.absolute()) if model.path else ""
 

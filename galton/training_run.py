@@ -11,18 +11,20 @@ import numpy as np
 from galton import model_store
 from galton.writing.options import Options
 from galton.writing.texts import texts
-from galton.writing.writer import Writer
-from galton.writing.writers import writer_class_for
+from galton.writing.writers import writer_class_for, writer_for
 from galton_model import files
 from galton_model.card import Card
-from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.alphabet import Tokens
 from galton_model.text.cleaning import tidy
 from galton_model.text.copying import copied
-from galton_model.training.loop import Progress, Training
+from galton_model.tokens.model import Pretrained
+from galton_model.tokens.tuned import Tuned
+from galton_model.training.loop import Training
 from galton_model.training.options import TrainOptions
+from galton_model.training.run import Progress
+from galton_model.training.tuning import AdapterTraining
 
 DRAFT_SECONDS = 10.0
 CLOSING_LENGTH = 240  # characters of the sample that ends a run
@@ -39,21 +41,26 @@ _ENDINGS = {
     "diverged": "Stopped, since the loss became infinite. The last good model is kept.",
 }
 
+type AnyTraining = Training | AdapterTraining
 
-def begin(text: str, options: TrainOptions, start: str | Path | Model | None = None) -> Training:
+
+def begin(text: str, options: TrainOptions, start: str | Path | Model | None = None) -> AnyTraining:
     """Plan a run. `start` is a model, its name, or "scratch". By default it is a base, if one is the better start."""
     if start == model_store.SCRATCH:
         return Training(text, options)
     if not start:
         return Training(text, options, bases=[model_store.load_bundled(name) for name in model_store.BASES])
-    return Training(text, options, model_store.load_checkpoint(start))
+    model = start if isinstance(start, Model) else model_store.load(start)
+    if isinstance(model, Pretrained | Tuned):
+        return AdapterTraining(text, options, model)
+    return Training(text, options, model.checkpoint())
 
 
-def about_ending(training: Training) -> str:
+def about_ending(training: AnyTraining) -> str:
     return _ENDINGS[training.ending].format(steps=training.steps, planned=training.planned_steps)
 
 
-def sample(training: Training, model: Checkpoint, length: int = 80) -> str:
+def sample(training: AnyTraining, model: Model, length: int = 80) -> str:
     """A line of the model's work. The coins and the prompt are always the same, so that only learning changes it."""
     dataset = training.plan.dataset
     examples = dataset.held_out if len(dataset.held_out) else dataset.training
@@ -64,16 +71,17 @@ def sample(training: Training, model: Checkpoint, length: int = 80) -> str:
     return tidy(writer.one_line(list(islice(writer.drops(writer.start()), length))))
 
 
-def closing_sample(training: Training) -> tuple[str, float | None]:
+def closing_sample(training: AnyTraining) -> tuple[str, float | None]:
     """A few lines by the finished model, and the share of a longer sample that it copied: of its items, for a list."""
     model = training.best
     if not training.task.writes_freely:
         return sample(training, model), None
     tokens = training.plan.dataset.held_out.tokens  # of the whole text, which its pieces point into
-    count = 1 if len(tokens) > LONG_TEXT else SEARCHED_TEXTS
+    is_slow = model.card.base or len(tokens) > LONG_TEXT  # to write, or to search
+    count = 1 if is_slow else SEARCHED_TEXTS
     if model.card.lines:
         count *= ITEMS_PER_TEXT
-    written = [str(text) for text in texts(Writer(model, Options(seed=1)), CLOSING_LENGTH, count)]
+    written = [str(text) for text in texts(writer_for(model, Options(seed=1)), CLOSING_LENGTH, count)]
     if model.card.lines:
         shown = ", ".join(written[:CLOSING_ITEMS])
     else:
@@ -84,6 +92,7 @@ def closing_sample(training: Training) -> tuple[str, float | None]:
 def _share_copied(written: list[str], tokens: Tokens, card: Card) -> float:
     """The share of some items that stand whole in a text, or of some texts' characters that are in copied runs."""
     encode = card.alphabet.encode  # which puts a newline first
+    written = list(map(card.alphabet.nearest, written))
     sought = [_searchable(encode(f"{each}\n") if card.lines else encode(each)[1:]) for each in written]
     found = np.zeros((len(sought), 1 if card.lines else CLOSING_LENGTH), bool)
     for start in range(0, len(tokens), LONG_TEXT):  # a part at a time, to bound the memory
@@ -100,7 +109,7 @@ def _searchable(tokens: Tokens) -> str:
 class Checkpointer:
     """Saves a run's best model as it goes and at its end, without harming a file that is already there."""
 
-    def __init__(self, training: Training, output: Path, *, replace: bool = False) -> None:
+    def __init__(self, training: AnyTraining, output: Path, *, replace: bool = False) -> None:
         self.training = training
         self.output = output
         self.replace = replace

@@ -17,12 +17,12 @@ from tiny_token_model import END, SMOL, empty_hub, reconfigured, tiny  # noqa: F
 
 
 def test_what_it_cannot_do_is_refused_without_a_download(tiny, refused, text_file):
-    for words in (f"train {text_file.name} --from", f"eval {text_file.name} -m", "fill a_ -m", "info"):
+    for words in (f"eval {text_file.name} -m", "fill a_ -m", "info"):
         assert "is a token model" in refused(words, SMOL)
     assert "is a token model" in refused("render -o a.png --view attention -m", tiny.address)
 
 
-def test_an_unsuitable_model_gets_one_line(tiny, refused, monkeypatch):
+def test_an_unsuitable_model_gets_one_line(tiny, refused):
     def spoilt(name, file, content):
         (shutil.copytree(tiny.folder, Path(name)) / file).write_text(content, encoding="utf-8")
         return f"hf:{name}"
@@ -36,12 +36,10 @@ def test_an_unsuitable_model_gets_one_line(tiny, refused, monkeypatch):
     Path("pickled", hub.WEIGHTS).rename("pickled/pytorch_model.bin")
     assert "no model.safetensors" in refused("generate -m", pickled)
     assert "neither a folder nor" in refused("generate -m hf:")
-    monkeypatch.setattr(hub, "find_spec", lambda name: None)
-    assert "[llm]" in refused("generate -m", SMOL)
 
 
 def test_a_download_takes_only_safetensors_and_says_its_size_first(tiny, cli, refused, monkeypatch):
-    def fetch(name, file, tqdm_class=None, dry_run=False):
+    def fetch(name, file, revision=None, tqdm_class=None, dry_run=False):
         if dry_run:
             return SimpleNamespace(file_size=sizes[file], will_download=True)
         tqdm_class(total=sizes[file]).update(sizes[file])
@@ -73,12 +71,12 @@ def sharded(tiny, name):
 
 
 def test_a_download_follows_the_index_of_sharded_weights(tiny, cli, refused, monkeypatch):
-    def fetch(name, file, tqdm_class=None, dry_run=False):
+    def fetch(name, file, revision=None, tqdm_class=None, dry_run=False):
         if dry_run:
             return SimpleNamespace(file_size=10**6, will_download=True)
         return shutil.copy(remote / file, cache)
 
-    def listing(name, timeout):
+    def listing(name, revision, timeout):
         return SimpleNamespace(siblings=[SimpleNamespace(rfilename=file.name) for file in remote.iterdir()])
 
     remote = sharded(tiny, "remote")

@@ -15,7 +15,6 @@ from galton.keywords import WritingKeywords
 from galton.scene.player import Player
 from galton.writing.options import Options
 from galton.writing.writers import writer_class_for
-from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 
@@ -60,7 +59,7 @@ class Sessions:
         """Put a model on the board: a checkpoint; or a token model, by its folder or any file in that."""
         self.token_models.cancel()
         folder = next(filter(model_store.is_token_model, (path, path.parent)), None)
-        model = model_store.load(folder) if folder else Checkpoint.load(path)
+        model = model_store.load(folder) if folder else model_store.load_file(path)
         self.set_model(ActiveModel.of(model))
 
     def set_model(
@@ -125,6 +124,6 @@ class Sessions:
             self._messages.clear()
         outcome = process.loading.outcome()
         if isinstance(outcome, Mistake):
-            failed = next(each.active for each in (self.own, self.shown) if each.active.model is process.model)
+            failed = next(each.active for each in (self.own, self.shown) if process.runs(each.active.model))
             self.set_model(ActiveModel.of(model_store.load()), in_place_of=failed)
             raise outcome

@@ -15,7 +15,8 @@ from galton.jobs.child import Context
 from galton.jobs.queue import Job, JobQueue
 from galton_model.errors import Mistake
 from galton_model.model import Model
-from galton_model.tokens.model import TokenModel
+from galton_model.tokens.model import Pretrained, TokenModel
+from galton_model.tokens.tuned import Tuned
 
 STOP_SECONDS = 1.0  # that a closing window gives a download
 
@@ -23,8 +24,8 @@ STOP_SECONDS = 1.0  # that a closing window gives a download
 class TokenProcess:
     """A token model in a process of its own. Calls wait for their answers, so they belong on other threads."""
 
-    def __init__(self, model: TokenModel) -> None:
-        self.model = replace(model, runner=self._call)
+    def __init__(self, model: Pretrained | Tuned) -> None:
+        self.model = self.serve(model)
         self._queue = JobQueue(keep_alive=True)
         self._lock = threading.Lock()
         self._closed = False
@@ -34,6 +35,13 @@ class TokenProcess:
     def loading(self) -> Job[Any]:
         """The job that loads the model. It begins when first looked at, so a command that fails early needn't wait."""
         return self._submit(self.model.probabilities)
+
+    def serve(self, model: Pretrained | Tuned) -> Pretrained | Tuned:
+        """The model, made to run in this process."""
+        return model if self.runs(model) else replace(model, runner=self._call)
+
+    def runs(self, model: Model) -> bool:
+        return isinstance(model, TokenModel) and model.runner == self._call
 
     def close(self) -> None:
         """End the process. Every call from now on fails, so that a search that is under way ends."""
@@ -70,17 +78,17 @@ class TokenModels:
         return bool(self.fetch or (self.process and not self.process.loaded))
 
     def served(self, model: Model) -> Model:
-        """The model as the window runs it. A token model gets a process, in the place of any other's."""
-        if not isinstance(model, TokenModel):
+        """The model as the window runs it. A token model gets a process, in the place of any other base's."""
+        if not isinstance(model, Pretrained | Tuned):
             return model
-        if not self.process or self.process.model.folder != model.folder:
+        if not self.process or self.process.model.source != model.source:
             self.release()
             self.process = TokenProcess(model)
-        return self.process.model
+        return self.process.serve(model)
 
     def release(self, unless_among: tuple[Model, ...] = ()) -> None:
         """End the process, which holds a gigabyte or so."""
-        if self.process and self.process.model not in unless_among:
+        if self.process and not any(map(self.process.runs, unless_among)):
             self.process.close()
             self.process = None
 

@@ -13,10 +13,10 @@ from galton_model.checkpoint import Checkpoint
 from galton_model.files import check_writable
 from galton_model.text.cleaning import clean
 from galton_model.text.reading import Reading, ReadOptions, read_files
+from galton_model.tokens.tuned import Tuned
 from galton_model.training.dataset import require_enough
 from galton_model.training.options import TrainOptions
-lazy from galton.training_run import Checkpointer, about_ending, begin, sample
-lazy from galton_model.training.loop import Training
+lazy from galton.training_run import AnyTraining, Checkpointer, about_ending, begin, sample
 
 FIRST_SNAPSHOT, RAREST_SNAPSHOT = 0.25, 3.0  # seconds between sets of weights
 FRESH_START_SECONDS = 15.0  # that it is made to last: a short text is learned too fast to see
@@ -32,7 +32,7 @@ class TrainingRequest:
     title: str
     text: str | tuple[Path, ...]
     options: TrainOptions = field(default_factory=TrainOptions)
-    start: str | Checkpoint | None = None
+    start: str | Checkpoint | Tuned | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
 
 
@@ -52,7 +52,7 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Saved:
-    model: Checkpoint
+    model: Checkpoint | Tuned
     notice: str
     finished: bool
     text: str = field(repr=False)  # that was learned, unless it is too long to search as the board writes
@@ -87,10 +87,10 @@ def train(request: TrainingRequest, context: Context) -> Saved:
         ending = "More training did no better on the held-out text."
     about_skipped = reading.notice if reading.skipped else ""
     notice = " ".join(filter(None, (about_skipped, ending, training.plan.notice)))
-    return Saved(Checkpoint.load(checkpointer.keep()), notice, training.finished, reading.text)
+    return Saved(model_store.load_file(checkpointer.keep()), notice, training.finished, reading.text)
 
 
-def _run(training: Training, checkpointer: Checkpointer, context: Context, *, drawn_out: bool) -> None:
+def _run(training: AnyTraining, checkpointer: Checkpointer, context: Context, *, drawn_out: bool) -> None:
     """Take the steps, and send the losses and the weights: often at first, and more rarely later."""
     _send_snapshot(training, 0.0, context)
     sent_seconds = 0.0
@@ -107,7 +107,7 @@ def _run(training: Training, checkpointer: Checkpointer, context: Context, *, dr
             sent_seconds = progress.seconds
 
 
-def _send_snapshot(training: Training, share: float, context: Context) -> None:
+def _send_snapshot(training: AnyTraining, share: float, context: Context) -> None:
     model = training.latest()
     if model.finite:
         batch = training.task.as_text(training.pieces[:BATCH_ROWS], model.card.alphabet, BATCH_ROW_LENGTH)

@@ -64,17 +64,22 @@ def _list_models(json: bool) -> None:
             origin = "your own" if name in own else "bundled"
             task = TASKS[facts["task"]]
             does = "writes a list" if facts["lines"] and task.writes_freely else task.does
+            if "base" in facts:
+                does += f", with {Path(facts['base']).name}"
             output.result(f"{name:<{width}}{facts['parameters']:>11,} parameters  {origin}, {does}")
 
 
 def _model_facts(path: Path) -> dict[str, Any]:
     card = read_card(path)
+    shape = (
+        {"task": card.task.name, "base": card.base.source, "revision": card.base.revision} if card.base else card.shape
+    )
     return {
         "name": path.stem,
         "file": str(path),
         "format": card.format,
         "lines": card.lines,
-        **card.shape,
+        **shape,
         "alphabet": len(card.alphabet),
         "parameters": card.parameters,
         "steps": card.steps,

@@ -9,17 +9,20 @@ from rich.table import Table
 from rich.text import Text
 
 from galton.cli import output
-from galton.training_run import sample
-from galton_model.training.loop import Progress, Training
+from galton.training_run import AnyTraining, sample
+from galton_model.training.run import Progress
 
 REDRAW_SECONDS = 0.25
 SAMPLE_SECONDS = 2.0
+TOKEN_SAMPLE_SECONDS = 8.0  # a token model takes a second or two over each sample
 
 
-def watch(training: Training, run: Iterator[Progress]) -> None:
+def watch(training: AnyTraining, run: Iterator[Progress]) -> None:
     """Follow `run` to its end. A log file gets a plain line now and then instead of a bar."""
     console = Console(stderr=True)
     pause = SAMPLE_SECONDS if console.is_terminal else output.LOG_SECONDS
+    if training.card.base:
+        pause = max(pause, TOKEN_SAMPLE_SECONDS)
     words = ""
     held_out = training.best.card.loss
     sampled_at = drawn_at = 0.0

@@ -18,8 +18,7 @@ from galton_model.text.reading import ReadOptions
 from galton_model.training.dataset import require_enough
 from galton_model.training.options import TrainOptions
 lazy from galton.cli.progress import watch
-lazy from galton.training_run import Checkpointer, about_ending, begin, closing_sample
-lazy from galton_model.training.loop import Training
+lazy from galton.training_run import AnyTraining, Checkpointer, about_ending, begin, closing_sample
 
 
 def train(
@@ -29,7 +28,12 @@ def train(
         Path | None, Option("--output", "-o", help="The model's file.", show_default="among your models")
     ] = None,
     start: Annotated[
-        str | None, Option("--from", help="A model to carry on from, or scratch.", show_default="the better start")
+        str | None,
+        Option(
+            "--from",
+            help="A model to carry on from, hf:NAME for a token model, or scratch.",
+            show_default="the better start",
+        ),
     ] = None,
     training_flags: Annotated[TrainingKeywords, Flags(TrainOptions)],
     reading_flags: shared.Reading,
@@ -46,7 +50,8 @@ def train(
         raise Mistake(f"{out} is one of the texts to train on. Choose another name for the model.")
     check_writable(path, replace=force or out is None)
 
-    training = begin(reading.text, options, start)
+    needs_fetching = start and model_store.is_token_model(start)
+    training = begin(reading.text, options, shared.load_model(start) if needs_fetching else start)
     output.notice(reading.notice)
     del reading  # its text may be hundreds of megabytes
     origin = (start or training.plan.start.name) if training.plan.start else model_store.SCRATCH
@@ -69,7 +74,7 @@ def train(
         raise Exit(signals.INTERRUPTED if interrupted.is_set() else 1)
 
 
-def _print_record(training: Training, path: Path, origin: str) -> None:
+def _print_record(training: AnyTraining, path: Path, origin: str) -> None:
     _, copied = closing_sample(training)
     output.record(
         model=str(path),
@@ -85,7 +90,7 @@ def _print_record(training: Training, path: Path, origin: str) -> None:
     )
 
 
-def _print_summary(training: Training, path: Path) -> None:
+def _print_summary(training: AnyTraining, path: Path) -> None:
     words, copied = closing_sample(training)
     share = "" if copied is None else f"\n{copied:.0%} of a longer sample was copied from your text.\n"
     output.result(f"\n{textwrap.indent(words, '    ')}\n{share}")

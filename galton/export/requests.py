@@ -14,7 +14,6 @@ from galton.export.poster.language import model_for
 from galton.scene.film_scripts import FilmScript
 from galton.writing.counted import COUNTED, CountedPairs
 from galton.writing.options import Options
-from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import clean
@@ -103,7 +102,7 @@ class ClipRequest(Request):
 
 @lru_cache(maxsize=1)
 def _loaded(path: Path, fingerprint: str) -> Model:
-    model = Checkpoint.load(path)
+    model = model_store.load_file(path)
     if model.fingerprint != fingerprint:
         raise Mistake(f"{path.name} has changed since it was opened. Open it again.")
     return model

@@ -10,7 +10,6 @@ from galton.writing.writer import Writer
 from galton_model.card import Card
 from galton_model.text import punctuation
 
-LONGEST_VERSE = 80  # characters in an average line. Longer ones are paragraphs, and are cut into sentences
 SHORTEST_SENTENCE = 20  # characters. A shorter one is joined by the next
 DRAFTS_IN_A_ROUND = 2**20  # at most, so that no two rounds share a passage
 
@@ -44,7 +43,7 @@ class Draft:
 def writes_sentences(card: Card) -> bool:
     """Whether a model's text had paragraphs, and not short lines, as a list, a chat or verse has."""
     newlines = card.counts.anywhere[card.alphabet.token_of["\n"]]
-    return not (card.lines or card.speakers) and bool(newlines * LONGEST_VERSE < 1)
+    return not (card.lines or card.speakers) and bool(newlines * punctuation.LONGEST_VERSE < 1)
 
 
 def first_passage(*asked: object) -> int:

@@ -22,7 +22,7 @@ from galton.writing.token_writer import TokenWriter
 from galton.writing.writer import Writer
 from galton_model.card import Card
 from galton_model.errors import Mistake
-from galton_model.tokens.model import TokenModel
+from galton_model.tokens.model import Pretrained
 
 FORMAT = 1
 EXAMPLE = model_store.ASSETS / "token-example.json"
@@ -109,7 +109,7 @@ def recorded_example() -> Recording:
     return Recording(model_store.token_card(), source=stored["model"], options=options, steps=stored["steps"])
 
 
-def record(model: TokenModel, options: Options, length: int) -> dict[str, Any]:
+def record(model: Pretrained, options: Options, length: int) -> dict[str, Any]:
     """Let a model write, and return the content of a recording's file."""
     writer = TokenWriter(model, options)
     steps = []

@@ -12,9 +12,11 @@ from galton.writing.sampling import apply_sampling, is_banned
 from galton.writing.writer import Writer, pick
 from galton_model.text.cleaning import NOT_TEXT, tidy
 from galton_model.tokens.context import OTHER, Branch, Piece, TokenContext
-from galton_model.tokens.model import TokenModel, summed
+from galton_model.tokens.model import Pretrained, TokenModel, summed
+from galton_model.tokens.tuned import Tuned
 
 LONGEST_CHARACTER = 4  # bytes, and so pieces
+MOST_PIECES = 2  # tokens, in a word that is taken to be a real one
 
 
 class TokenWriter(Writer):
@@ -24,9 +26,11 @@ class TokenWriter(Writer):
     is distributed as if the model had sampled whole tokens.
     """
 
-    model: TokenModel
+    model: Pretrained | Tuned
     hint = "Type anywhere. Each tile is one of its tokens."
     take_lengths = 20, 60
+    choice_among = 1.5
+    most_tries = 8
     beams = (8,)
     keeps_own_cache = True
 
@@ -39,12 +43,14 @@ class TokenWriter(Writer):
         return self.continuing(prompt, passage)._replace(prompt=prompt)
 
     def continuing(self, text: str, passage: int = 0) -> Place:
-        context = TokenContext(given=self.card.in_view(text))
+        context = self.model.context_of(text)
         seen = self.card.in_view("\n" + text)
         return Place(self.options.mode, self.options.seed, passage, "", seen, context=context)
 
     def after(self, place: Place, character: str) -> Place:
         """The place after a character that the model didn't write."""
+        if self.card.lines and character == "\n":
+            return super().after(place, character)._replace(context=self.model.context_of(place.prompt))
         given = place.context.given + character
         recent = self.card.in_view(given)
         context = place.context._replace(given=given) if recent == given else TokenContext(given=recent)
@@ -52,7 +58,18 @@ class TokenWriter(Writer):
 
     def following(self, drop: Drop) -> Place:
         place = self.after(drop.place, drop.character)
-        return place if drop.context_after is None else place._replace(context=drop.context_after)
+        ends_item = self.card.lines and drop.character == "\n"
+        return place if drop.context_after is None or ends_item else place._replace(context=drop.context_after)
+
+    def log_chances(self, before: str, texts: Sequence[str]) -> Floats:
+        return self.model.log_chances(before, list(texts))
+
+    def can_spell(self, words: Sequence[str]) -> list[bool]:
+        """A tokenizer has most real words whole or in two pieces, and spells a made-up one in more."""
+        counts = self.model.token_counts([f" {word}" for word in words]) if words else []
+        return [
+            is_listed or count <= MOST_PIECES for is_listed, count in zip(super().can_spell(words), counts, strict=True)
+        ]
 
     def probs_at(self, places: Sequence[Place]) -> Floats:
         """The board's probabilities without `OTHER`, which is no character to search on from."""
@@ -69,7 +86,7 @@ class TokenWriter(Writer):
     def _write(self, places: Sequence[Place], forced: list[int] | None = None) -> list[Drop]:
         if places[0].mode != "gpt":
             return super()._write(places, forced)
-        each_branches = self._branches(places)
+        each_branches = self._branches(places, steered=not forced)
         probs = np.array([summed(branches) for branches in each_branches])
         drops = self._fall(places, probs, forced)
         return [self._with_tokens(drop, branches) for drop, branches in zip(drops, each_branches, strict=True)]
@@ -80,12 +97,12 @@ class TokenWriter(Writer):
         fresh = super()._refall(drop, place, forced)
         return self._with_tokens(fresh, drop.branches) if drop.branches else fresh
 
-    def _branches(self, places: Sequence[Place]) -> list[tuple[Branch, ...]]:
+    def _branches(self, places: Sequence[Place], *, steered: bool = True) -> list[tuple[Branch, ...]]:
         """The ways in which tokens can go on from each place.
 
         A ban can leave the pending token no way to go on, as banning e does " littl". It is then read afresh.
         """
-        found = self.model.branches([place.context for place in places])
+        found = self.model.branches([place.context for place in places], steered=steered)
         return [
             self.model.branches([_reopened(place.context)])[0] if self._all_banned(branches) else branches
             for place, branches in zip(places, found, strict=True)

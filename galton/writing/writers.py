@@ -10,11 +10,12 @@ from galton.writing.token_writer import TokenWriter
 from galton.writing.translator import Translator
 from galton.writing.writer import Writer
 from galton_model.model import Model
-from galton_model.tokens.model import TokenModel
+from galton_model.tokens.model import Pretrained
+from galton_model.tokens.tuned import Tuned
 
 _BY_TASK = frozendict({"next": Writer, "blank": Filler, "translate": Translator})  # for a checkpoint
 _BY_KIND: Mapping[type, type[Writer]] = frozendict(
-    {TokenModel: TokenWriter, Recording: Replayer, CountedPairs: CountedWriter}
+    {Pretrained: TokenWriter, Tuned: TokenWriter, Recording: Replayer, CountedPairs: CountedWriter}
 )
 
 

@@ -22,7 +22,24 @@ from galton_model.text.hashes import TextHashes
 FORMAT = 3
 SUFFIX = ".safetensors"
 _HASHES = "text.hashes"
-_FIRST_FORMAT_WITH = frozendict({"unseen": 2, "speakers": 3})  # each key of the header that came later
+_FIRST_FORMAT_WITH = frozendict({"unseen": 2, "speakers": 3, "base": 3})  # each key of the header that came later
+
+
+@dataclass(frozen=True)
+class Base:
+    """The token model that a file's adapters belong to."""
+
+    source: str  # hf: and its name on the hub, or its folder
+    revision: str  # the hub's commit. A folder has none
+    fingerprint: str
+
+    @property
+    def name(self) -> str:
+        return Path(self.source.removeprefix("hf:")).name
+
+    @property
+    def address(self) -> str:
+        return f"{self.source}@{self.revision}" if self.revision else self.source
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +58,7 @@ class Card:
     unseen: float = 0.0  # it never trained on text with a lower hash; see training/holdout.py
     speakers: tuple[str, ...] | None = ()  # of the chat that it learned. Before format 3, a file didn't say
     hashes: TextHashes | None = field(default=None, repr=False)  # of the text last trained on
+    base: Base | None = None  # of a fine-tuned token model. Of its config, only the context applies
     format: int = FORMAT  # that its file was in
 
     def __post_init__(self) -> None:
@@ -84,6 +102,7 @@ class Card:
             "parameters": self.parameters,
             "unseen": self.unseen,
             "speakers": self.speakers,
+            "base": self.base and asdict(self.base),
         }
         return {"galton": json.dumps(_downgrade(header))}
 
@@ -91,7 +110,7 @@ class Card:
 def _upgrade(header: dict[str, Any]) -> dict[str, Any]:
     """Give the header of any earlier release the keys of today's. `Config` has defaults for its own newer fields."""
     config = {"task": "next"} | header["config"]
-    return {"unseen": 0.0, "speakers": None} | header | {"config": config}
+    return {"unseen": 0.0, "speakers": None, "base": None} | header | {"config": config}
 
 
 def _downgrade(header: dict[str, Any]) -> dict[str, Any]:
@@ -128,6 +147,7 @@ def read_card(path: Path) -> Card:
             unseen=float(header["unseen"]),
             speakers=None if header["speakers"] is None else tuple(map(tidy, header["speakers"])),
             hashes=TextHashes(file.get_tensor(_HASHES)) if _HASHES in file.keys() else None,  # noqa: SIM118
+            base=header["base"] and Base(**{key: tidy(value) for key, value in header["base"].items()}),
             format=int(header["format"]),
         )
 

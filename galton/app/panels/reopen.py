@@ -7,13 +7,13 @@ from typing import override
 
 from pygame import FRect
 
+from galton import model_store
 from galton.app.navigation import Navigation, Panel
 from galton.app.panels.chooser import Choosers
 from galton.draw.boxes import take
 from galton.export.poster.artwork import Artwork, read_artwork
 from galton.export.poster.private_words import with_kept_words
 from galton.ui.widgets import Widgets
-from galton_model.checkpoint import Checkpoint
 from galton_model.model import Model
 from galton_model.text.reading import read_text
 
@@ -62,7 +62,7 @@ class ReopenPanel(Panel):
             self.words = read_text([file]).removesuffix("\n")
             self.file = file
         else:
-            model = Checkpoint.load(file)
+            model = model_store.load_file(file)
             self.artwork.require_model(model)
             self.model = model
         self.go_on()

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from galton_model.card import Card
 from galton_model.network.ops import Floats32
 
 # In the alphabet, it stands for every character that has no entry, and for any that is split between tokens.
@@ -37,3 +41,23 @@ class Piece(NamedTuple):
     spelling: bytes
     probability: float
     token: int | None  # if it ends before the character does
+
+
+class AdapterShape(NamedTuple):
+    rank: int
+    layers: frozenset[str]  # the names of the linear layers that have adapters
+
+
+class Tuning(NamedTuple):
+    """What a fine-tuned model adds to its base."""
+
+    fingerprint: str
+    card: Card
+    weights: dict[str, NDArray[np.float16]]  # LAYER.lora_A.weight and LAYER.lora_B.weight, as peft names them
+    own_ids: NDArray[np.int32]
+
+    @property
+    def shape(self) -> AdapterShape:
+        layers = frozenset(name.partition(".lora_")[0] for name in self.weights)
+        (rank,) = {len(self.weights[f"{layer}.lora_A.weight"]) for layer in layers}
+        return AdapterShape(rank, layers)

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from collections.abc import Callable
-from importlib.util import find_spec
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ GENERATION_CONFIG = "generation_config.json"  # optional
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "model.safetensors"
 INDEX = "model.safetensors.index.json"  # in place of WEIGHTS, it names the shards that hold them
-_REPOSITORY = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_REPOSITORY = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(@[0-9a-f]{40})?", re.ASCII)  # with a commit, or else the latest
 _NOT_IN_A_NAME = re.compile(r"--|\.\.|[.-](/|$)")
 TIMEOUT = 30  # seconds
 
@@ -35,14 +35,8 @@ def is_token_model(address: str | Path) -> bool:
     return has_model_file and Path(address, CONFIG).is_file()
 
 
-def _require_extra() -> None:
-    if not find_spec("transformers"):
-        raise Mistake('A token model needs transformers. In a clone of Galton, run: pip install ".[llm]"')
-
-
 def local_folder(address: str) -> Path | None:
     """A folder as it was named, or a whole copy in Hugging Face's cache. None means that it needs downloading."""
-    _require_extra()
     name = address.removeprefix(PREFIX)
     folder = Path(name).expanduser()
     if name and folder.is_dir():
@@ -51,7 +45,8 @@ def local_folder(address: str) -> Path | None:
         return folder.absolute()
     if not _REPOSITORY.fullmatch(name) or _NOT_IN_A_NAME.search(name):
         raise Mistake(f"{address} is neither a folder nor a name such as {PREFIX}HuggingFaceTB/SmolLM2-135M.")
-    config = huggingface_hub.try_to_load_from_cache(name, CONFIG)
+    name, _, revision = name.partition("@")
+    config = huggingface_hub.try_to_load_from_cache(name, CONFIG, revision=revision or None)
     if not isinstance(config, str):
         return None
     cached = Path(config).parent
@@ -60,11 +55,11 @@ def local_folder(address: str) -> Path | None:
 
 def download(address: str, report: Report) -> Path:
     """Fetch its configs, tokenizer and safetensors, and nothing else. The size is reported before any weights come."""
-    name = address.removeprefix(PREFIX)
-    fetch = huggingface_hub.hf_hub_download
+    name, _, revision = address.removeprefix(PREFIX).partition("@")
+    fetch = partial(huggingface_hub.hf_hub_download, revision=revision or None)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # after the import, which sets a level of its own
     try:
-        wanted = _files_to_download(name)
+        wanted = _files_to_download(name, revision or None)
         plans = [fetch(name, file, dry_run=True) for file in wanted]  # a mirror's listing has no sizes
         total = sum(plan.file_size or 0 for plan in plans if plan.will_download)
         report(0, total)
@@ -81,12 +76,12 @@ def download(address: str, report: Report) -> Path:
     return Path(paths[0]).parent
 
 
-def _files_to_download(name: str) -> list[str]:
-    listing = huggingface_hub.model_info(name, timeout=TIMEOUT).siblings or []
+def _files_to_download(name: str, revision: str | None) -> list[str]:
+    listing = huggingface_hub.model_info(name, revision=revision, timeout=TIMEOUT).siblings or []
     files = [file.rfilename for file in listing]
     weights = [WEIGHTS]
     if WEIGHTS not in files and INDEX in files:
-        index = huggingface_hub.hf_hub_download(name, INDEX, tqdm_class=SilentBar)
+        index = huggingface_hub.hf_hub_download(name, INDEX, revision=revision, tqdm_class=SilentBar)
         weights = _shard_names(Path(index))
     optional = [GENERATION_CONFIG] if GENERATION_CONFIG in files else []
     wanted = [CONFIG, *optional, TOKENIZER, *weights]

@@ -1,36 +1,30 @@
 """A token model as the rest of Galton sees it: a card, a folder, and a way to ask for its odds."""
 
-import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
-from galton_model.card import Card
+from galton_model.card import Base, Card
 from galton_model.checkpoint import fingerprint
-from galton_model.errors import Mistake, is_out_of_memory
+from galton_model.errors import Mistake
 from galton_model.text.alphabet import Alphabet
 from galton_model.text.cleaning import tidy
 from galton_model.text.counts import Counts, Floats
-from galton_model.tokens import hub
+from galton_model.tokens import hub, loaded
 from galton_model.tokens.context import OTHER, Branch, Piece, TokenContext
-lazy from galton_model.tokens.config import require_runnable, special_ids
-lazy from galton_model.tokens.network import Network
-lazy from galton_model.tokens.odds import CharacterOdds
-lazy from galton_model.tokens.vocabulary import Vocabulary
 
 GIVEN_CONTEXT = 1024  # characters of a prompt that it reads
 FINGERPRINTED = 2**20  # bytes at each end of each file, since hashing all of them would take seconds
-LONGEST_CAUSE = 160  # characters of a library's error that are shown
 # ASCII, accented Latin, Greek and Cyrillic
 _RANGES = (0x20, 0x7E), (0xA1, 0xAC), (0xAE, 0x17F), (0x391, 0x3A1), (0x3A3, 0x3A9), (0x3AC, 0x3CE), (0x401, 0x45F)
 _MARKS = "\t–—‘’“”„•…€™→"
 
 type Runner = Callable[[Callable[[], Any]], Any]  # calls a function that can be pickled, here or in another process
-_lock = threading.Lock()
 
 
 class OpenAlphabet(Alphabet):
@@ -57,12 +51,63 @@ def card_like(english: Card) -> Card:
 
 
 def refusal(name: str) -> Mistake:
-    return Mistake(f"{name} is a token model. It can write, but Galton can't train it, score it or look inside it.")
+    return Mistake(f"{name} is a token model. It can write, but Galton can't score it or look inside it.")
+
+
+class TokenModel(ABC):
+    """A handle on a token model. Its weights are loaded on first use, in the process that `runner` runs things in."""
+
+    card: Card
+    runner: Runner | None
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @abstractmethod
+    def _ask(self, method: str, *arguments: object) -> Any:
+        """Call a method of the loaded model's `CharacterOdds`."""
+
+    def checkpoint(self) -> NoReturn:
+        raise refusal(self.name or "This model")
+
+    def probabilities(self, text: str = "") -> dict[str, float]:
+        (branches,) = self.branches([self.context_of(tidy(text))])
+        pairs = zip(self.card.alphabet.characters, summed(branches).tolist(), strict=True)
+        return dict(sorted(pairs, key=lambda pair: -pair[1]))
+
+    def context_of(self, text: str) -> TokenContext:
+        """The context at the end of a given text. An item of a list is read with nothing before it."""
+        recent = self.card.in_view(text)
+        return TokenContext(given=recent.removeprefix("\n") if self.card.lines else recent)
+
+    def branches(self, contexts: list[TokenContext], *, steered: bool = True) -> list[tuple[Branch, ...]]:
+        found: list[tuple[Branch, ...]] = self._ask("branches", contexts, steered)
+        return found
+
+    def pieces(self, tokens: tuple[int, ...], pending: bytes) -> list[Piece]:
+        found: list[Piece] = self._ask("pieces", tokens, pending)
+        return found
+
+    def likeliest_tokens(self, tokens: tuple[int, ...], count: int) -> list[tuple[str, float]]:
+        found: list[tuple[str, float]] = self._ask("likeliest", tokens, count)
+        return found
+
+    def log_chances(self, before: str, texts: list[str]) -> Floats:
+        found: Floats = self._ask("log_chances", before, texts)
+        return found
+
+    def token_counts(self, texts: list[str]) -> list[int]:
+        found: list[int] = self._ask("token_counts", texts)
+        return found
+
+    def _run(self, question: Callable[[], Any]) -> Any:
+        return self.runner(question) if self.runner else question()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TokenModel:
-    """A handle on a token model. Its weights are loaded on first use, in the process that `runner` runs things in."""
+class Pretrained(TokenModel):
+    """A token model as its makers published it."""
 
     card: Card
     source: str  # hf: and its name on the hub, or its folder
@@ -81,41 +126,34 @@ class TokenModel:
 
     @property
     def name(self) -> str:
-        return Path(self.source.removeprefix(hub.PREFIX)).name
+        return Path(self.source.removeprefix(hub.PREFIX)).name.partition("@")[0]
+
+    @property
+    def base(self) -> Base:
+        """What a model that is fine-tuned from this one knows it by."""
+        if Path(self.source.removeprefix(hub.PREFIX)) == self.folder:
+            return Base(self.source, "", self.fingerprint)
+        return Base(self.source.partition("@")[0], self.folder.name, self.fingerprint)  # as the cache names a commit
 
     @cached_property
     def fingerprint(self) -> str:
-        ends = []
-        for path in (self.folder / hub.CONFIG, self.folder / hub.TOKENIZER, *hub.weight_files(self.folder)):
-            with path.open("rb") as file:
-                ends.append(file.read(FINGERPRINTED))
-                file.seek(max(0, path.stat().st_size - FINGERPRINTED))
-                ends.append(file.read())
-        return fingerprint(b"".join(ends))
+        return fingerprint_of(self.folder)
 
-    def checkpoint(self) -> NoReturn:
-        raise refusal(self.name)
-
-    def probabilities(self, text: str = "") -> dict[str, float]:
-        (branches,) = self.branches([TokenContext(given=self.card.in_view(tidy(text)))])
-        pairs = zip(self.card.alphabet.characters, summed(branches).tolist(), strict=True)
-        return dict(sorted(pairs, key=lambda pair: -pair[1]))
-
-    def branches(self, contexts: list[TokenContext]) -> list[tuple[Branch, ...]]:
-        found: list[tuple[Branch, ...]] = self._ask("branches", contexts)
-        return found
-
-    def pieces(self, tokens: tuple[int, ...], pending: bytes) -> list[Piece]:
-        found: list[Piece] = self._ask("pieces", tokens, pending)
-        return found
-
-    def likeliest_tokens(self, tokens: tuple[int, ...], count: int) -> list[tuple[str, float]]:
-        found: list[tuple[str, float]] = self._ask("likeliest", tokens, count)
-        return found
+    def base_folder(self) -> Path:
+        return self.folder
 
     def _ask(self, method: str, *arguments: object) -> Any:
-        question = partial(_answer, self.name, self.folder, self.card.alphabet.characters, method, arguments)
-        return self.runner(question) if self.runner else question()
+        return self._run(partial(_answer, self.name, self.folder, self.card.alphabet.characters, method, arguments))
+
+
+def fingerprint_of(folder: Path) -> str:
+    ends = []
+    for path in (folder / hub.CONFIG, folder / hub.TOKENIZER, *hub.weight_files(folder)):
+        with path.open("rb") as file:
+            ends.append(file.read(FINGERPRINTED))
+            file.seek(max(0, path.stat().st_size - FINGERPRINTED))
+            ends.append(file.read())
+    return fingerprint(b"".join(ends))
 
 
 def summed(branches: tuple[Branch, ...]) -> Floats:
@@ -126,30 +164,5 @@ def summed(branches: tuple[Branch, ...]) -> Floats:
 
 
 def _answer(name: str, folder: Path, characters: str, method: str, arguments: tuple[object, ...]) -> object:
-    with _lock:
-        return getattr(_load(name, folder, characters), method)(*arguments)
-
-
-@lru_cache(maxsize=1)
-def _load(name: str, folder: Path, characters: str) -> CharacterOdds:
-    """Load a model's tokenizer and weights. A process holds one model at a time."""
-    try:
-        require_runnable(folder)
-        vocabulary = Vocabulary(folder / hub.TOKENIZER, Alphabet(characters))
-        network = Network(folder, special_ids(folder, vocabulary.tokenizer))
-        odds = CharacterOdds(vocabulary, network)
-        odds.branches([TokenContext()])  # fails if the tokenizer has ids that the model doesn't
-    except Exception as error:  # tokenizers raises a plain Exception, and transformers almost any kind
-        if is_out_of_memory(error):
-            raise
-        raise Mistake(f"{name} can't be used: {_cause(error)}.") from error
-    return odds
-
-
-def _cause(error: Exception) -> str:
-    """Say why a model didn't load: in Galton's words, or the first sentence of a library's, which may run on."""
-    if isinstance(error, Mistake):
-        return str(error).rstrip(".")
-    first_line = str(error).strip().partition("\n")[0]
-    sentence = first_line.partition(". ")[0].rstrip(".") or type(error).__name__
-    return f"transformers can't run it ({sentence[:LONGEST_CAUSE]})"
+    with loaded.lock:
+        return getattr(loaded.for_writing(name, folder, characters).odds, method)(*arguments)

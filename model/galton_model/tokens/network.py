@@ -42,7 +42,7 @@ class Network:
             torch.set_num_threads(min(MOST_THREADS, max(1, (os.cpu_count() or 1) // 2)))
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self._model, loading = AutoModelForCausalLM.from_pretrained(
+        self.model, loading = AutoModelForCausalLM.from_pretrained(
             folder,
             dtype=torch.float32,
             use_safetensors=True,
@@ -55,15 +55,22 @@ class Network:
             raise Mistake("its weights don't fit its config.json")
         if loading["missing_keys"]:
             raise Mistake("it lacks some of the weights of a model that writes")
-        config = self._model.config.get_text_config()
+        config = self.model.config.get_text_config()
         limits = (getattr(config, name, None) for name in ("max_position_embeddings", "sliding_window", "window_size"))
         self.context: int = min(filter(None, limits), default=SLOTS)
         self.start_id = special.start
         self.end_ids = special.ends
         self._slots: dict[tuple[int, int], int] = {}  # by the parent's slot and the token's id
         self._cache = _SlotCache()
-        _pack_linear_layers(self._model)
         self._check()
+
+    def pack(self) -> None:
+        """Make it quicker to run, and impossible to train."""
+        _pack_linear_layers(self.model)
+
+    def forget(self) -> None:
+        """Empty the KV cache, as it must be once any weights have changed."""
+        self._slots = {}
 
     @torch.inference_mode()
     def logits(self, sequences: Sequence[Sequence[int]]) -> Floats32:
@@ -97,7 +104,7 @@ class Network:
         self._cache.written = torch.tensor(list(rows))
         self._cache.read = torch.tensor(sorted({slot for path in paths for slot in path}))
         index_of = {slot: index for index, slot in enumerate(rows)}
-        logits: Floats32 = self._model(
+        logits: Floats32 = self.model(
             input_ids=torch.tensor([[row.id for row in rows.values()]]),
             position_ids=torch.tensor([[row.position for row in rows.values()]]),
             attention_mask=torch.where(visible[:, self._cache.read], 0.0, -torch.inf)[None, None],
@@ -138,7 +145,7 @@ class Network:
         first = [self.start_id, 40, 41]  # any ids would do
         second = [self.start_id, 42, 43, 44]
         self.logits([first, second[:2]])
-        expected = self._model(input_ids=torch.tensor([second]), use_cache=False).logits[0, -1]
+        expected = self.model(input_ids=torch.tensor([second]), use_cache=False).logits[0, -1]
         found = torch.from_numpy(self.logits([first, second])[1])
         if not torch.allclose(found, expected, rtol=1e-3, atol=1e-3):
             raise Mistake("it isn't a plain causal transformer")
@@ -180,8 +187,13 @@ def _pack_linear_layers(model: torch.nn.Module) -> None:
     if not all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise")):
         return
     # By name, so that each old layer is freed as soon as it is replaced.
-    names = [name for name, module in model.named_modules() if type(module) in (torch.nn.Linear, Conv1D)]
+    names = [name for name, module in model.named_modules() if _is_base_linear(name, module)]
     for name in names:
         layer: Any = model.get_submodule(name)
         weight = layer.weight.T if type(layer) is Conv1D else layer.weight
         model.set_submodule(name, _PackedLinear(weight, layer.bias))
+
+
+def _is_base_linear(name: str, module: torch.nn.Module) -> bool:
+    """Whether it is a linear layer, but not an adapter's, whose weights may be replaced."""
+    return type(module) in (torch.nn.Linear, Conv1D) and ".lora_" not in name

@@ -1,0 +1,110 @@
+"""How a fine-tuned model's odds for tokens are bent as it writes, to keep it in its voice.
+
+Left alone, it recites its text, loops, brings in names from elsewhere, and now and then begins a web page. All that
+is done here is to change logits, so the board still gets exact odds, and every character is still a ball's.
+"""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from galton_model.card import Card
+from galton_model.network.ops import Floats32
+from galton_model.text import punctuation
+from galton_model.text.hashes import RUN, runs_in, words_in
+from galton_model.tokens.vocabulary import Vocabulary
+
+OWN_BONUS = 1.0  # for a token of the text that begins a longer word
+SHORTEST_OWN = 5  # bytes of such a token, with its space
+MIN_P = 0.05  # a token is cut if it has less than this share of the likeliest one's chance
+CUT = 20.0  # what that takes from its logit. It isn't infinite, since a ban may leave nothing else
+REPEAT_PENALTY = 2.0  # for each word in a row, past the second, that would repeat the text or what was written
+LONGEST_REPEAT = 8  # words that are counted
+CANDIDATES = 48  # of the likeliest tokens, that are checked for repeats
+
+_ALWAYS_ALLOWED = b" \n.,?!'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_CAPITALISED = re.compile(rb" ?[A-Z]")
+_LAYOUT = re.compile(rb"\n.|.\n|  ", re.DOTALL)  # more white space than one space or one newline
+_OPENS_SENTENCE = re.compile(rf"(?:\A|[\n:{punctuation.STOPS}])[\s{punctuation.CLOSERS}“‘(]*\Z")
+
+type Tokens = tuple[int, ...]
+
+
+class Steering:
+    """Bends the logits over a vocabulary, which have the end of the text as their last entry."""
+
+    def __init__(self, vocabulary: Vocabulary, card: Card, own_ids: NDArray[np.int32]) -> None:
+        """`own_ids` are the model's numbers for the tokens that the text has."""
+        self._vocabulary = vocabulary
+        self._facts = _facts(card, own_ids)
+        self._hashes = None if card.lines else card.hashes  # the items of a list are meant to share their phrases
+        spellings = vocabulary.spellings
+        own = np.isin(vocabulary.ids, own_ids)
+        own_spellings = [spellings[token] for token in np.flatnonzero(own)]
+        allowed = _ALWAYS_ALLOWED + bytes(set(b"".join(own_spellings)))
+
+        is_foreign = [bool(each.translate(None, allowed) or _LAYOUT.search(each)) for each in spellings]
+        is_long_word = [len(each) >= SHORTEST_OWN and each.startswith(b" ") for each in spellings]
+        bias = np.where(own, OWN_BONUS * np.array(is_long_word), -CUT * np.array(is_foreign))
+        self._bias = np.append(bias, -CUT).astype(np.float32)  # a page never ends
+
+        # A capital that the text lacks may begin a sentence, if the word is also found in lower case.
+        capitals = [] if card.lines else [token for token, each in enumerate(spellings) if _CAPITALISED.match(each)]
+        self._strange = np.setdiff1d(capitals, np.flatnonzero(own)).astype(np.intp)
+        self._names = self._strange[[not self._is_ordinary(spellings[token]) for token in self._strange]]
+
+    def suits(self, card: Card, own_ids: NDArray[np.int32]) -> bool:
+        return self._facts == _facts(card, own_ids)
+
+    def __call__(self, tokens: Tokens, logits: Floats32) -> Floats32:
+        """The logits with which the model writes, after `tokens`."""
+        written = self._vocabulary.spell(tokens).decode(errors="ignore")
+        logits = logits + self._bias
+        strangers = self._names if _OPENS_SENTENCE.search(written[-8:]) else self._strange
+        logits[strangers[~np.isin(strangers, tokens)]] -= CUT  # a name that it was told is no stranger
+        if self._hashes:
+            self._penalise_repeats(written, logits)
+        logits[logits < logits.max() + np.log(MIN_P)] -= CUT
+        return logits
+
+    def _is_ordinary(self, spelling: bytes) -> bool:
+        word = spelling.strip().lower()
+        return len(word) > 2 and b" " + word in self._vocabulary.token_of
+
+    def _penalise_repeats(self, written: str, logits: Floats32) -> None:
+        """Lower the tokens that would go on with a run of words from the text, or from what was written.
+
+        Only a token that begins a word is lowered, so misspelling one is never a way out.
+        """
+        assert self._hashes
+        words = words_in(written)
+        if len(words) < RUN - 1:
+            return
+        earlier = [tuple(run) for run in runs_in(words)]
+        first_words = self._first_words(written, logits)
+        runs = [(*words[1 - RUN :], word) for word in first_words.values()]
+        repeats = self._hashes.has_runs(runs) | np.array([run in earlier for run in runs], bool)
+        length = RUN
+        while length < LONGEST_REPEAT and earlier:
+            last = earlier.pop()
+            if last not in earlier and not self._hashes.has_runs([last])[0]:
+                break
+            length += 1
+        logits[np.array(list(first_words), np.intp)[repeats]] -= REPEAT_PENALTY * (length - 2)
+
+    def _first_words(self, written: str, logits: Floats32) -> dict[int, str]:
+        """Of the likeliest tokens, those that would begin a word, with its letters."""
+        found = {}
+        count = min(CANDIDATES, len(self._vocabulary) - 1)
+        for token in np.argpartition(-logits[:-1], count)[:count].tolist():
+            spelling = self._vocabulary.spellings[token].decode(errors="ignore")
+            words = words_in(spelling)
+            if words and (spelling.startswith(" ") or written[-1].isspace()):
+                found[token] = words[0]
+        return found
+
+
+def _facts(card: Card, own_ids: NDArray[np.int32]) -> object:
+    """All that steering depends on."""
+    return card.lines, card.hashes and card.hashes.bits.tobytes(), own_ids.tobytes()
