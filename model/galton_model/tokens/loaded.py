@@ -56,7 +56,7 @@ def for_writing(name: str, folder: Path, characters: str, tuning: Tuning | None 
     shape = tuning.shape if tuning else None
     with _explaining(name):
         if not (_loaded and _loaded.folder == folder and _loaded.shape == shape):
-            _loaded = None  # so that the two are never in memory together
+            unload()  # so that the two are never in memory together
             loaded = Loaded(folder, characters)
             if shape:
                 loaded.attach(shape)
@@ -75,7 +75,7 @@ def for_training(name: str, folder: Path, characters: str, earlier: Tuning | Non
     """
     global _loaded
     with _explaining(name):
-        _loaded = None
+        unload()
         loaded = Loaded(folder, characters)
         loaded.attach(earlier.shape if earlier else adapters.usual_shape(loaded.network.model), seed)
         if earlier:
@@ -83,6 +83,11 @@ def for_training(name: str, folder: Path, characters: str, earlier: Tuning | Non
         loaded.odds.branches([TokenContext()])
     _loaded = loaded
     return loaded
+
+
+def unload() -> None:
+    global _loaded
+    _loaded = None
 
 
 def with_tuning(fingerprint: str) -> Loaded | None:

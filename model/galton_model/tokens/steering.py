@@ -5,6 +5,8 @@ is done here is to change logits, so the board still gets exact odds, and every 
 """
 
 import re
+from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +14,18 @@ from numpy.typing import NDArray
 from galton_model.card import Card
 from galton_model.network.ops import Floats32
 from galton_model.text import punctuation
-from galton_model.text.hashes import RUN, runs_in, words_in
+from galton_model.text.counts import Floats
+from galton_model.text.hashes import RUN, TextHashes, runs_in, words_in
 from galton_model.tokens.vocabulary import Vocabulary
 
 OWN_BONUS = 1.0  # for a token of the text that begins a longer word
-SHORTEST_OWN = 5  # bytes of such a token, with its space
+LONG_WORD = 4  # letters
 MIN_P = 0.05  # a token is cut if it has less than this share of the likeliest one's chance
 CUT = 20.0  # what that takes from its logit. It isn't infinite, since a ban may leave nothing else
 REPEAT_PENALTY = 2.0  # for each word in a row, past the second, that would repeat the text or what was written
 LONGEST_REPEAT = 8  # words that are counted
+HABIT_PENALTY = 0.7  # for each time that it has already written a pair of words, or a longer word more than once
+RECENT_WORDS = 80  # among which habits are counted
 CANDIDATES = 48  # of the likeliest tokens, that are checked for repeats
 
 _ALWAYS_ALLOWED = b" \n.,?!'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -45,7 +50,7 @@ class Steering:
         allowed = _ALWAYS_ALLOWED + bytes(set(b"".join(own_spellings)))
 
         is_foreign = [bool(each.translate(None, allowed) or _LAYOUT.search(each)) for each in spellings]
-        is_long_word = [len(each) >= SHORTEST_OWN and each.startswith(b" ") for each in spellings]
+        is_long_word = [len(each) > LONG_WORD and each.startswith(b" ") for each in spellings]
         bias = np.where(own, OWN_BONUS * np.array(is_long_word), -CUT * np.array(is_foreign))
         self._bias = np.append(bias, -CUT).astype(np.float32)  # a page never ends
 
@@ -63,35 +68,17 @@ class Steering:
         logits = logits + self._bias
         strangers = self._names if _OPENS_SENTENCE.search(written[-8:]) else self._strange
         logits[strangers[~np.isin(strangers, tokens)]] -= CUT  # a name that it was told is no stranger
-        if self._hashes:
-            self._penalise_repeats(written, logits)
+        if self._hashes and written:
+            words = words_in(written)
+            candidates = self._first_words(written, logits)  # only these, so that misspelling is never a way out
+            following = list(candidates.values())
+            logits[list(candidates)] -= _for_runs(words, following, self._hashes) + _for_habits(words, following)
         logits[logits < logits.max() + np.log(MIN_P)] -= CUT
         return logits
 
     def _is_ordinary(self, spelling: bytes) -> bool:
         word = spelling.strip().lower()
         return len(word) > 2 and b" " + word in self._vocabulary.token_of
-
-    def _penalise_repeats(self, written: str, logits: Floats32) -> None:
-        """Lower the tokens that would go on with a run of words from the text, or from what was written.
-
-        Only a token that begins a word is lowered, so misspelling one is never a way out.
-        """
-        assert self._hashes
-        words = words_in(written)
-        if len(words) < RUN - 1:
-            return
-        earlier = [tuple(run) for run in runs_in(words)]
-        first_words = self._first_words(written, logits)
-        runs = [(*words[1 - RUN :], word) for word in first_words.values()]
-        repeats = self._hashes.has_runs(runs) | np.array([run in earlier for run in runs], bool)
-        length = RUN
-        while length < LONGEST_REPEAT and earlier:
-            last = earlier.pop()
-            if last not in earlier and not self._hashes.has_runs([last])[0]:
-                break
-            length += 1
-        logits[np.array(list(first_words), np.intp)[repeats]] -= REPEAT_PENALTY * (length - 2)
 
     def _first_words(self, written: str, logits: Floats32) -> dict[int, str]:
         """Of the likeliest tokens, those that would begin a word, with its letters."""
@@ -103,6 +90,30 @@ class Steering:
             if words and (spelling.startswith(" ") or written[-1].isspace()):
                 found[token] = words[0]
         return found
+
+
+def _for_runs(words: list[str], following: list[str], hashes: TextHashes) -> Floats:
+    """The penalty for each word that could follow, if it would go on with a run from the text or from `words`."""
+    if len(words) < RUN - 1:
+        return np.zeros(len(following))
+    earlier = [tuple(run) for run in runs_in(words)]
+    runs = [(*words[1 - RUN :], word) for word in following]
+    repeats = hashes.has_runs(runs) | np.array([run in earlier for run in runs], bool)
+    length = RUN
+    while length < LONGEST_REPEAT and earlier:
+        last = earlier.pop()
+        if last not in earlier and not hashes.has_runs([last])[0]:
+            break
+        length += 1
+    return np.where(repeats, REPEAT_PENALTY * (length - 2), 0.0)
+
+
+def _for_habits(words: list[str], following: list[str]) -> Floats:
+    """The penalty for each word that could follow, if it has been coming back."""
+    recent = words[-RECENT_WORDS:]
+    after_the_last = Counter(word for before, word in pairwise(recent) if before == recent[-1])
+    long_words = Counter(word for word in recent if len(word) >= LONG_WORD)
+    return HABIT_PENALTY * np.array([after_the_last[word] + max(0, long_words[word] - 1) for word in following])
 
 
 def _facts(card: Card, own_ids: NDArray[np.int32]) -> object:
