@@ -42,15 +42,15 @@ class Baseline(nn.Module):
         pieces = text[starts[:, None] + torch.arange(CONTEXT + 1)]
         return F.cross_entropy(self(pieces[:, :-1]).flatten(0, 1), pieces[:, 1:].flatten())
 
-    def learn(self, text: str) -> float:
-        """Train, and return the seconds that it took."""
+    def learn(self, text: str, steps: int = STEPS) -> float:
+        """Train, and return the seconds that it took, or would have if it had taken all of its steps."""
         ids = torch.tensor([self.numbers[character] for character in text])
         groups = [
             {"params": [p for p in self.parameters() if p.ndim == n], "weight_decay": (n - 1) / 10} for n in (1, 2)
         ]
         optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99))
         began = time.perf_counter()
-        for step in range(STEPS):
+        for step in range(steps):
             cosine = (1 + math.cos(math.pi * (step - WARM_UP) / (STEPS - WARM_UP))) / 2
             for group in optimiser.param_groups:
                 group["lr"] = 1e-3 * ((step + 1) / WARM_UP if step < WARM_UP else 0.1 + 0.9 * cosine)
@@ -58,7 +58,7 @@ class Baseline(nn.Module):
             nn.utils.clip_grad_norm_(self.parameters(), 1.0)
             optimiser.step()
             optimiser.zero_grad()
-        return time.perf_counter() - began
+        return (time.perf_counter() - began) * STEPS / steps
 
     @torch.no_grad()
     def loss(self, text: str) -> float:

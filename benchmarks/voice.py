@@ -2,42 +2,35 @@
 
 python benchmarks/voice.py TEXT[:CHARACTERS][:WORD_LIST,...]...
 
-It needs markovify and transformers. A word list has a word on each line, as Debian's in /usr/share/dict do.
+It needs markovify. A word list has a word on each line, as Debian's in /usr/share/dict do.
 """
 
-import math
 import random
 import re
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-import markovify
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+lazy import markovify
 
 from galton import model_store
 from galton.writing.options import Options
 from galton.writing.texts import texts
-from galton.writing.writer import Writer
+from galton.writing.writers import writer_for
 from galton_model.model import Model
 from galton_model.text.copying import RUN, copied
+from judge import bits
 from running import galton, report
 
 PIECES, PIECE = 20, 500  # of a sample
 RECENT = 300  # characters, within which a repeated run is a loop
-JUDGE = "HuggingFaceTB/SmolLM2-135M"
-JUDGED_PIECE = 400
-JUDGED = 8000
 ENGLISH = "american-english-large,british-english-large"
 WORD = re.compile(r"[^\W\d_]+")
 
 
 def sample_of(model: Model, seed: int = 1) -> str:
-    return "\n".join(map(str, texts(Writer(model, Options(seed=seed)), PIECE, PIECES)))
+    return "\n".join(map(str, texts(writer_for(model, Options(seed=seed)), PIECE, PIECES)))
 
 
 def markov_sample(text: str) -> str:
@@ -82,23 +75,6 @@ def read_dictionary(names: str) -> set[str]:
     """English lists capitalise only names, which are left out. German ones capitalise every noun."""
     words = [word for name in names.split(",") for word in Path("/usr/share/dict", name).read_text("utf-8").split()]
     return {word.lower() for word in words if word.islower() or "english" not in names}
-
-
-def bits(sample: str) -> float:
-    """Bits a character, to a far larger model. The pieces are short, so that repeating itself earns a text little."""
-    (tokenizer, judge) = _judge()
-    sample = " ".join(sample.split())[:JUDGED]
-    nats = 0.0
-    for start in range(0, len(sample), JUDGED_PIECE):
-        ids = torch.tensor([tokenizer.encode("\n" + sample[start : start + JUDGED_PIECE])], device=judge.device)
-        with torch.inference_mode():
-            nats += judge(ids, labels=ids).loss.item() * (ids.shape[1] - 1)
-    return nats / len(sample) / math.log(2)
-
-
-@cache
-def _judge() -> tuple[Any, Any]:
-    return AutoTokenizer.from_pretrained(JUDGE), AutoModelForCausalLM.from_pretrained(JUDGE, dtype="float32")
 
 
 def main(*cases: str) -> None:
