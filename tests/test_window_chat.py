@@ -139,6 +139,12 @@ def test_the_page_writes_while_the_chat_is_away(window, away, back):
     assert (window.state.chat.shown, said(window)) == (True, [("", "hello")])
 
 
+def test_a_click_on_a_bin_shows_the_page_that_it_wrote_on(window):
+    window.until(lambda: window.state.player.upcoming)
+    window.click(window.bin("a"))
+    assert (window.state.chat.shown, window.text.lower()) == (False, "a")
+
+
 def test_the_tour_and_the_insides_have_the_page(window):
     for key in ("ctrl+t", "ctrl+i"):
         window.key(key)

@@ -137,7 +137,8 @@ class ChatColumn:
             raise Mistake("Nothing has been said yet, so there is nothing to keep.")
         self._notebook.kept.add(chat.exchange_text, self._state.active.name)
         count = len(chat.exchange)
-        self._state.messages.say(f"Kept {count} messages." if count > 1 else "Kept the message.")
+        news = f"Kept {count} messages." if count > 1 else "Kept the message."
+        self._state.messages.say(news if chat.picked else f"{news} Click bubbles to choose others.")
 
     def _card(self) -> None:
         self._chat.stop()
