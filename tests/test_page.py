@@ -95,16 +95,6 @@ def test_again_rewrites_only_what_follows_the_users_words(open_window):
     assert window.text != first
 
 
-def test_one_of_five_different_takes_is_picked(open_window):
-    window = open_window(mode="gpt", prompt="Wind ")
-    window.key("ctrl+p", "ctrl+a", "ctrl+f")
-    window.until(lambda: window.panel.takes)
-    takes = ["".join(drop.character for drop in take) for take in window.panel.takes]
-    window.type("4")
-    assert len({*takes}) == 5
-    assert (window.text, typed(window), window.panel) == ("Wind " + takes[3], "Wind ", None)
-
-
 def test_a_chat_has_its_speakers_and_its_copied_runs_are_marked(open_window):
     window = open_window()
     chat = "Ann: the beans are up at last, come and see\nBen: I am on my way with the ladder\n" * 9

@@ -16,7 +16,6 @@ from transformers import LlamaConfig
 import galton
 from galton.writing.alternatives import alternatives_at
 from galton.writing.options import Options
-from galton.writing.takes import takes
 from galton.writing.writers import writer_for
 from galton_model.tokens import network
 from galton_model.tokens.config import SpecialIds
@@ -170,5 +169,3 @@ def test_the_commands_write_with_it(tiny, cli):
         for alternative in next(alternatives_at(writer_for(tiny.model, Options()), "ab b", [3], 60))
     } >= {*"ab"}
     assert cli("render -o a.gif --size 200x200 --seconds 0.3 -m", tiny.address).status == 0
-    writer = writer_for(tiny.model, Options())
-    assert len({writer.text_of(take) for take in takes(writer, writer.start(), 3)}) == 3

@@ -37,11 +37,14 @@ class Kept:
             if damaged:
                 self._change(lambda lines: lines)
 
+    def has(self, text: str) -> bool:
+        return any(line.text == text for line in self.lines)
+
     def add(self, text: str, source: str) -> None:
         self._change(lambda lines: [KeptLine(text, source), *(line for line in lines if line.text != text)])
 
-    def remove(self, unwanted: KeptLine) -> None:
-        self._change(lambda lines: [line for line in lines if line != unwanted])
+    def remove(self, text: str) -> None:
+        self._change(lambda lines: [line for line in lines if line.text != text])
 
     def _change(self, change: Callable[[list[KeptLine]], list[KeptLine]]) -> None:
         """Read the lines, change them and write them. A damaged file is set aside first."""

@@ -11,7 +11,7 @@ from galton.app.panels.guess import GuessPanel
 from galton.app.panels.kept import KeptPanel
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel
-from galton.app.panels.takes import TakesPanel
+from galton.app.panels.suggest import SuggestPanel
 from galton.app.panels.train import TrainPanel
 from galton.app.settings import SLIDERS
 from galton.app.ui import Ui
@@ -77,7 +77,7 @@ KEYS = (
     Key("↓, Enter", "choose one of the next words", {}),
     Key("Ctrl R", "write that again", {"ctrl+r": lambda ui: ui.state.player.again()}),
     Key("Ctrl Shift R", "drop that one ball again", {"ctrl+shift+r": lambda ui: ui.state.player.drop_again()}),
-    Key("Ctrl F", "five takes", {"ctrl+f": _opens(TakesPanel)}),
+    Key("Ctrl F", "give me 20 suggestions", {"ctrl+f": _opens(SuggestPanel)}),
     Key(
         "Ctrl K",
         "keep a line; with Shift, list all",

@@ -22,7 +22,7 @@ from galton.app.panels.kept import KeptPanel
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel
 from galton.app.panels.reopen import ReopenPanel
-from galton.app.panels.takes import TakesPanel
+from galton.app.panels.suggest import SuggestPanel
 from galton.app.panels.temperatures import TemperaturesPanel
 from galton.app.panels.tokens import TokensPanel
 from galton.app.panels.train import TrainPanel
@@ -123,6 +123,11 @@ class Ui:
             self.tour.leave()
         self.state.load_page(page.text, page.authors)
 
+    def _print(self, text: str) -> None:
+        self.studio.open()
+        self.studio.draft.area.set_text(text)
+        self.studio.draft.is_clip = False
+
     def _reopen_poster(self, poster: Path) -> None:
         ReopenPanel(poster, self.widgets, self.navigation, self.choosers, self._restore_artwork).go_on()
 
@@ -167,10 +172,11 @@ class Ui:
         sessions = state.sessions
         navigation = self.navigation
         register = navigation.register
+        suggestions = SuggestPanel(widgets, state, self.notebook, leave=navigation.close_panel, print_text=self._print)
         register(GuessPanel, lambda: GuessPanel(widgets, sessions))
         register(InsidePanel, lambda: InsidePanel(widgets, state, navigation, self.training))
         register(ModelsPanel, lambda: ModelsPanel(widgets, sessions, state.messages, self.training, self.choosers))
-        register(TakesPanel, lambda: TakesPanel(widgets, sessions, navigation.close_panel))
+        register(SuggestPanel, lambda: suggestions)
         register(TemperaturesPanel, lambda: TemperaturesPanel(widgets, sessions, self.regions, navigation.close_panel))
         register(TokensPanel, lambda: TokensPanel(widgets, sessions))
         register(TrainPanel, lambda: TrainPanel(widgets, state.settings, self.training, self.intake))

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from galton.scene.opening import CAPTIONS, GIBBERISH_SECONDS
 from galton.scene.paces import PACES, Pace, pace_of
-from galton.scene.page import Page
+from galton.scene.page import SENTENCE_END, Page
 from galton.scene.scene import Scene
 from galton.scene.waves import ENTRY, EXIT
 from galton.writing.drop import Drop
 from galton.writing.options import Options
-from galton.writing.takes import SENTENCE_END
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
 from galton_model.model import Model

@@ -1,18 +1,20 @@
 """The text, who wrote each character of it, the caret, and the drops that wrote it or are waiting to."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress, pairwise
 
 from galton.writing.drop import Drop, Place
-from galton.writing.takes import SENTENCE_END
+from galton_model.text import punctuation
 
 MOST_TOKEN_STARTS = 2000
 HISTORY = 3000  # drops are kept whole, since a past board can't be worked out again once the weights have moved on
 LONGEST = 500_000  # characters. Past that, the oldest that weren't typed give way
 SHORTEST_SENTENCE = 24
 LONGEST_SENTENCE = 600
+SENTENCE_END = re.compile(rf"{punctuation.SENTENCE_END}\s?|\n")  # with the space after it
 # Who wrote a character: the user, the board, or the board in a run that its training text has. A break between passages
 # is nobody's, and the model reads only what follows the last one.
 TYPED, WRITTEN, COPIED, BREAK = "twc|"

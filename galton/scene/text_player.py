@@ -3,15 +3,15 @@
 from concurrent.futures import Executor
 from typing import NamedTuple, override
 
-from galton.scene.page import BREAK, LONGEST, TYPED, WRITTEN
+from galton.scene.page import BREAK, LONGEST, SENTENCE_END, TYPED, WRITTEN
 from galton.scene.player import Player, RunState
 from galton.writing.drop import Drop, Place
-from galton.writing.takes import SENTENCE_END
 from galton.writing.writer import Writer
 from galton_model.errors import Mistake
 from galton_model.text.cleaning import tidy
 
 SHORTEST_REWRITE, LONGEST_REWRITE = 12, 400  # characters that `again` takes back from the end of the text
+LONGEST_BEGINNING = 80  # characters
 
 
 class Keystroke(NamedTuple):
@@ -45,6 +45,16 @@ class TextPlayer(Player):
         passage = page.passage
         authors = page.authors[page.caret - len(passage) : page.caret]
         return passage if TYPED in authors else ""
+
+    @property
+    def typed_beginning(self) -> str:
+        """The unfinished sentence before the caret, if the user typed all of it and it is short."""
+        page = self.page
+        earliest = max(0, page.caret - LONGEST_BEGINNING - 2)
+        ends = SENTENCE_END.finditer(page.text[: page.caret] + " ", earliest)
+        span = slice(max((found.end() for found in ends), default=0), page.caret)
+        authors = page.authors[span]
+        return page.text[span] if len(authors) <= LONGEST_BEGINNING and set(authors) == {TYPED} else ""
 
     @property
     @override
@@ -100,11 +110,17 @@ class TextPlayer(Player):
         if last := alphabet.nearest(text[-1:]):
             self.scene.drop_typed(int(self.writer.bins.of[alphabet.token_of[last]]))
 
-    def accept(self, text: str) -> None:
-        """Put at the caret what the board wrote elsewhere."""
+    def accept_line(self, line: str, beginning: str) -> None:
+        """Put at the caret a line that the board wrote elsewhere, or the rest of it if its beginning stands there."""
         self.remember()
         self._leave_to_user()
-        self.page.edit(slice(self.page.caret, self.page.caret), text, WRITTEN)
+        page = self.page
+        before = page.text[: page.caret]
+        if beginning and before.endswith(beginning):
+            line = line[len(beginning) :]
+        elif before and not before.endswith("\n"):
+            line = "\n" + line
+        page.edit(slice(page.caret, page.caret), line + "\n", WRITTEN)
         self._continue()
 
     def load(self, text: str, authors: str) -> None:

@@ -79,6 +79,14 @@ class Widgets:
             ink = theme.faded(theme.muted, 0.6)
         canvas.text(canvas.shorten(text, box.width - 4), *box.center, ink, at=CENTRE)
 
+    def link(self, line: FRect, text: str, press: Action, name: str = "") -> None:
+        """Draw a small button with no ground, which is cut from the right of `line`."""
+        canvas = self.canvas
+        box = FRect(0, 0, canvas.measure(text, SMALL) + 14, 22).move_to(midright=line.midright)
+        self.add(Control(name or text, box, press), canvas.theme.panel)
+        canvas.text(text, box.right - 7, box.centery, canvas.theme.ink, SMALL, at=RIGHT)
+        line.width -= box.width
+
     def buttons(self, box: FRect, actions: Mapping[str, Action | None]) -> None:
         for part, (text, press) in zip(split(box, len(actions)), actions.items(), strict=True):
             self.button(part, text, press)
@@ -126,11 +134,13 @@ class Widgets:
         self.canvas.box(FRect(box.topleft, (box.width * share, box.height)), self.canvas.theme.focus, box.height / 2)
 
     def field(
-        self, box: FRect, name: str, value: str, enter: Callable[[str], object], hint: str = "", *, live: bool = False
-    ) -> Entry:
-        """Draw a field that shows `value` until someone types. someone types.
+        self, box: FRect, name: str, value: str, enter: Callable[[str], object], hint: str = "",
+        *, live: bool = False, submit: Action | None = None,
+    ) -> Entry:  # fmt: skip
+        """Draw a field that shows `value` until someone types.
 
         Enter hands over the text, and Escape takes the typing back. If it is `live`, each key hands it over.
+        Enter then also calls `submit`.
         """
         canvas = self.canvas
         theme = self.canvas.theme
@@ -153,6 +163,8 @@ class Widgets:
             if pressed == "escape" or (pressed == "return" and not event.mod & pygame.KMOD_SHIFT):
                 if pressed == "return":
                     enter(entry.text)
+                    if submit:
+                        submit()
                 self._entries.pop(name, None)
                 self.controls.focus = ""
             else:

@@ -28,7 +28,6 @@ class TokenWriter(Writer):
 
     model: Pretrained | Tuned
     hint = "Type anywhere. Each tile is one of its tokens."
-    take_lengths = 20, 60
     choice_among = 1.5
     most_tries = 8
     beams = (8,)

@@ -69,7 +69,6 @@ class Writer:
     keeps_own_cache = False  # the model does, so a search needs no tree of keys and values
     slow = False  # there is something to read about each drop
     picture_length = 60  # characters that are written before a view's picture is taken
-    take_lengths = 50, 130  # the shortest and the longest, in characters
     choice_among = 4.0  # good lines that are written for each suggestion,
     most_tries = 64  # unless it takes more than so many lines for each
     beams: tuple[int, ...] = 32, 96  # the least widths of the search for next words, each tried if the last fell short

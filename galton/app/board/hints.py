@@ -7,6 +7,7 @@ from pygame import FRect
 from galton.app import status_line
 from galton.app.board.offer import BRING_BACK, TITLES, Offer
 from galton.app.navigation import Navigation, Regions
+from galton.app.panels.suggest import TITLE, SuggestPanel
 from galton.app.saved_pages import SavedPages
 from galton.app.state import AppState
 from galton.draw.canvas import CENTRE, SMALL
@@ -63,6 +64,9 @@ class Hints:
             self._draw_hint(row, text, "Switch on again", partial(player.switch_heads, ()))
         elif player.writer.scales is not None:
             self._draw_hint(row, _about_scales(player), "Put them back", partial(player.tune, ban="", scales=()))
+        elif self._state.active.card.lines and player.writer.endless and not self._state.sessions.touring:
+            suggest = partial(self._navigation.toggle, SuggestPanel)
+            self._draw_hint(row, "It has learned a list, and can invent more.", f"{TITLE} new ones", suggest)
         elif self._state.settings["toured"]:
             self._draw_hint(row, _about_bins(row.width))
         else:

@@ -11,10 +11,10 @@ from galton.app.board.suggestions import Suggestions
 from galton.app.navigation import Navigation
 from galton.app.notebook import Notebook
 from galton.app.panels.kept import KeptPanel
-from galton.app.panels.takes import TakesPanel
+from galton.app.panels.suggest import TITLE, SuggestPanel
 from galton.app.state import AppState
 from galton.draw.boxes import take_left
-from galton.draw.canvas import RIGHT, SMALL
+from galton.draw.canvas import SMALL
 from galton.draw.lettering import percent
 from galton.draw.theme import Colour
 from galton.ui.controls import Action, Control
@@ -55,29 +55,21 @@ class PageFoot:
             self._offer.draw(page, FRect(foot.left, top, foot.width, offer.HEIGHT))
         line = FRect(foot.left + 4, foot.top + 4, foot.width - 4, 22)
         if kept := len(self._notebook.kept.lines) + len(self._notebook.earlier_pages):
-            self._draw_link(line, "kept", f"{kept} kept", partial(self._navigation.toggle, KeptPanel))
+            self._widgets.link(line, f"{kept} kept", partial(self._navigation.toggle, KeptPanel), name="kept")
         if is_text and len(player.text) > CLUTTER:
-            self._draw_link(line, "clear", "Clear", player.clear)
+            self._widgets.link(line, "Clear", player.clear, name="clear")
         if suggestions.words and player.caret_is_inside:
             self._draw_word_row(line, suggestions.words)
         else:
             self._draw_hints(line, hints or [self._writers_hint(line.width)])
-        self._draw_buttons(FRect(foot.left, foot.top + 32, foot.width, 32), with_takes=is_text)
+        self._draw_buttons(FRect(foot.left, foot.top + 32, foot.width, 32), is_text=is_text)
 
-    def _draw_link(self, line: FRect, name: str, title: str, press: Action) -> None:
-        """Draw a link, which is cut from the right of `line`."""
-        canvas = self._widgets.canvas
-        link = FRect(0, 0, canvas.measure(title, SMALL) + 14, 22).move_to(midright=line.midright)
-        self._widgets.add(Control(name, link, press), canvas.theme.panel)
-        canvas.text(title, link.right - 7, link.centery, canvas.theme.ink, SMALL, at=RIGHT)
-        line.width -= link.width
-
-    def _draw_buttons(self, row: FRect, *, with_takes: bool) -> None:
+    def _draw_buttons(self, row: FRect, *, is_text: bool) -> None:
         widgets = self._widgets
         player = self._state.player
         actions: dict[str, Action] = {"Again": player.again}
-        if with_takes:
-            actions["Five takes"] = partial(self._navigation.toggle, TakesPanel)
+        if is_text:
+            actions[TITLE] = partial(self._navigation.toggle, SuggestPanel)
         actions["Keep"] = self._notebook.keep
         actions["Copy"] = self._notebook.copy
         widths = {title: widgets.canvas.measure(title) for title in ("Pause", *actions)}
@@ -87,7 +79,7 @@ class PageFoot:
             box, "Go on" if player.stopped else "Pause", player.toggle_pause, on=player.stopped, name="pause"
         )
         for title, press in actions.items():
-            lit = title == "Five takes" and self._navigation.is_open(TakesPanel)
+            lit = title == TITLE and self._state.active.card.lines  # it is the best way to meet a list
             widgets.button(take_left(row, widths[title] + padding), title, press, on=lit)
 
     def _draw_word_row(self, line: FRect, words: list[NextWord]) -> None:

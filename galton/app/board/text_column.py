@@ -11,7 +11,6 @@ from pygame import Event, FRect
 from galton.app.board.page_column import ColumnParts, PageColumn
 from galton.app.board.page_foot import Hint
 from galton.app.board.suggestions import WORDS
-from galton.app.panels.takes import TakesPanel
 from galton.draw.branches import PITCH, branch_boxes, paint_branches
 from galton.draw.canvas import CENTRE
 from galton.draw.lettering import percent
@@ -158,9 +157,7 @@ class TextColumn(PageColumn):
         player = self.player
         idle = player.scene.resting and player.page.anchor is None and not self._composing
         before = self._suggestions.words
-        self._suggestions.update(
-            with_words=idle and self._has_whole_column and not self._navigation.is_open(TakesPanel)
-        )
+        self._suggestions.update(with_words=idle and self._has_whole_column and not self._navigation.panel_scene)
         if self._suggestions.words != before:
             self._chosen = None
         hovered = self._widgets.controls.hovered

@@ -22,7 +22,7 @@ from galton_model import files
 ROW = 84.0
 TABS = frozendict({False: "Kept lines", True: "Earlier pages"})
 SOURCES = frozendict(page="On the page", studio="In the studio", tour="In the tour")
-NO_LINES = "Select a line that you like and press Keep. It will still be here tomorrow."
+NO_LINES = "Star a suggestion, or select a line that you like and press Keep. It will still be here tomorrow."
 NO_PAGES = "What you type is saved as you go. When you clear the page or close the window, it is listed here."
 
 
@@ -68,7 +68,7 @@ class KeptPanel(Panel):
             line = kept.lines[number]
             inside = self._draw_row(row, f"kept line:{number}", line, on=line is chosen)
             draw_excerpt(widgets.canvas, line.text, inside, 3, widgets.canvas.theme.ink)
-        actions = {"Remove": partial(kept.remove, chosen), "To the page": partial(self._state.type, chosen.text)}
+        actions = {"Remove": partial(kept.remove, chosen.text), "To the page": partial(self._state.type, chosen.text)}
         self._draw_actions(box, chosen.text, actions)
         everything = "\n\n".join(line.text for line in kept.lines) + "\n"
         copy = partial(self._notebook.copy_text, everything)
