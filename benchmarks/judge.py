@@ -1,4 +1,4 @@
-"""What GPT-2 makes of some writing. It is no relation of the models that write, and is never part of the product."""
+"""What another model makes of some writing. A judge is no relation of the writer, and never part of the product."""
 
 import math
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ MOST_JUDGED = 8000
 BEST_SHARE = 0.2  # of the messages, among which a reply's own must be
 
 
-def bits(sample: str) -> float:
+def bits(sample: str, judge: str = JUDGE) -> float:
     """How surprising a text is, in bits a character."""
     sample = " ".join(sample.split())[:MOST_JUDGED]
-    nats = sum(_nats(["\n"], sample[start : start + PIECE])[0] for start in range(0, len(sample), PIECE))
+    nats = sum(_nats(["\n"], sample[start : start + PIECE], judge)[0] for start in range(0, len(sample), PIECE))
     return nats / len(sample) / math.log(2)
 
 
@@ -34,12 +34,12 @@ def fit(exchanges: Sequence[tuple[str, str]]) -> float:
 
 
 @torch.inference_mode()
-def _nats(leads: Sequence[str], text: str) -> list[float]:
+def _nats(leads: Sequence[str], text: str, judge: str = JUDGE) -> list[float]:
     """The loss on a text, after each of some leads."""
-    tokenizer, model = _load()
+    tokenizer, model = _load(judge)
     targets = tokenizer.encode(text)
     rows = [torch.tensor(tokenizer.encode(lead) + targets) for lead in leads]
-    states = model.transformer(torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)).last_hidden_state
+    states = model.base_model(torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)).last_hidden_state
     losses = []
     for row, state in zip(rows, states, strict=True):
         logits = model.lm_head(state[len(row) - len(targets) - 1 : len(row) - 1])
@@ -48,5 +48,5 @@ def _nats(leads: Sequence[str], text: str) -> list[float]:
 
 
 @cache
-def _load() -> tuple[Any, Any]:
-    return AutoTokenizer.from_pretrained(JUDGE), AutoModelForCausalLM.from_pretrained(JUDGE, dtype="float32")
+def _load(judge: str) -> tuple[Any, Any]:
+    return AutoTokenizer.from_pretrained(judge), AutoModelForCausalLM.from_pretrained(judge, dtype="float32")

@@ -25,6 +25,7 @@ from running import galton, report
 
 PIECES, PIECE = 20, 500  # of a sample
 RECENT = 300  # characters, within which a repeated run is a loop
+JUDGE = "HuggingFaceTB/SmolLM2-135M"
 ENGLISH = "american-english-large,british-english-large"
 WORD = re.compile(r"[^\W\d_]+")
 
@@ -87,7 +88,7 @@ def main(*cases: str) -> None:
             ours = sample_of(model_store.load(Path(folder, run["model"])))
         dictionary = read_dictionary(lists or ENGLISH)
         for writer, sample in ((f"from {run['from']}, {run['wall']:.1f} s", ours), ("markovify", markov_sample(text))):
-            figures = shares(text, sample, dictionary) | {"bits": round(bits(sample), 2)}
+            figures = shares(text, sample, dictionary) | {"bits": round(bits(sample, JUDGE), 2)}
             report(f"{Path(file).name}, {len(text):,} characters: {writer}", str(figures))
         print(ours[:PIECE])
 
