@@ -67,7 +67,7 @@ class Alphabet:
 
     def notice(self, text: str) -> str:
         """A sentence about the characters of `text` that a model of this alphabet doesn't know, if there are any."""
-        unknown = self.unknown(text)
+        unknown = [character for character in self.unknown(text) if unicodedata.category(character) != "Zs"]  # spaces
         if not unknown:
             return ""
         named = " ".join(map(repr, unknown[:MOST_NAMED]))
