@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 from galton.writing.drop import Drop, Place
 from galton.writing.writer import Writer
@@ -52,11 +53,15 @@ def first_passage(*asked: object) -> int:
 
 
 def write_lines(writer: Writer, drafts: Sequence[Draft], longest: int, *, sentences: bool) -> Iterator[list[Line]]:
-    """Drop a ball for each draft at a time, and yield the lines that those balls ended, which may be none."""
+    """Drop balls for many drafts at a time, and yield the lines that each set of them ended, which may be none.
+
+    A draft that needs the model waits until they all do, so that they share one pass.
+    """
     while drafts:
-        drops = next(writer.batched([draft.place for draft in drafts]))
+        going = list(compress(drafts, writer.has_odds_for([draft.place for draft in drafts]))) or drafts
+        drops = next(writer.batched([draft.place for draft in going]))
         ended = []
-        for draft, drop in zip(drafts, drops, strict=True):
+        for draft, drop in zip(going, drops, strict=True):
             _add(writer, draft, drop)
             is_whole = _has_ended(draft.text, sentences=sentences)
             if is_whole or len(draft.text) > longest:

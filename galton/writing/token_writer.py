@@ -60,6 +60,9 @@ class TokenWriter(Writer):
         ends_item = self.card.lines and drop.character == "\n"
         return place if drop.context_after is None or ends_item else place._replace(context=drop.context_after)
 
+    def has_odds_for(self, places: Sequence[Place]) -> list[bool]:
+        return self.model.has_odds_for([place.context for place in places])
+
     def log_chances(self, before: str, texts: Sequence[str]) -> Floats:
         return self.model.log_chances(before, list(texts))
 

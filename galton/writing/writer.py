@@ -237,6 +237,10 @@ class Writer:
             yield drops
             places = list(map(self.following, drops))
 
+    def has_odds_for(self, places: Sequence[Place]) -> list[bool]:
+        """For each place, whether a ball can fall there without another pass through the model."""
+        return [False] * len(places)
+
     def again(self, drop: Drop, attempt: int) -> Drop:
         """Drop a ball again, under this writer's options. It gets new coins only if `attempt` is a new number."""
         kept = drop.forced and attempt == drop.place.attempt

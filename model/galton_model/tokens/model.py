@@ -85,6 +85,10 @@ class TokenModel(ABC):
         found: list[tuple[Branch, ...]] = self._ask("branches", contexts, steered)
         return found
 
+    def has_odds_for(self, contexts: list[TokenContext]) -> list[bool]:
+        found: list[bool] = self._ask("has_odds_for", contexts)
+        return found
+
     def pieces(self, tokens: tuple[int, ...], pending: bytes) -> list[Piece]:
         found: list[Piece] = self._ask("pieces", tokens, pending)
         return found

@@ -99,6 +99,13 @@ class CharacterOdds:
             found += [self._branches(plan, probs, steered) for plan in plans]
         return found
 
+    def has_odds_for(self, contexts: Sequence[TokenContext]) -> list[bool]:
+        """For each context, whether its branches follow from what is remembered."""
+        plans = map(self._plan, contexts)
+        if self._steering:
+            plans = map(self._without_cut_token, plans)
+        return [all(prefix in self._remembered for prefix in plan.prefixes()) for plan in plans]
+
     def pieces(self, tokens: Tokens, pending: bytes) -> list[Piece]:
         """How an `OTHER` character can begin in a token that starts with `pending`; or if it has begun, go on."""
         vocabulary = self.vocabulary
