@@ -75,7 +75,7 @@ KEYS = (
     Key("Ctrl P", "pause, or go on", _either("ctrl+p", "ctrl+return", does=lambda ui: ui.state.player.toggle_pause())),
     Key("Ctrl .", "drop one ball", {"ctrl+.": lambda ui: ui.state.player.step()}, repeats=True),
     Key("↓, Enter", "choose one of the next words", {}),
-    Key("Ctrl R", "write that again", {"ctrl+r": lambda ui: ui.state.player.again()}),
+    Key("Ctrl R", "write that again, or another answer", {"ctrl+r": lambda ui: ui.state.player.again()}),
     Key("Ctrl Shift R", "drop that one ball again", {"ctrl+shift+r": lambda ui: ui.state.player.drop_again()}),
     Key("Ctrl F", "give me 20 suggestions", {"ctrl+f": _opens(SuggestPanel)}),
     Key(
@@ -86,7 +86,7 @@ KEYS = (
     Key("Ctrl Z", "undo", {"ctrl+z": lambda ui: ui.state.player.undo()}, repeats=True),
     Key("Ctrl Shift Z", "redo", _either("ctrl+shift+z", "ctrl+y", does=lambda ui: ui.state.player.undo(redo=True))),
     Key("Ctrl C", "copy the selection, or the page", {"ctrl+c": lambda ui: ui.notebook.copy()}),
-    Key("Ctrl N", "clear the page", {"ctrl+n": lambda ui: ui.state.player.clear()}),
+    Key("Ctrl N", "clear the page, or the chat", {"ctrl+n": lambda ui: ui.state.player.clear()}),
     Key("Ctrl Shift N", "a new seed", {"ctrl+shift+n": lambda ui: ui.state.player.begin(seed=fresh_seed())}),
     Key("Ctrl B", "fold the page away", {"ctrl+b": lambda ui: ui.board.top_bar.fold()}),
     Key("Ctrl ↑ ↓", "wilder, safer", {"ctrl+up": _nudges(1), "ctrl+down": _nudges(-1)}, repeats=True),

@@ -25,6 +25,7 @@ class Notebook:
         self._page_autosave = Autosave(self.pages, "page")
         self._tour_autosave = Autosave(self.pages, "tour")
         self.studio_autosave = Autosave(self.pages, "studio")
+        self.chat_autosave = Autosave(self.pages, "page")
         self.offer = self._last_page()  # to be brought back
 
     # Copying and keeping
@@ -96,7 +97,7 @@ class Notebook:
 
     @property
     def _autosaves(self) -> tuple[Autosave, ...]:
-        return self._page_autosave, self._tour_autosave, self.studio_autosave
+        return self._page_autosave, self._tour_autosave, self.studio_autosave, self.chat_autosave
 
     def _last_page(self) -> SavedPage | None:
         """The page that was last typed on, unless its offer was declined."""

@@ -195,7 +195,7 @@ def _heaps(scene: Scene) -> Heaps:
 
 
 def _flashes(scene: Scene) -> Flashes:
-    one_by_one = scene.pace.single and not scene.paused
+    one_by_one = scene.replaying or (scene.pace.single and not scene.paused)
     seconds = FLASH_SECONDS / 3 if one_by_one else FLASH_SECONDS
     last_landed: dict[int, float] = {}
     if not scene.calm and scene.pace.characters <= 1:

@@ -6,12 +6,10 @@ from functools import partial
 import pygame
 from pygame import Event, FRect
 
-from galton.app.autosave import Autosave
 from galton.app.board import chat_switch, offer
 from galton.app.board.chat_foot import BOX, LONGEST_MESSAGE, ChatFoot
 from galton.app.board.geometry import EDGE
 from galton.app.board.page_column import ColumnParts
-from galton.app.board.scroll_bar import draw_scroll_bar
 from galton.app.board.text_column import PAGE_KEYS
 from galton.app.notebook import Notebook
 from galton.app.panels.kept import KeptPanel
@@ -23,6 +21,7 @@ from galton.draw.layout import Layout
 from galton.draw.theme import speaker_colours
 from galton.ui.controls import Action, Control, Point
 from galton.ui.keyboard import name_of
+from galton.ui.scroll_bar import draw_scroll_bar
 from galton.writing.chat import Message
 from galton_model.errors import Mistake
 from galton_model.training.dataset import FEWEST_CHARACTERS
@@ -53,7 +52,7 @@ class ChatColumn:
         self._foot = ChatFoot(parts.widgets, self._chat)
         self._links = FRect()
         self._focus = 0  # the message that the arrow keys are on
-        self._autosave = Autosave(notebook.pages, "page")
+        self._autosave = notebook.chat_autosave
         self._saved_messages = self._chat.messages
         self._saved_draft = ""
 
@@ -257,8 +256,7 @@ class ChatColumn:
     def _draw_head_links(self, column: FRect) -> None:
         """Draw the links that stand opposite the switch between the chat and the page."""
         links: list[tuple[str, str, Action]] = []
-        pages = [page for page in self._notebook.earlier_pages if page.name != self._autosave.name]
-        if kept := len(self._notebook.kept.lines) + len(pages):
+        if kept := len(self._notebook.kept.lines) + len(self._notebook.earlier_pages):
             links.append(("kept", f"{kept} kept", partial(self._navigation.toggle, KeptPanel)))
         if self._chat.messages:
             links.append(("clear", "Clear", self._chat.clear))

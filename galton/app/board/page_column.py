@@ -8,7 +8,6 @@ from pygame import Event, FRect
 from galton.app.board import chat_switch
 from galton.app.board.geometry import EDGE, TOP
 from galton.app.board.page_foot import Hint, PageFoot
-from galton.app.board.scroll_bar import draw_scroll_bar
 from galton.app.board.suggestions import Suggestions
 from galton.app.navigation import Navigation, Regions
 from galton.app.state import AppState
@@ -18,6 +17,7 @@ from galton.draw.page import PageView
 from galton.draw.text_layout import LEADING
 from galton.scene.player import Player
 from galton.ui.controls import Control, Point
+from galton.ui.scroll_bar import draw_scroll_bar
 from galton.ui.widgets import Widgets
 
 TYPE = 22.0
@@ -41,7 +41,7 @@ class ColumnParts(NamedTuple):
 class PageColumn(ABC):
     """One player's page in the window. `TextColumn` shows a text that grows, and `LineColumn` a line."""
 
-    is_text: bool  # it offers what only a growing text can use: Five takes, and Clear
+    is_text: bool  # it offers what only a growing text can use: Give me 20, and Clear
 
     def __init__(self, player: Player, parts: ColumnParts) -> None:
         self.player = player
@@ -131,7 +131,7 @@ class PageColumn(ABC):
             return FRect(left, top - 4, width - STRIP_BUTTONS, self._strip_height - 18)
         if self._state.chat.offered:
             top = chat_switch.BOTTOM + 6
-        return FRect(left, top, width, column.height - top - 8 - self._foot.height(self._suggestions))
+        return FRect(left, top, width, column.height - top - 8 - self._foot.height)
 
     def _draw_strip_buttons(self, row: FRect) -> None:
         widgets = self._widgets

@@ -41,7 +41,8 @@ class PageFoot:
         self._notebook = notebook
         self._offer = page_offer
 
-    def height(self, suggestions: Suggestions) -> float:
+    @property
+    def height(self) -> float:
         height = FOOT
         if self._offer.page:
             height += offer.HEIGHT + 12
@@ -51,7 +52,7 @@ class PageFoot:
         player = self._state.player
         foot = FRect(EDGE + 4, column.bottom - FOOT, column.width - 2 * EDGE - 8, FOOT)
         if page := self._offer.page:
-            top = column.bottom - self.height(suggestions) + 6
+            top = column.bottom - self.height + 6
             self._offer.draw(page, FRect(foot.left, top, foot.width, offer.HEIGHT))
         line = FRect(foot.left + 4, foot.top + 4, foot.width - 4, 22)
         if kept := len(self._notebook.kept.lines) + len(self._notebook.earlier_pages):

@@ -12,7 +12,8 @@ from galton.app.panels.suggest_sheet import Row, Sheet
 from galton.draw.canvas import PARAGRAPH_LEADING, SMALL
 from galton.draw.text_layout import LEADING, TextLayout
 from galton.draw.theme import Colour, mix
-from galton.ui.controls import Control, Point
+from galton.ui.controls import Control
+from galton.ui.scroll_bar import draw_scroll_bar
 from galton.ui.star import draw_star
 from galton.ui.widgets import RADIUS, Widgets
 
@@ -23,7 +24,6 @@ STAR_ROOM, STAR_RADIUS = 30.0, 7.5
 BLEED = 8.0  # by which a row's ground reaches past the list's sides
 LINE = TYPE * LEADING
 NOTCH = 2 * (LINE + 2 * PADDING)  # that the wheel scrolls by
-SHORTEST_THUMB = 28.0
 EARLIER_SHARE = 0.4  # of the list's height, that earlier stars may take when a round begins
 
 
@@ -145,16 +145,11 @@ class Listing:
         canvas.rule(line.x_of(line.end) + 1, top + 3, 1.5, LINE - 5, theme.surprise)
 
     def _draw_scroll_bar(self, reach: float) -> None:
-        canvas = self._widgets.canvas
-        track = FRect(self._box.right + BLEED, self._box.top, 12, self._box.height)
-        thumb = max(SHORTEST_THUMB, track.height * track.height / (track.height + reach))
-        travel = track.height - thumb
-        canvas.box(FRect(track.left + 2, track.top + travel * self._scrolled / reach, 4, thumb), canvas.theme.line, 2)
+        def scroll_to(share: float) -> None:
+            self._scrolled = reach * share
 
-        def drag(at: Point) -> None:
-            self._scrolled = reach * (at[1] - track.top - thumb / 2) / travel
-
-        self._widgets.controls.all.append(Control("", track, point=drag, drags=True))
+        track = FRect(self._box.right + BLEED - 2, self._box.top, 12, self._box.height)
+        draw_scroll_bar(self._widgets, track, track.height / (track.height + reach), self._scrolled / reach, scroll_to)
 
     def _faded(self, colour: Colour, line: FRect) -> Colour:
         """The colour for a line, which fades out at the list's ends rather than be cut in half."""

@@ -1,4 +1,4 @@
-"""The scroll bar at the edge of the page's column."""
+"""A thin scroll bar."""
 
 from collections.abc import Callable
 
