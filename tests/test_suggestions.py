@@ -65,7 +65,9 @@ def test_a_beginning_a_word_and_a_length_are_all_kept_to():
 
 
 def test_prose_comes_in_whole_sentences():
-    assert all(text.rstrip("\"'”’")[-1] in ".!?" for text in texts("prose", 3, longest=70))
+    for text in texts("prose", 10, longest=50):
+        assert text.rstrip("\"'”’")[-1] in ".!?"
+        assert not text[0].islower()
 
 
 def test_more_like_a_line_are_more_like_it():

@@ -13,6 +13,7 @@ from galton_model.text.hashes import runs_in, words_in
 
 MOST_QUOTED = 0.75  # of a line's words, that may lie in runs of the text
 FEWEST_WORDS = 3  # in a sentence or a line of verse
+FEWEST_CAPITALS = 0.01  # as a share of the characters, in a text that begins its sentences with them
 SHORTEST_NAME = 3  # letters
 _CLOSING = frozendict({"(": ")", "[": "]", "“": "”", "«": "»", "「": "」"})
 _HEADING = re.compile(r"\[.*\]\Z|[A-Z]{3,} [IVXL\d]+\b")  # a stage direction, or SCENE IV
@@ -40,9 +41,17 @@ def is_fragment(card: Card, line: Line) -> bool:
         return True
     if card.lines:
         return len(text) < SHORTEST_NAME and text.isascii()
-    if writes_sentences(card) and not _HAS_STOP.search(text):
+    if writes_sentences(card) and (not _HAS_STOP.search(text) or _begins_midway(card, line)):
         return True
     return len(words) < FEWEST_WORDS or bool(_HEADING.match(text))
+
+
+def _begins_midway(card: Card, line: Line) -> bool:
+    """Whether the balls began a sentence in lower case, though the model's text has capitals."""
+    if line.drops[0].place.prompt or not line.text[0].islower():
+        return False
+    capitals = card.counts.anywhere[[character.isupper() for character in card.alphabet.characters]]
+    return bool(capitals.sum() > FEWEST_CAPITALS)
 
 
 def is_unbalanced(text: str) -> bool:

@@ -83,7 +83,7 @@ def shortlists(writer: Writer, wish: Wish, *, seen: Collection[str] = (), round:
             if passed := [line for line in lines if sieve.passes(line)]:
                 found += _scored(writer, wish, passed)
                 best = _choose(found, wish)
-            in_progress = next((draft.text.strip() for draft in drafts if draft.lines_left), "")
+            in_progress = next(filter(None, (draft.text.strip() for draft in drafts if draft.lines_left)), "")
             yield Shortlist(best, written, in_progress)
 
 
