@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import count as count_from
 from itertools import islice
 
+import numpy as np
+
 from galton.writing import flaws
 from galton.writing.drop import Drop
 from galton.writing.lines import Draft, Line, first_passage, write_lines
@@ -23,6 +25,8 @@ CANDIDATES = 12  # that are written for one answer
 EXTRA_CANDIDATES = 6  # for each further one
 MOST_BATCHES = 4  # after which a flawed answer is better than none
 ECHO = 0.6  # the likeness to an earlier message, from which on an answer only repeats it
+CHARACTERS_PER_TOKEN = 4
+FLUENCY_WEIGHT = 0.5
 SAMPLED_LINES = 48  # whose beginnings show who speaks, where a model's file doesn't say
 SAMPLED_LENGTH = 24
 
@@ -113,12 +117,16 @@ def _is_new(writer: Writer, line: Line, history: Sequence[Message], speaker: str
 
 
 def _by_relevance(writer: Writer, lines: list[Line], before: str, alone: str) -> list[Line]:
-    """Put first the messages that are far likelier after what was said than on their own."""
+    """Put first the messages that are far likelier after what was said than on their own.
+
+    That alone would favour rambling, so it is scaled by the length, and being likely at all counts too.
+    """
     texts = [f" {line.text}\n" for line in lines]
     in_context = writer.log_chances(before, texts)
     out_of_context = writer.log_chances(alone, texts)
-    relevance = in_context - out_of_context
-    return [lines[index] for index in (-relevance).argsort(kind="stable")]
+    lengths = 1 + np.array([len(text) for text in texts]) / CHARACTERS_PER_TOKEN
+    scores = (in_context - out_of_context) / np.sqrt(lengths) + FLUENCY_WEIGHT * in_context / lengths
+    return [lines[index] for index in (-scores).argsort(kind="stable")]
 
 
 def _trimmed(drops: tuple[Drop, ...]) -> tuple[Drop, ...]:

@@ -18,7 +18,7 @@ from galton_model.text.counts import Floats
 from galton_model.text.hashes import RUN, TextHashes, runs_in, words_in
 from galton_model.tokens.vocabulary import Vocabulary
 
-OWN_BONUS = 1.0  # for a token of the text that begins a longer word
+OWN_BONUS = 0.5  # for a token of the text that begins a longer word
 LONG_WORD = 4  # letters
 MIN_P = 0.05  # a token is cut if it has less than this share of the likeliest one's chance
 CUT = 20.0  # what that takes from its logit. It isn't infinite, since a ban may leave nothing else
