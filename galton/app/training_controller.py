@@ -9,7 +9,6 @@ from galton import model_store
 from galton.app.messages import Messages
 from galton.app.session import ActiveModel
 from galton.app.sessions import Sessions
-from galton.app.settings import Settings
 from galton.app.training_job import Point, Saved, Snapshot, TrainingRequest, train
 from galton.jobs.queue import Job, JobQueue
 from galton_model.card import Card
@@ -50,9 +49,8 @@ class Run:
 
 
 class TrainingController:
-    def __init__(self, sessions: Sessions, settings: Settings, messages: Messages) -> None:
+    def __init__(self, sessions: Sessions, messages: Messages) -> None:
         self._sessions = sessions
-        self._settings = settings
         self._messages = messages
         self._queue = JobQueue()
         self.run: Run | None = None  # the latest, which may be over

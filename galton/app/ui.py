@@ -51,7 +51,7 @@ class Ui:
         self.navigation = Navigation(widgets.controls)
         self.notebook = Notebook(state.sessions, state.settings, state.messages)
         self.gallery = Gallery(state.settings, state.messages)
-        self.training = TrainingController(state.sessions, state.settings, state.messages)
+        self.training = TrainingController(state.sessions, state.messages)
         self.choosers = Choosers(widgets, self.navigation)
         self.intake = Intake(self.navigation, state.sessions, self.training, self.choosers, self._reopen_poster)
         self.tour = Tour(
