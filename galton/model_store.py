@@ -26,7 +26,9 @@ BASELINE = "english"  # the GPT that a filler is compared with, since they read 
 FILLER = "blanks"
 TRANSLATOR = "numbers"
 PROPS = ("copycat", FILLER, TRANSLATOR)  # of the lesson
-TOKEN_MODELS = {"hf:HuggingFaceTB/SmolLM2-135M": 271, "hf:openai-community/gpt2": 549}  # on offer, and their megabytes
+SMALL_BASE = "hf:HuggingFaceTB/SmolLM2-135M"
+LARGE_BASE = "hf:HuggingFaceTB/SmolLM2-360M"
+TOKEN_MODELS = {SMALL_BASE: 271, LARGE_BASE: 726, "hf:openai-community/gpt2": 549}  # on offer, and their megabytes
 SCRATCH = "scratch"
 DRAFT = "-unfinished"  # in the name of a model that is saved before its run has ended
 ASSETS = Path(str(files("galton.assets")))
@@ -99,6 +101,16 @@ def find_token_model(address: str) -> Pretrained | None:
     """Open a token model, if it is on this computer."""
     folder = hub.local_folder(address)
     return _token_model(address, folder) if folder else None
+
+
+def name_in(address: str) -> str:
+    """What people call the token model at an address on the hub."""
+    return address.removeprefix(hub.PREFIX).partition("@")[0].rpartition("/")[2]
+
+
+def megabytes_of(address: str) -> int | None:
+    """The size of a token model's download, if it is one of those on offer."""
+    return TOKEN_MODELS.get(address.partition("@")[0])
 
 
 @cache

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from galton import model_store
+from galton import model_store, sense
 from galton.writing.options import Options
 from galton.writing.texts import texts
 from galton.writing.writers import writer_class_for, writer_for
@@ -52,8 +53,16 @@ def begin(text: str, options: TrainOptions, start: str | Path | Model | None = N
         return Training(text, options, bases=[model_store.load_bundled(name) for name in model_store.BASES])
     model = start if isinstance(start, Model) else model_store.load(start)
     if isinstance(model, Pretrained | Tuned):
-        return AdapterTraining(text, options, model)
+        return _begin_tuning(text, options, model)
     return Training(text, options, model.checkpoint())
+
+
+def _begin_tuning(text: str, options: TrainOptions, start: Pretrained | Tuned) -> AdapterTraining:
+    """Plan a fine-tune, with a warning if the base is known to be no good at the text's language."""
+    training = AdapterTraining(text, options, start)
+    if sense.FAMILY in start.base.name and not sense.is_english(text):
+        training.plan = replace(training.plan, notice=f"{training.plan.notice} {sense.NOT_ENGLISH}".strip())
+    return training
 
 
 def about_ending(training: AnyTraining) -> str:

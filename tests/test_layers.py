@@ -15,6 +15,7 @@ LAYERS = (
     "model_store",
     "bundled_hashes",
     "number_words",
+    "sense",
     "writing",
     "training_run",
     "scene",
