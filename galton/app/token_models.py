@@ -15,6 +15,7 @@ from galton.jobs.child import Context
 from galton.jobs.queue import Job, JobQueue
 from galton_model.errors import Mistake
 from galton_model.model import Model
+from galton_model.tokens import hub
 from galton_model.tokens.model import Pretrained, TokenModel
 from galton_model.tokens.tuned import Tuned
 
@@ -34,7 +35,19 @@ class TokenProcess:
     @cached_property
     def loading(self) -> Job[Any]:
         """The job that loads the model. It begins when first looked at, so a command that fails early needn't wait."""
-        return self._submit(self.model.probabilities)
+        return self._submit(partial(_load, self.model))
+
+    @property
+    def lacks_base(self) -> bool:
+        """Whether its model failed to load for want of a base that can be downloaded."""
+        model = self.model
+        return isinstance(model, Tuned) and self.loaded and str(self.loading.outcome()) == _about_missing_base(model)
+
+    def suits(self, model: Pretrained | Tuned) -> bool:
+        """Whether the base that it has in memory is this model's."""
+        if isinstance(model, Tuned):
+            return model.base == self.model.card.base
+        return isinstance(self.model, Pretrained) and model.source == self.model.source
 
     def serve(self, model: Pretrained | Tuned) -> Pretrained | Tuned:
         """The model, made to run in this process."""
@@ -53,10 +66,11 @@ class TokenProcess:
         return self._submit(function).future.result()
 
     def _submit(self, function: Callable[[], Any]) -> Job[Any]:
+        name = self.model.name or self.model.base.name
         with self._lock:
             if self._closed:
-                raise Mistake(f"{self.model.name} is closed.")
-            return self._queue.submit(self.model.name, partial(_without_context, function))
+                raise Mistake(f"{name} is closed.")
+            return self._queue.submit(name, partial(_without_context, function))
 
 
 @dataclass(frozen=True)
@@ -71,6 +85,9 @@ class TokenModels:
         self.process: TokenProcess | None = None
         self.fetch: Fetch | None = None
         self.absent = ""  # the address that was looked for last, if it would have to be downloaded
+        self.wanted_by: Tuned | None = None  # the fine-tuned model whose base is absent, or is being fetched
+        self.here: set[str] = set()  # addresses that are known to need no download
+        self._standby: TokenProcess | None = None  # for a model that isn't on the board yet
         self._fetching = JobQueue()
 
     @property
@@ -81,23 +98,42 @@ class TokenModels:
         """The model as the window runs it. A token model gets a process, in the place of any other base's."""
         if not isinstance(model, Pretrained | Tuned):
             return model
-        if not self.process or self.process.model.source != model.source:
+        if not (self.process and self.process.suits(model)):
             self.release()
-            self.process = TokenProcess(model)
+            self.process = self._take_standby(model) or TokenProcess(model)
         return self.process.serve(model)
 
-    def release(self, unless_among: tuple[Model, ...] = ()) -> None:
-        """End the process, which holds a gigabyte or so."""
-        if self.process and not any(map(self.process.runs, unless_among)):
-            self.process.close()
-            self.process = None
+    def prepare(self, model: Tuned) -> bool:
+        """Load a model's base while the board writes with another, and say whether that is done."""
+        if self.process and self.process.suits(model):
+            return True
+        self._standby = self._take_standby(model) or TokenProcess(model)
+        return self._standby.loading.done
 
-    def look_for(self, address: str, *, download: bool = False) -> None:
-        """Look for a model, or download it. Even looking is a job, since it imports huggingface_hub."""
-        self._fetching.abort()
-        self.absent = ""
-        job = self._fetching.submit("Fetching", partial(_fetch, address, download))
-        self.fetch = Fetch(address, download, job)
+    def stop_preparing(self) -> None:
+        if self._standby:
+            self._standby.close()
+            self._standby = None
+
+    def release(self, unless_among: tuple[Model, ...] = ()) -> None:
+        """End the process, which holds a gigabyte or so. If it lacked its base, that is what is `absent` now."""
+        process = self.process
+        if process is None or any(map(process.runs, unless_among)):
+            return
+        if isinstance(process.model, Tuned) and process.lacks_base:
+            self.wanted_by = process.model
+            self.absent = process.model.base.address
+        process.close()
+        self.process = None
+
+    def look_for(self, address: str) -> None:
+        """Look for a model on this computer. Even that is a job, since it imports huggingface_hub."""
+        self.wanted_by = None
+        self._begin_fetch(address, download=False)
+
+    def download(self) -> None:
+        """Download the model that is absent."""
+        self._begin_fetch(self.absent, download=True)
 
     def cancel(self) -> None:
         """Ask a download to stop. It then deletes its partial file, which one that is killed can't."""
@@ -105,31 +141,73 @@ class TokenModels:
             self.fetch.job.cancelled = True
         self.fetch = None
         self.absent = ""
+        self.wanted_by = None
 
     def fetched(self) -> Model | None:
-        """The model that was looked for, once, when it is there."""
+        """The model that was looked for, or the one whose base that is: once, when it is there."""
         fetch = self.fetch
         if fetch is None or not fetch.job.done:
             return None
         self.fetch = None
         model = fetch.job.future.result()
-        self.absent = "" if model else fetch.address
-        return model
+        if model is None:
+            self.absent = fetch.address
+            return None
+        self.here.add(fetch.address)
+        return self.wanted_by or model
 
     def close(self) -> None:
         self.cancel()
         self.release()
+        self.stop_preparing()
         self._fetching.finish(STOP_SECONDS)
+
+    def _take_standby(self, model: Pretrained | Tuned) -> TokenProcess | None:
+        standby = self._standby
+        if standby is None or not standby.suits(model):
+            return None
+        self._standby = None
+        standby.model = standby.serve(model)
+        return standby
+
+    def _begin_fetch(self, address: str, *, download: bool) -> None:
+        self._fetching.abort()
+        self.absent = ""
+        job = self._fetching.submit("Fetching", partial(_fetch, address, download))
+        self.fetch = Fetch(address, download, job)
+
+
+def download(address: str, context: Context) -> Model:
+    """Open a token model in a job, which shows how far its download is and can be cancelled."""
+
+    def report(done: int, total: int) -> None:
+        if context.cancelled():
+            raise Mistake("The download was stopped.")
+        context.progress(done / max(1, total))
+
+    return model_store.load(address, report)
+
+
+def downloading(address: str, share: float) -> str:
+    """How far a download is, in words."""
+    size = model_store.megabytes_of(address)
+    amount = f"{share * size:.0f} of {size} MB" if size else f"{share:.0%}"
+    return f"Downloading {model_store.name_in(address)}: {amount}"
+
+
+def _load(model: Pretrained | Tuned) -> None:
+    if isinstance(model, Tuned) and model.base.revision and hub.local_folder(model.base.address) is None:
+        raise Mistake(_about_missing_base(model))
+    model.probabilities()
+
+
+def _about_missing_base(model: Tuned) -> str:
+    return f"{model.name} needs {model.base.name}, which isn't on this computer. The list of models can download it."
 
 
 def _without_context(function: Callable[[], Any], context: Context) -> Any:
     return function()
 
 
-def _fetch(address: str, download: bool, context: Context) -> Model | None:
-    def report(done: int, total: int) -> None:
-        if context.cancelled():
-            raise Mistake("The download was stopped.")
-        context.progress(done / max(1, total))
-
-    return model_store.load(address, report) if download else model_store.find_token_model(address)
+def _fetch(address: str, may_download: bool, context: Context) -> Model | None:
+    return download(address, context) if may_download else model_store.find_token_model(address)

@@ -105,7 +105,8 @@ class GuessPanel(Panel):
         """The model to play against, the text to take a passage from, and a sentence about them."""
         active = self._sessions.active
         writes_prose = isinstance(self._sessions.player, TextPlayer) and not active.card.lines
-        if writes_prose and len(active.text) > LEAST_TEXT:
+        is_quick = not active.card.base  # a game is set up within a frame
+        if writes_prose and is_quick and len(active.text) > LEAST_TEXT:
             return active.model, active.text[:MOST_TEXT], "From your own text, which the machines have learned."
         model = model_store.load_bundled(model_store.BASELINE)
         text = model_store.SAMPLE.read_text(encoding="utf-8")

@@ -1,5 +1,6 @@
 """Picking a model, and renaming, copying or deleting it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,15 +14,19 @@ from galton.app.navigation import Panel
 from galton.app.panels.chooser import Choosers
 from galton.app.session import ActiveModel
 from galton.app.sessions import Sessions
+from galton.app.token_models import downloading
 from galton.app.training_controller import TrainingController
 from galton.draw.boxes import take
 from galton.ui.controls import Action
 from galton.ui.widgets import Widgets
 from galton_model import files
-from galton_model.card import SUFFIX
+from galton_model.card import SUFFIX, read_card
+from galton_model.errors import Mistake
 from galton_model.tokens.hub import PREFIX
+from galton_model.tokens.tuned import Tuned
 
 ROW = 34
+LONGEST_BASE_NAME = 18  # characters that fit in a row
 OWN = "yours"
 TOKENS = "token model"
 ABOUT_BUNDLED = frozendict(
@@ -58,6 +63,7 @@ class ModelsPanel(Panel):
         self._training = training
         self._choosers = choosers
         self._notes: dict[Path, str] = {}  # for each model's file
+        self._own: set[Path] = set()
         self._listed_for: object = None
         self._question: Question | None = None
 
@@ -70,13 +76,13 @@ class ModelsPanel(Panel):
             return
         self._listed_for = occasion
         self._question = None
-        own = model_store.own().values()
+        self._own = set(model_store.own().values())
         self._notes = {}
         for file in model_store.listed():
-            if file not in own:
+            if file not in self._own:
                 self._notes[file] = ABOUT_BUNDLED.get(file.stem, "")
             elif not (training and model_store.DRAFT in file.stem):
-                self._notes[file] = OWN
+                self._notes[file] = _about_own(file)
 
     @override
     def draw(self, box: FRect) -> None:
@@ -98,12 +104,12 @@ class ModelsPanel(Panel):
         models: list[Listed] = []
         props: list[Listed] = []
         for file, note in self._notes.items():
-            group = props if note != OWN and file.stem in model_store.PROPS else models
+            group = props if file not in self._own and file.stem in model_store.PROPS else models
             group.append(Listed(file.stem, note, partial(sessions.open, file), file == sessions.active.path))
         active_address = model_store.address_of(sessions.active.model)
         for address in model_store.TOKEN_MODELS:
             look_for = partial(sessions.token_models.look_for, address)
-            models.append(Listed(_name_in(address), TOKENS, look_for, address == active_address))
+            models.append(Listed(model_store.name_in(address), TOKENS, look_for, address == active_address))
         return models + props
 
     def _draw_actions(self, box: FRect, path: Path | None) -> None:
@@ -117,7 +123,7 @@ class ModelsPanel(Panel):
             widgets.words(box, f"Delete {path.stem} for good?", widgets.canvas.theme.warning)
             widgets.buttons(take(box, 32), {"Keep it": cancel, "Yes, delete": partial(self._delete, path)})
         else:
-            changeable = path and self._notes.get(path) == OWN and not self._training.busy
+            changeable = path in self._own and not self._training.busy
             changes = {"Rename…": partial(self._ask, "rename"), "Delete…": partial(self._ask, "delete")}
             widgets.buttons(take(box, 32), changes if changeable else dict.fromkeys(changes))
             save = partial(self._save_a_copy, path) if path else None
@@ -129,18 +135,15 @@ class ModelsPanel(Panel):
         token_models = self._sessions.token_models
         fetch = token_models.fetch
         address = fetch.address if fetch else token_models.absent
-        name = _name_in(address)
-        size = model_store.TOKEN_MODELS[address]  # in megabytes
         if fetch is None:
-            widgets.words(box, f"{name} is a download of {size} MB from huggingface.co. After that it works offline.")
-            download = partial(token_models.look_for, address, download=True)
-            widgets.buttons(take(box, 32), {"Not now": token_models.cancel, "Download": download})
+            widgets.words(box, _about_download(address, token_models.wanted_by))
+            widgets.buttons(take(box, 32), {"Not now": token_models.cancel, "Download": token_models.download})
         elif fetch.downloading:
-            widgets.words(box, f"Downloading {name}: {fetch.job.share * size:.0f} of {size} MB")
+            widgets.words(box, downloading(address, fetch.job.share))
             widgets.meter(take(box, 5, 12), fetch.job.share)
             widgets.button(take(box, 32), "Stop", token_models.cancel)
         else:
-            widgets.words(box, f"Looking for {name} on this computer…")
+            widgets.words(box, f"Looking for {model_store.name_in(address)} on this computer…")
 
     def _ask(self, question: Question | None) -> None:
         self._question = question
@@ -152,8 +155,8 @@ class ModelsPanel(Panel):
             return
         active = self._sessions.active
         moved = files.move(path, model_store.place_for(name))
-        model = replace(active.model.checkpoint(), path=moved)
-        self._sessions.set_model(replace(active, model=model, name=moved.stem))
+        model = active.model if isinstance(active.model, Tuned) else active.model.checkpoint()
+        self._sessions.set_model(replace(active, model=replace(model, path=moved), name=moved.stem))
 
     def _delete(self, path: Path) -> None:
         path.unlink(missing_ok=True)
@@ -167,14 +170,27 @@ class ModelsPanel(Panel):
         self._choosers.show("Save a copy", save, save_as=path.stem + SUFFIX)
 
 
-def _name_in(address: str) -> str:
-    return address.removeprefix(PREFIX).rpartition("/")[2]
+def _about_own(file: Path) -> str:
+    with suppress(Mistake):  # a damaged file says so when it is picked
+        if base := read_card(file).base:
+            return f"from {base.name[:LONGEST_BASE_NAME]}"
+    return OWN
+
+
+def _about_download(address: str, wanted_by: Tuned | None) -> str:
+    size = model_store.megabytes_of(address)
+    name = model_store.name_in(address) if size else address.removeprefix(PREFIX).partition("@")[0]
+    subject = f"{wanted_by.name} needs {name}, which" if wanted_by else name
+    download = f"a download of {size} MB" if size else "a download"
+    return f"{subject} is {download} from huggingface.co. After that it works offline."
 
 
 def _about(active: ActiveModel) -> str:
     card = active.card
+    if card.base:
+        return f"{active.name} is {card.base.name}, fine-tuned on your text. It writes in tokens, as chatbots do."
     if not card.parameters:
-        return f"{active.name} writes in tokens, as chatbots do. Galton can't train it or look inside it."
+        return f"{active.name} writes in tokens, as chatbots do. Galton can't look inside it."
     layers = "1 layer" if card.config.layers == 1 else f"{card.config.layers} layers"
     return (
         f"{active.name} has {card.parameters:,} parameters in {layers}. "
