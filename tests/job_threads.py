@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from galton.jobs import child, queue
 from galton_model.checkpoint import Checkpoint
+from galton_model.tokens.tuned import Tuned
 
 
 class GatedContext(child.Context):
@@ -15,7 +16,7 @@ class GatedContext(child.Context):
 
     def update(self, value):
         super().update(value)
-        while isinstance(value, Checkpoint) and not self.cancelled() and not self.gate.wait(0.01):
+        while isinstance(value, Checkpoint | Tuned) and not self.cancelled() and not self.gate.wait(0.01):
             pass
 
 

@@ -11,8 +11,10 @@ from pygame import FRect
 from galton import model_store
 from galton.app.navigation import Panel
 from galton.app.panels.curves import draw_curves
+from galton.app.panels.sense_offer import draw_offer
 from galton.app.panels.text_preview import TextPreview
 from galton.app.settings import Settings
+from galton.app.token_models import downloading
 from galton.app.training_controller import Run, TrainingController
 from galton.app.training_job import Snapshot
 from galton.draw.boxes import take
@@ -28,6 +30,8 @@ INVITATION = (
 )
 FROM_NOTHING = "Watch it learn from nothing"
 ABOUT_FROM_NOTHING = "Or see noise turn into words, as a new model reads the sample."
+ABOUT_DOWNLOAD = "It comes from huggingface.co, only this once. Your text is not sent anywhere."
+ABOUT_WAITING = "The board changes over as soon as there is something to show."
 CORRECTIONS = frozendict({True: "Not a list? Learn it as running text", False: "Is it a list? Learn it line by line"})
 EXACT = "Show the exact figures"
 MOST_SAMPLES = 5
@@ -105,19 +109,25 @@ class TrainPanel(Panel):
         note = "cut short" if run.saved and not run.saved.finished else ""
         taken = canvas.text(note, row.right, row.centery, canvas.theme.muted, at=RIGHT)
         canvas.text(canvas.shorten(_status(run), row.width - taken - 12), row.left, row.centery, canvas.theme.ink)
-        self._widgets.meter(take(box, 5, 10), 1.0 if run.saved and run.saved.finished else run.share)
+        share = run.job.share if run.downloading else run.share
+        self._widgets.meter(take(box, 5, 10), 1.0 if run.saved and run.saved.finished else share)
 
     def _draw_actions(self, box: FRect, run: Run) -> None:
         widgets = self._widgets
         if run.saved is None:
-            widgets.button(take(box, 32, 12), "Stop, and keep the best", None if run.job.cancelled else run.stop)
+            title = "Stop, and keep the best" if run.worth_keeping else "Stop"
+            widgets.button(take(box, 32, 12), title, None if run.job.cancelled else self._training.stop, name="stop")
+            if not run.worth_keeping:
+                widgets.words(box, ABOUT_DOWNLOAD if run.downloading else ABOUT_WAITING)
             return
+        draw_offer(widgets, box, self._training, run)
         longer = partial(self._training.train_longer, run.saved, run.request)
         widgets.button(take(box, 32), "Train for longer", longer)
         widgets.button(take(box, 32), FROM_NOTHING, self._training.train_from_nothing)
         card = run.saved.model.card
         is_chat = run.preview and run.preview.speakers
-        if card.lines or not (is_chat or card.config.plain):  # a chat or the lesson needs no second guess
+        may_be_misread = card.lines or not (is_chat or card.config.plain)  # a chat or the lesson needs no second guess
+        if may_be_misread and not card.base:
             correct = partial(self._training.train_again, run.request, lines=not card.lines)
             self._draw_link(take(box, 22, 0), CORRECTIONS[card.lines], correct)
         take(box, 0, 8)
@@ -169,7 +179,11 @@ def _status(run: Run) -> str:
     if run.saved:
         return f"Saved as {run.saved.model.name}"
     if run.job.cancelled:
-        return f"Saving {run.request.title}"
+        return f"Saving {run.request.name}"
+    if run.downloading:
+        return downloading(run.request.base, run.job.share)
+    if run.request.is_tuning:
+        return f"Making sense of {run.request.title}" if run.card else "Loading the model…"
     if run.snapshots:
         return f"Learning {run.request.title}"
     return f"Reading {run.request.title}"
