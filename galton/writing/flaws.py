@@ -17,6 +17,7 @@ FEWEST_CAPITALS = 0.01  # as a share of the characters, in a text that begins it
 SHORTEST_NAME = 3  # letters
 _CLOSING = frozendict({"(": ")", "[": "]", "“": "”", "«": "»", "「": "」"})
 _HEADING = re.compile(r"\[.*\]\Z|[A-Z]{3,} [IVXL\d]+\b")  # a stage direction, or SCENE IV
+_DANGLING = re.compile(r"(?i) (?:an?|the|and|or|but|of|with|my|your)\Z")
 _HAS_STOP = re.compile(rf"[{punctuation.STOPS}{punctuation.UNSPACED_STOPS}][{punctuation.CLOSERS}]*\Z")
 
 
@@ -37,7 +38,7 @@ def is_fragment(card: Card, line: Line) -> bool:
     """Whether a line was cut off, leaves a bracket open, or is only a heading."""
     text = line.text
     words = words_in(text)
-    if not line.is_whole or not words or text.endswith(":") or is_unbalanced(text):
+    if not line.is_whole or not words or text.endswith(":") or is_unbalanced(text) or _DANGLING.search(text):
         return True
     if card.lines:
         return len(text) < SHORTEST_NAME and text.isascii()

@@ -20,7 +20,7 @@ from galton_model.tokens.vocabulary import Vocabulary
 
 OWN_BONUS = 0.5  # for a token of the text that begins a longer word
 LONG_WORD = 4  # letters
-MIN_P = 0.05  # a token is cut if it has less than this share of the likeliest one's chance
+MIN_P = 0.03  # a token is cut if it has less than this share of the likeliest one's chance
 CUT = 20.0  # what that takes from its logit. It isn't infinite, since a ban may leave nothing else
 REPEAT_PENALTY = 2.0  # for each word in a row, past the second, that would repeat the text or what was written
 LONGEST_REPEAT = 8  # words that are counted

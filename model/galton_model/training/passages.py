@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import cycle
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from galton_model.training.holdout import split_lines
 
 LONGEST_UNIT = 400  # characters, after which a sentence that hasn't ended is cut
 CHARACTERS_PER_TOKEN = 8  # at most, in practice, so that a row needn't encode more text than it can hold
+ROW_SHARES = (1, 0.25, 0.25, 0.25, 0.25)  # of the longest row, that each has in turn
 
 type Encode = Callable[[str], list[int]]
 
@@ -41,8 +43,10 @@ def rows(
 ) -> Iterator[list[int]]:
     """Yield rows of at most `length` tokens without end. Each begins as writing will, at the start of a unit.
 
-    An item of a list stands alone. Any other row runs on through the units that follow, and wraps round.
+    An item of a list stands alone. Any other row runs on through the units that follow, and wraps round. Most rows
+    are short, since it is at a beginning that a base most wants to write a web page.
     """
+    lengths = cycle(round(share * length) for share in ROW_SHARES)
     while True:
         for first in random.permutation(len(units)).tolist():
             passage = units[first]
@@ -50,4 +54,4 @@ def rows(
             while not is_list and len(passage) < CHARACTERS_PER_TOKEN * length:
                 passage += units[following % len(units)]
                 following += 1
-            yield encode(passage)[:length]
+            yield encode(passage)[: length if is_list else next(lengths)]

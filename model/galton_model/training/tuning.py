@@ -33,7 +33,8 @@ ROW            = 96     # tokens in a row of it, at most
 LEARNING_RATE  = 3e-3
 WARM_UP        = 3      # steps
 PASSES         = 6      # over a text,
-FEWEST_STEPS   = 14     # but in at least so many steps,
+FEWEST_STEPS   = 24     # but in at least so many steps,
+LIST_STEPS     = 14     # or for a list so many,
 USUAL_STEPS    = 28     # and no more than these, unless the text is long or time is given
 LONG_PASSES    = 2      # over a long text
 LONG_SECONDS   = 60.0   # that a long text gets, unless another time is asked for
@@ -121,7 +122,8 @@ class AdapterTraining(Run):
 
     def _useful_steps(self) -> int:
         steps_in_a_pass = self.plan.dataset.training.characters * self._tokens_per_character / self._batch
-        usual = min(max(FEWEST_STEPS, PASSES * steps_in_a_pass), USUAL_STEPS)
+        fewest = LIST_STEPS if self.plan.dataset.lines else FEWEST_STEPS
+        usual = min(max(fewest, PASSES * steps_in_a_pass), USUAL_STEPS)
         return round(max(usual, LONG_PASSES * steps_in_a_pass))
 
     def latest(self) -> Tuned:
