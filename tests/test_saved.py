@@ -7,6 +7,7 @@ import json
 import shutil
 from pathlib import Path
 
+import huggingface_hub
 import pytest
 
 import galton
@@ -27,6 +28,20 @@ def test_a_model_of_format_2_knows_what_it_has_not_read():
     card = galton.load(SAVED / "model-2.safetensors").card
     assert (card.format, card.steps) == (2, 60)
     assert 0 < card.unseen < 0.01
+
+
+def test_a_model_of_format_3_knows_its_speakers_and_its_lines():
+    model = galton.load(SAVED / "model-3.safetensors")
+    assert galton.write(model, 24, seed=1) == "Ann: eix\nAnne onnnts tid"
+    assert model.card.speakers == ("Ann", "Bo")
+    assert model.card.hashes.has_line("Bo: Not until six.")
+    assert not model.card.hashes.has_line("Bo: Not until ten.")
+
+
+def test_a_fine_tuned_model_of_format_3_writes_what_it_wrote(tmp_path, monkeypatch):
+    shutil.copytree(SAVED / "base", tmp_path / "hub" / "models--galton--tiny" / "snapshots" / ("0" * 40))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    assert galton.write(SAVED / "model-3-tuned.safetensors", 24, seed=1) == "aba a ababab  a\nab babaa"
 
 
 @pytest.mark.parametrize("format", [1, 2, 3])

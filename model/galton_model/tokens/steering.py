@@ -2,6 +2,8 @@
 
 Left alone, it recites its text, loops, brings in names from elsewhere, and now and then begins a web page. All that
 is done here is to change logits, so the board still gets exact odds, and every character is still a ball's.
+
+A poster is redrawn from its model and its seed, so a change to these numbers needs a new format of model.
 """
 
 import re
