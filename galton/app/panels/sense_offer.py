@@ -39,7 +39,7 @@ def draw_offer(widgets: Widgets, box: FRect, training: TrainingController, run: 
     for part, base in zip(split(take(box, BUTTON_HEIGHT, 14), len(sense.OFFERED)), sense.OFFERED, strict=True):
         time = f"about {MINUTES[base.most_minutes if is_long else base.usual_minutes]}"
         is_here = base.address in training.bases_here
-        cost = "on this computer" if is_here else f"downloads {model_store.megabytes_of(base.address)} MB"
+        cost = "already downloaded" if is_here else f"downloads {model_store.megabytes_of(base.address)} MB"
         _draw_base(widgets, part, base.title, (time, cost), partial(training.make_sense, saved, run.request, base))
 
 
