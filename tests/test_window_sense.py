@@ -15,6 +15,7 @@ from galton.app import token_models, training_controller
 from galton_model.tokens import hub, loaded
 from galton_model.training import tuning
 from job_threads import ThreadedQueue
+from quick_training import quick_training  # noqa: F401
 from test_tuning import NOTE, base  # noqa: F401
 from tiny_token_model import empty_hub  # noqa: F401
 

@@ -188,11 +188,9 @@ def download(address: str, context: Context) -> Model:
     return model_store.load(address, report)
 
 
-def downloading(address: str, share: float) -> str:
-    """How far a download is, in words."""
+def amount_downloaded(address: str, share: float) -> str:
     size = model_store.megabytes_of(address)
-    amount = f"{share * size:.0f} of {size} MB" if size else f"{share:.0%}"
-    return f"Downloading {model_store.name_in(address)}: {amount}"
+    return f"{share * size:.0f} of {size} MB" if size else f"{share:.0%}"
 
 
 def _load(model: Pretrained | Tuned) -> None:

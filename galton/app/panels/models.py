@@ -14,7 +14,7 @@ from galton.app.navigation import Panel
 from galton.app.panels.chooser import Choosers
 from galton.app.session import ActiveModel
 from galton.app.sessions import Sessions
-from galton.app.token_models import downloading
+from galton.app.token_models import amount_downloaded
 from galton.app.training_controller import TrainingController
 from galton.draw.boxes import take
 from galton.ui.controls import Action
@@ -135,15 +135,16 @@ class ModelsPanel(Panel):
         token_models = self._sessions.token_models
         fetch = token_models.fetch
         address = fetch.address if fetch else token_models.absent
+        name = model_store.name_in(address)
         if fetch is None:
             widgets.words(box, _about_download(address, token_models.wanted_by))
             widgets.buttons(take(box, 32), {"Not now": token_models.cancel, "Download": token_models.download})
         elif fetch.downloading:
-            widgets.words(box, downloading(address, fetch.job.share))
+            widgets.words(box, f"Downloading {name}: {amount_downloaded(address, fetch.job.share)}")
             widgets.meter(take(box, 5, 12), fetch.job.share)
             widgets.button(take(box, 32), "Stop", token_models.cancel)
         else:
-            widgets.words(box, f"Looking for {model_store.name_in(address)} on this computer…")
+            widgets.words(box, f"Looking for {name} on this computer…")
 
     def _ask(self, question: Question | None) -> None:
         self._question = question

@@ -23,7 +23,7 @@ class TextPreview:
         self._read_again = read_again
         self.listing = ""  # "speaker" or "column", while that list is open
 
-    def draw(self, box: FRect, preview: Reading, asked: ReadOptions) -> None:
+    def draw(self, box: FRect, preview: Reading, asked: ReadOptions, *, with_text: bool) -> None:
         """Draw it in what it cuts from the top of `box`, which is all of that while a list is open.
 
         The preview may still be that of the choice before `asked`.
@@ -36,7 +36,7 @@ class TextPreview:
             columns: dict[str | None, str] = {name: name for name in preview.columns}
             chosen = asked.column or preview.column
             self._draw_choice(box, "column", columns, chosen, lambda name: replace(asked, column=name))
-        if not self.listing:
+        if with_text and not self.listing:
             self._draw_text(take(box, LINE * TEXT_LINES + 12, 12), preview.text)
 
     def _draw_notice(self, box: FRect, notice: str) -> None:

@@ -14,7 +14,7 @@ from galton.app.panels.curves import draw_curves
 from galton.app.panels.sense_offer import draw_offer
 from galton.app.panels.text_preview import TextPreview
 from galton.app.settings import Settings
-from galton.app.token_models import downloading
+from galton.app.token_models import amount_downloaded
 from galton.app.training_controller import Run, TrainingController
 from galton.app.training_job import Snapshot
 from galton.draw.boxes import take
@@ -30,7 +30,7 @@ INVITATION = (
 )
 FROM_NOTHING = "Watch it learn from nothing"
 ABOUT_FROM_NOTHING = "Or see noise turn into words, as a new model reads the sample."
-ABOUT_DOWNLOAD = "It comes from huggingface.co, only this once. Your text is not sent anywhere."
+ABOUT_DOWNLOAD = "{name} comes from huggingface.co, only this once. Your text is not sent anywhere."
 ABOUT_WAITING = "The board changes over as soon as there is something to show."
 CORRECTIONS = frozendict({True: "Not a list? Learn it as running text", False: "Is it a list? Learn it line by line"})
 EXACT = "Show the exact figures"
@@ -84,7 +84,8 @@ class TrainPanel(Panel):
             self._draw_status(box, run)
             self._draw_actions(box, run)
         if run.preview and run.preview.notice:
-            self._preview.draw(box, run.preview, run.request.reading)
+            curves_need_room = run.saved and self._settings["exact"]
+            self._preview.draw(box, run.preview, run.request.reading, with_text=not curves_need_room)
         if run.snapshots and not (isinstance(run.outcome, Mistake) or self._preview.listing):
             self._draw_progress(box, run)
 
@@ -117,8 +118,10 @@ class TrainPanel(Panel):
         if run.saved is None:
             title = "Stop, and keep the best" if run.worth_keeping else "Stop"
             widgets.button(take(box, 32, 12), title, None if run.job.cancelled else self._training.stop, name="stop")
-            if not run.worth_keeping:
-                widgets.words(box, ABOUT_DOWNLOAD if run.downloading else ABOUT_WAITING)
+            if run.downloading:
+                widgets.words(box, ABOUT_DOWNLOAD.format(name=model_store.name_in(run.request.base)))
+            elif not run.worth_keeping:
+                widgets.words(box, ABOUT_WAITING)
             return
         draw_offer(widgets, box, self._training, run)
         longer = partial(self._training.train_longer, run.saved, run.request)
@@ -181,7 +184,7 @@ def _status(run: Run) -> str:
     if run.job.cancelled:
         return f"Saving {run.request.name}"
     if run.downloading:
-        return downloading(run.request.base, run.job.share)
+        return f"Downloading: {amount_downloaded(run.request.base, run.job.share)}"
     if run.request.is_tuning:
         return f"Making sense of {run.request.title}" if run.card else "Loading the model…"
     if run.snapshots:
