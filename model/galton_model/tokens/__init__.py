@@ -9,6 +9,7 @@ context.py      the values that pass between a writer and the model
 config.py       whether it can run, and its special tokens
 vocabulary.py   the bytes of each token
 network.py      transformers' forward pass, over a tree of token sequences
+linear.py       quicker linear layers for it
 adapters.py     the low-rank matrices that fine-tuning trains
 steering.py     how a fine-tuned model is kept from reciting, looping and drifting
 odds.py         from the probabilities of tokens to those of the next character

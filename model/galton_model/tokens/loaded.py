@@ -11,6 +11,7 @@ from galton_model.tokens import hub
 from galton_model.tokens.context import AdapterShape, TokenContext, Tuning
 lazy from galton_model.tokens import adapters
 lazy from galton_model.tokens.config import require_runnable, special_ids
+lazy from galton_model.tokens.linear import PackedLinear, replace_linear_layers
 lazy from galton_model.tokens.network import Network
 lazy from galton_model.tokens.odds import CharacterOdds
 lazy from galton_model.tokens.steering import Steering
@@ -60,7 +61,7 @@ def for_writing(name: str, folder: Path, characters: str, tuning: Tuning | None 
             loaded = Loaded(folder, characters)
             if shape:
                 loaded.attach(shape)
-            loaded.network.pack()
+            replace_linear_layers(loaded.network.model, PackedLinear)
             loaded.odds.branches([TokenContext()])  # fails if the tokenizer has ids that the model doesn't
             _loaded = loaded
         if tuning and tuning.fingerprint != _loaded.tuning:

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 from transformers import AutoModelForCausalLM, DynamicCache
-from transformers.pytorch_utils import Conv1D
 
 from galton_model.errors import Mistake
 from galton_model.network.ops import Floats32
@@ -22,7 +21,6 @@ from galton_model.tokens.config import SpecialIds
 
 SLOTS = 2048  # of the KV cache, unless one pass needs more
 MOST_THREADS = 4
-DEFAULT_ROWS = 8  # of a pass, which oneDNN lays the weights out for
 _ROOT = -1
 
 
@@ -40,6 +38,8 @@ class Network:
     def __init__(self, folder: Path, special: SpecialIds) -> None:
         if multiprocessing.parent_process():  # it works beside a window, which needs a core to itself
             torch.set_num_threads(min(MOST_THREADS, max(1, (os.cpu_count() or 1) // 2)))
+        # Weights that were read on other threads stay in those threads' heaps when they are replaced: twice the memory.
+        os.environ.setdefault("HF_DEACTIVATE_ASYNC_LOAD", "1")
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.model, loading = AutoModelForCausalLM.from_pretrained(
@@ -63,10 +63,6 @@ class Network:
         self._slots: dict[tuple[int, int], int] = {}  # by the parent's slot and the token's id
         self._cache = _SlotCache()
         self._check()
-
-    def pack(self) -> None:
-        """Make it quicker to run, and impossible to train."""
-        _pack_linear_layers(self.model)
 
     def forget(self) -> None:
         """Empty the KV cache, as it must be once any weights have changed."""
@@ -165,35 +161,3 @@ class _SlotCache(DynamicCache):  # type: ignore[misc]
             self._stores[layer] = [new.new_empty(1, new.shape[1], self.size, new.shape[3]) for new in (keys, values)]
         pairs = zip(self._stores[layer], (keys, values), strict=True)
         return tuple(store.index_copy_(2, self.written, new).index_select(2, self.read) for store, new in pairs)
-
-
-class _PackedLinear(torch.nn.Module):
-    """A linear layer whose weights are laid out for oneDNN once.
-
-    torch's own kernel repacks them in every call of more than one row, which doubles the time of a pass.
-    """
-
-    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
-        super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach().contiguous(), DEFAULT_ROWS)
-        self.bias = bias
-
-    def forward(self, x: torch.Tensor) -> Any:
-        return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
-
-
-def _pack_linear_layers(model: torch.nn.Module) -> None:
-    """Replace a model's linear layers with packed ones, in the builds of torch that have oneDNN's operators."""
-    if not all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise")):
-        return
-    # By name, so that each old layer is freed as soon as it is replaced.
-    names = [name for name, module in model.named_modules() if _is_base_linear(name, module)]
-    for name in names:
-        layer: Any = model.get_submodule(name)
-        weight = layer.weight.T if type(layer) is Conv1D else layer.weight
-        model.set_submodule(name, _PackedLinear(weight, layer.bias))
-
-
-def _is_base_linear(name: str, module: torch.nn.Module) -> bool:
-    """Whether it is a linear layer, but not an adapter's, whose weights may be replaced."""
-    return type(module) in (torch.nn.Linear, Conv1D) and ".lora_" not in name

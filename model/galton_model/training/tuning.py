@@ -26,6 +26,7 @@ from galton_model.training.options import TrainOptions
 from galton_model.training.plan import AS_A_LIST
 from galton_model.training.run import Run
 lazy from galton_model.tokens import adapters
+lazy from galton_model.tokens.linear import FrozenLinear, replace_linear_layers
 
 # fmt: off
 BATCH          = 192    # tokens in a step
@@ -35,10 +36,12 @@ WARM_UP        = 3      # steps
 PASSES         = 6      # over a text,
 FEWEST_STEPS   = 24     # but in at least so many steps,
 LIST_STEPS     = 14     # or for a list so many,
-USUAL_STEPS    = 28     # and no more than these, unless the text is long or time is given
+USUAL_STEPS    = 26     # and no more than these, unless the text is long or time is given
 LONG_PASSES    = 2      # over a long text
 LONG_SECONDS   = 60.0   # that a long text gets, unless another time is asked for
 SHORT_TEXT     = 12_000 # characters, up to which a text gets all of its steps however slow the machine is
+COMMON_TOKENS  = 4096   # that every step scores,
+RARE_TOKENS    = 1024   # beside a sample of at least so many others
 VALIDATIONS    = 4
 MOST_VALIDATED = 1_500  # characters
 LONGEST_TEXT   = 8_000_000  # characters that are read. Two cores would take an hour over them
@@ -81,8 +84,8 @@ class AdapterTraining(Run):
         self._batch = BATCH if options.batch is None else max(2, round(options.batch * self._tokens_per_character))
         self.planned_steps = options.steps or self._useful_steps()
         units = passages.texts_of(dataset.training, text, is_list=dataset.lines)
-        random = np.random.default_rng([options.seed, start.card.steps])  # so that carrying on gets fresh batches
-        self._rows = passages.rows(units, self._encode, self._row - 1, random, is_list=dataset.lines)
+        self._random = np.random.default_rng([options.seed, start.card.steps])  # so that carrying on gets fresh batches
+        self._rows = passages.rows(units, self._encode, self._row - 1, self._random, is_list=dataset.lines)
         held_out = dataset.held_out[:: 1 + dataset.held_out.characters // MOST_VALIDATED]
         self._held_out = passages.texts_of(held_out, text, is_list=dataset.lines)
 
@@ -98,8 +101,12 @@ class AdapterTraining(Run):
             base = loaded.for_training(start.name, start.base_folder(), start.card.alphabet.characters, earlier, seed)
             model = base.network.model
             self._model = model if self._device == "cpu" else copy.deepcopy(model).to(self._device)
+            replace_linear_layers(model, FrozenLinear)
             matrices = adapters.parameters(self._model)
             self._matrices = {name: weights.detach().clone().requires_grad_() for name, weights in matrices.items()}
+        output = self._model.get_output_embeddings()
+        (prefix,) = (name for name, module in self._model.named_modules() if module is output)
+        self._output_layer = dict(output.named_parameters(prefix))
         self._tokenizer = base.vocabulary.tokenizer
         self._start_id = base.network.start_id
         self._row = min(ROW, base.network.context)
@@ -136,7 +143,7 @@ class AdapterTraining(Run):
         rows: list[list[int]] = []
         while (room := self._batch - sum(len(row) for row in rows)) > 0:
             rows.append(next(self._rows)[:room])
-        nats = self._nats(rows)
+        nats = self._nats(rows, sampled=True)
         (nats / self._batch).backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(self._matrices.values(), 1.0)
         rate = LEARNING_RATE * min((self.steps + 1) / WARM_UP, 1, 2 * (1 - share))
@@ -145,7 +152,7 @@ class AdapterTraining(Run):
         self._optimiser.zero_grad()
         return nats.item() / self._batch * self._tokens_per_character
 
-    def _nats(self, rows: Sequence[list[int]]) -> torch.Tensor:
+    def _nats(self, rows: Sequence[list[int]], *, sampled: bool = False) -> torch.Tensor:
         """The loss on some rows, summed. They are read as one sequence, with a mask that keeps each to itself."""
 
         def joined(parts: list[list[int]]) -> torch.Tensor:
@@ -161,9 +168,30 @@ class AdapterTraining(Run):
             "attention_mask": torch.where(visible, 0.0, -torch.inf)[None, None],
             "use_cache": False,
         }
+        targets = joined(list(rows))
+        weights = dict(self._matrices)
+        correction = torch.zeros((), device=self._device)
+        if sampled:
+            ids, correction = self._sample_vocabulary(targets)
+            weights |= {name: whole[ids] for name, whole in self._output_layer.items()}
+            targets = torch.searchsorted(ids, targets)
         with loaded.lock:
-            logits = torch.func.functional_call(self._model, self._matrices, kwargs=arguments).logits[0]
-        return torch.nn.functional.cross_entropy(logits, joined(list(rows)), reduction="sum")
+            logits = torch.func.functional_call(self._model, weights, kwargs=arguments, tie_weights=False).logits[0]
+        return torch.nn.functional.cross_entropy(logits + correction, targets, reduction="sum")
+
+    def _sample_vocabulary(self, targets: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Choose the ids for a sampled softmax, in rising order, and what to add to the logit of each.
+
+        The whole vocabulary would take a third of a step. So it has the targets, the lowest ids, which in a BPE are
+        the commonest, and a sample of the others, in which each stands for many.
+        """
+        size = len(next(iter(self._output_layer.values())))
+        certain = np.union1d(np.arange(min(COMMON_TOKENS, size)), targets.cpu().numpy())
+        others = np.setdiff1d(np.arange(size), certain, assume_unique=True)
+        count = min(len(others), max(RARE_TOKENS, COMMON_TOKENS + 2 * RARE_TOKENS - len(certain)))  # mostly one shape
+        ids = np.union1d(certain, self._random.choice(others, count, replace=False))
+        correction = np.where(np.isin(ids, certain), 0, math.log(max(1, len(others)) / max(1, count)))
+        return torch.from_numpy(ids).to(self._device), torch.from_numpy(correction).float().to(self._device)
 
     def _encode(self, text: str) -> list[int]:
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
