@@ -90,7 +90,8 @@ def closing_sample(training: AnyTraining) -> tuple[str, float | None]:
     count = 1 if is_slow else SEARCHED_TEXTS
     if model.card.lines:
         count *= ITEMS_PER_TEXT
-    written = [str(text) for text in texts(writer_for(model, Options(seed=1)), CLOSING_LENGTH, count)]
+    length = CLOSING_LENGTH // 2 if model.card.base else CLOSING_LENGTH
+    written = [str(text) for text in texts(writer_for(model, Options(seed=1)), length, count)]
     if model.card.lines:
         shown = ", ".join(written[:CLOSING_ITEMS])
     else:
@@ -103,7 +104,7 @@ def _share_copied(written: list[str], tokens: Tokens, card: Card) -> float:
     encode = card.alphabet.encode  # which puts a newline first
     written = list(map(card.alphabet.nearest, written))
     sought = [_searchable(encode(f"{each}\n") if card.lines else encode(each)[1:]) for each in written]
-    found = np.zeros((len(sought), 1 if card.lines else CLOSING_LENGTH), bool)
+    found = np.zeros((len(sought), 1 if card.lines else len(sought[0])), bool)
     for start in range(0, len(tokens), LONG_TEXT):  # a part at a time, to bound the memory
         text = _searchable(tokens[start : start + LONG_TEXT + CLOSING_LENGTH])
         found |= np.array([[each in text] if card.lines else copied(each, text) for each in sought])

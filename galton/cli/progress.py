@@ -14,24 +14,30 @@ from galton_model.training.run import Progress
 
 REDRAW_SECONDS = 0.25
 SAMPLE_SECONDS = 2.0
-TOKEN_SAMPLE_SECONDS = 8.0  # a token model takes a second or two over each sample
+SAMPLE_LENGTH, TOKEN_SAMPLE_LENGTH = 80, 50
+TOKEN_SAMPLE_SHARE = 0.4  # of a run, between the samples of a token model, which takes seconds over each
 
 
 def watch(training: AnyTraining, run: Iterator[Progress]) -> None:
     """Follow `run` to its end. A log file gets a plain line now and then instead of a bar."""
     console = Console(stderr=True)
     pause = SAMPLE_SECONDS if console.is_terminal else output.LOG_SECONDS
-    if training.card.base:
-        pause = max(pause, TOKEN_SAMPLE_SECONDS)
     words = ""
     held_out = training.best.card.loss
-    sampled_at = drawn_at = 0.0
+    sampled_at = sampled_share = drawn_at = 0.0
     with Live(console=console, auto_refresh=False) as live:
         for progress in run:
             held_out = progress.held_out or held_out
             is_last = progress.share == 1
-            if progress.seconds - sampled_at > max(pause, sampled_at / 20) or is_last:  # ever more rarely in a long run
-                words = sample(training, training.latest())
+            if training.card.base:
+                is_due = progress.share - sampled_share >= TOKEN_SAMPLE_SHARE
+            else:
+                is_due = is_last or progress.seconds - sampled_at > max(pause, sampled_at / 20)  # ever more rarely
+            if is_due:
+                sampled_share = progress.share
+                words = sample(
+                    training, training.latest(), TOKEN_SAMPLE_LENGTH if training.card.base else SAMPLE_LENGTH
+                )
                 sampled_at = progress.seconds
                 if not console.is_terminal:
                     output.notice(f"{_figures(progress, held_out)}  {words}")
