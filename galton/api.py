@@ -18,6 +18,8 @@ from galton.writing.chat import Message, replies
 from galton.writing.drop import Drop
 from galton.writing.options import Options
 from galton.writing.suggestions import Suggestion, Wish, about_shortlist, suggestions
+from galton.writing.texts import characters
+from galton.writing.word_bins import balls, by_words
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
 from galton_model.checkpoint import Checkpoint
@@ -76,13 +78,15 @@ def drops(model: AnyModel, length: int | None = None, **options: Unpack[WritingK
     """Ball after ball. From a GPT they come without end, unless there is a `length`."""
     writer = _writer(model, options)
     _warn(writer.notice)
-    return islice(writer.drops(writer.start()), None if length is None else _whole(length))
+    return islice(balls(writer, writer.start()), None if length is None else _whole(length))
 
 
 def write(model: AnyModel, length: int = 500, **options: Unpack[WritingKeywords]) -> str:
     """The next `length` characters, without the prompt; or the prompt with its blanks filled, or translated."""
     writer = _writer(model, options)
     _warn(writer.notice)
+    if by_words(writer, writer.start()):
+        return "".join(character for _, character, _ in islice(characters(writer, writer.start()), _whole(length)))
     return writer.text_of(list(islice(writer.drops(writer.start()), _whole(length))))
 
 

@@ -85,7 +85,8 @@ def one_each(characters: str, counts: Floats) -> Bins:
     return _bins(characters, counts, {character: families[character] for character in order}, rare)
 
 
-KINDS = {"folded": folded, "all": one_each}
+WORDS = "words"  # the kind in which a ball writes a word. The letter board then spells only the rare ones
+KINDS = {"folded": folded, "all": one_each, WORDS: folded}
 
 
 def _family(character: str) -> str:

@@ -3,13 +3,34 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from galton.board.pegs import Floats, peg_number
 from galton_model.tokens.context import Branch, TokenContext
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """How much is spelt of a word that had no bin, and how the odds must change to leave out those that had one."""
+
+    written: str = ""
+    factors: dict[int, float] = field(default_factory=dict)  # for the chances of some tokens
+    ending: float = 1.0  # the factor for all that would end the word here
+    onward: dict[tuple[int, TokenContext], tuple[float, Spelling]] = field(default_factory=dict)  # each with a factor
+
+
+class WordBins(Protocol):
+    """What the bins stand for, when a ball chooses a word."""
+
+    @property
+    def labels(self) -> tuple[str, ...]: ...
+
+    @property
+    def scales(self) -> tuple[float, ...]:
+        """The factor by which the user has changed each bin's odds."""
 
 
 class Place(NamedTuple):
@@ -24,6 +45,9 @@ class Place(NamedTuple):
     attempt: int = 0  # how often the ball has been dropped again
     slot: int = -1  # in a line with blanks, the one that is being filled
     context: TokenContext = TokenContext()  # the text so far as a token model has it
+    # With bins of words:
+    word_ended: bool = False  # a ball chose a whole word, so no letter can come next
+    spelling: Spelling | None = None  # a ball landed among the rest
 
     def onward(self, seen: str) -> Place:
         """The place one character later."""
@@ -48,6 +72,9 @@ class Drop:
     branches: tuple[Branch, ...] = ()  # the ways in which its tokens could have spelt each character
     token_starts: tuple[int, ...] = ()  # where tokens turned out to begin: 0 is this character, -1 the one before
     context_after: TokenContext | None = None
+    # With bins of words:
+    words: WordBins | None = None  # if it chose among them. `token` is then its bin, and `character` all that it wrote
+    place_after: Place | None = None
 
     def __repr__(self) -> str:
         return f"<Drop {self.character!r} in bin {self.bin}, with a chance of {self.probability:.3f}>"

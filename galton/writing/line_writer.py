@@ -18,6 +18,7 @@ class LineWriter(Writer, ABC):
     """A writer that works on one line. In its methods, `at` is an index into `place.seen`."""
 
     endless = False
+    has_words = False
 
     @staticmethod
     @abstractmethod

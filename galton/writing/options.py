@@ -23,7 +23,7 @@ class Options:
     """One model and one set of options always write the same text."""
 
     mode: str = choice("gpt", "What sets the pegs: random, bell, letters, pairs or gpt.", one_of=MODES)
-    bins: str = choice("folded", "folded (up to 40 shared bins) or all (one each).", one_of=KINDS)
+    bins: str = choice("folded", "folded (up to 40 shared bins), all (one each) or words.", one_of=KINDS)
     prompt: str = choice("", "Text to carry on from.")
     seed: int = choice(
         fresh_seed,
@@ -61,7 +61,7 @@ class Options:
     )
     words: str = ""  # a person's own text: the first balls are made to write it
     ban: str = choice("", "Never write these. A letter takes its capital and accents with it.")
-    scales: tuple[tuple[str, float], ...] = ()  # characters whose probability is multiplied, and by how much
+    scales: tuple[tuple[str, float], ...] = ()  # factors for the odds of characters, or of words followed by a space
     heads_off: tuple[tuple[int, int], ...] = ()  # (layer, head), each counted from 0
 
     def __post_init__(self) -> None:

@@ -67,6 +67,7 @@ class Replayer(Writer):
     """The writer for a recording."""
 
     model: Recording
+    has_words = False
     hint = "A recording. Each tile is one of its tokens."
 
     def __init__(self, model: Recording, options: Options, bins: Bins | None = None) -> None:

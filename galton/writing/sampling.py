@@ -47,7 +47,7 @@ def _cut_tail(weights: Floats, top_k: int, top_p: float) -> None:
 
 def scales_of(characters: str, ban: str, scales: Mapping[str, float]) -> Floats | None:
     """The factor for each character of an alphabet, or None if all are 1."""
-    if not (ban or scales):
+    if not (ban or any(len(key) == 1 for key in scales)):  # the longer ones are words
         return None
     factors = np.array([0.0 if is_banned(character, ban) else scales.get(character, 1.0) for character in characters])
     if not factors.any():

@@ -7,7 +7,8 @@ from itertools import islice
 
 from threadpoolctl import threadpool_limits
 
-from galton.writing.drop import Drop
+from galton.writing.drop import Drop, Place
+from galton.writing.word_bins import balls, by_words
 from galton.writing.writer import Writer
 from galton_model.errors import Field, Mistake
 from galton_model.network.scoring import MOST_THREADS
@@ -27,12 +28,12 @@ class Text:
     probabilities: list[float] = field(default_factory=list)
     stopped: bool = False
 
-    def add(self, drop: Drop, stop: str) -> None:
+    def add(self, character: str, probability: float, stop: str) -> None:
         """Add a character. Once the text ends in `stop`, that is taken off, and nothing more is added."""
         if self.stopped:
             return
-        self.characters.append(drop.character)
-        self.probabilities.append(drop.probability)
+        self.characters.append(character)
+        self.probabilities.append(probability)
         if stop and "".join(self.characters[-len(stop) :]) == stop:
             del self.characters[-len(stop) :]
             del self.probabilities[-len(stop) :]
@@ -48,7 +49,8 @@ def texts(writer: Writer, length: int, count: int, stop: str = "", unlike: str =
     Items that are lines of `unlike` are passed over, and then so are repeats.
     """
     if not writer.card.lines:
-        return _prose(writer, length, count, stop)
+        write = _one_by_one if by_words(writer, writer.start()) else _prose
+        return write(writer, length, count, stop)
     items = _items(writer, length, stop)
     if unlike:
         items = _new_items(items, writer.options.prompt, unlike)
@@ -65,10 +67,32 @@ def _prose(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]
         with threadpool_limits(threads, "blas"):
             for drops in islice(writer.batched(places), length):
                 for text, drop in zip(group, drops, strict=True):
-                    text.add(drop, stop)
+                    text.add(drop.character, drop.probability, stop)
                 if stop and all(text.stopped for text in group):
                     break
         yield from group
+
+
+def _one_by_one(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]:
+    """Write each text alone. With bins of words, the search for them is a batch already."""
+    start = writer.start()
+    for number in range(count):
+        text = Text(seed=(start.seed + number) % (LARGEST_SEED + 1))
+        for _, character, probability in islice(characters(writer, start._replace(seed=text.seed)), length):
+            text.add(character, probability, stop)
+            if text.stopped:
+                break
+        yield text
+
+
+def characters(writer: Writer, place: Place) -> Iterator[tuple[Drop, str, float]]:
+    """Each character that follows a place, with its drop and its chance. A word's chance goes with its first one."""
+    chance = 1.0
+    for drop in balls(writer, place):
+        chance *= drop.probability
+        for character in drop.character:
+            yield drop, character, chance
+            chance = 1.0
 
 
 def _new_items(items: Iterator[Text], prompt: str, unlike: str) -> Iterator[Text]:
@@ -90,9 +114,9 @@ def _items(writer: Writer, longest: int, stop: str) -> Iterator[Text]:
     place = writer.start()
     while True:
         item = Text(place.seed)
-        for written, drop in enumerate(writer.drops(place)):
-            if drop.character == "\n" or written == longest:
+        for written, (drop, character, probability) in enumerate(characters(writer, place)):
+            if character == "\n" or written == longest:
                 place = writer.after(drop.place, "\n")
                 break
-            item.add(drop, stop)
+            item.add(character, probability, stop)
         yield item

@@ -1,6 +1,6 @@
 """The writer for a token model. Its places also say where the tokens so far end."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -31,7 +31,9 @@ class TokenWriter(Writer):
     choice_among = 1.5
     most_tries = 8
     beams = (8,)
+    word_beam = 14
     keeps_own_cache = True
+    _latest_branches: Mapping[TokenContext, tuple[Branch, ...]] = frozendict()  # so that a search needn't ask twice
 
     @cached_property
     def words(self) -> str:
@@ -56,9 +58,30 @@ class TokenWriter(Writer):
         return super().after(place, character)._replace(context=context)
 
     def following(self, drop: Drop) -> Place:
+        if drop.place_after:
+            return drop.place_after
         place = self.after(drop.place, drop.character)
         ends_item = self.card.lines and drop.character == "\n"
         return place if drop.context_after is None or ends_item else place._replace(context=drop.context_after)
+
+    def ways_on(self, place: Place, token: int) -> list[tuple[float, Place]]:
+        if place.mode != "gpt":
+            return super().ways_on(place, token)
+        branches = self._latest_branches.get(place.context) or self._branches([place])[0]
+        character = self.bins.characters[token]
+        onward = self.after(place, character)
+        total = sum(branch.probs.item(token) for branch in branches)
+        if not total or (self.card.lines and character == "\n"):
+            return [(1.0, onward)]
+        return [
+            (branch.probs.item(token) / total, onward._replace(context=branch.after(place.context, character)))
+            for branch in branches
+            if branch.probs[token]
+        ]
+
+    def with_odds(self, drop: Drop, probs: Floats) -> Drop:
+        fresh = super().with_odds(drop, probs)
+        return self._with_tokens(fresh, drop.branches) if drop.branches else fresh
 
     def has_odds_for(self, places: Sequence[Place]) -> list[bool]:
         return self.model.has_odds_for([place.context for place in places])
@@ -81,7 +104,9 @@ class TokenWriter(Writer):
 
     def _predict(self, places: Sequence[Place]) -> Floats:
         if places[0].mode == "gpt":
-            return np.array([summed(branches) for branches in self._branches(places)])
+            found = self._branches(places)
+            self._latest_branches = {place.context: each for place, each in zip(places, found, strict=True)}
+            return np.array([summed(branches) for branches in found])
         nearest = self.card.alphabet.nearest
         return super()._predict([place._replace(seen=nearest(place.seen[-1])) for place in places])
 
@@ -123,13 +148,10 @@ class TokenWriter(Writer):
         drop = replace(drop, branches=branches, token_starts=branch.starts)
         if drop.forced or not weights.any():  # or bans have left only characters that no token can spell here
             return drop
-        if branch.ends_text:
-            return replace(drop, context_after=TokenContext())
-        tokens = branch.tokens(drop.place.context)
         if drop.character == OTHER:
-            character, context = self._spell(tokens, branch.pending, spelling_coins)
+            character, context = self._spell(branch.tokens(drop.place.context), branch.pending, spelling_coins)
             return replace(drop, character=character, context_after=context)
-        return replace(drop, context_after=TokenContext(tokens, branch.pending + drop.character.encode()))
+        return replace(drop, context_after=branch.after(drop.place.context, drop.character))
 
     def _spell(self, tokens: tuple[int, ...], pending: bytes, flips: list[float]) -> tuple[str, TokenContext]:
         """Draw which character `OTHER` is, one token's share of its bytes at a time."""

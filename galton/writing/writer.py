@@ -66,6 +66,8 @@ class Writer:
     example = ""  # a prompt to work on until someone types one
     hint = "Type anywhere. It carries on when you stop."
     has_gpt = True  # something sets the mode `gpt`
+    has_words = True  # it can be asked about any text, as bins of words need
+    word_beam = 32  # the width of the search for those words
     keeps_own_cache = False  # the model does, so a search needs no tree of keys and values
     slow = False  # there is something to read about each drop
     picture_length = 60  # characters that are written before a view's picture is taken
@@ -178,7 +180,11 @@ class Writer:
         return place.onward(self.card.in_view(text))
 
     def following(self, drop: Drop) -> Place:
-        return self.after(drop.place, self.bins.characters[drop.token])
+        return drop.place_after or self.after(drop.place, self.bins.characters[drop.token])
+
+    def ways_on(self, place: Place, token: int) -> list[tuple[float, Place]]:
+        """The places that can follow a ball that writes `token`, each with its chance. A GPT has only one."""
+        return [(1.0, self.after(place, self.bins.characters[token]))]
 
     def over(self, place: Place) -> bool:
         """Whether there is nothing left to write."""
@@ -247,6 +253,10 @@ class Writer:
         fresh = self._refall(drop, drop.place._replace(attempt=attempt), [drop.token] if kept else None)
         return replace(fresh, character=drop.character) if kept else fresh
 
+    def with_odds(self, drop: Drop, probs: Floats) -> Drop:
+        """Drop a ball again with the same coins, through pegs that are set to other probabilities."""
+        return self._fall([drop.place], drop.model_probs[None], probs=probs[None])[0]
+
     def forced(self, drop: Drop, token: int) -> Drop:
         """Drop a ball again, as one that is known to write `token`."""
         return self._refall(drop, drop.place, [token])
@@ -276,13 +286,16 @@ class Writer:
         (fresh,) = self._fall([place], probs, forced)
         return replace(fresh, source_attention=drop.source_attention, left_only_probs=drop.left_only_probs)
 
-    def _fall(self, places: Sequence[Place], model_probs: Floats, forced: list[int] | None = None) -> list[Drop]:
+    def _fall(
+        self, places: Sequence[Place], model_probs: Floats, forced: list[int] | None = None, probs: Floats | None = None
+    ) -> list[Drop]:
         """Set the pegs for each place, and let a ball fall through them.
 
         If the balls are `forced` to write certain tokens, only their paths are left to chance.
         """
         bins = self.bins
-        probs = self.sampling_probs(model_probs, places[0].mode)  # (places, tokens)
+        if probs is None:
+            probs = self.sampling_probs(model_probs, places[0].mode)  # (places, tokens)
         odds = bins.gather(probs)  # (places, bins)
         right = aimed(len(bins))[bins.of[forced]] if forced else solve(odds).right  # (places, pegs)
         flips = coins(places, len(bins))  # one coin to pick within the bin, then one for each row of pegs

@@ -34,6 +34,12 @@ class Branch(NamedTuple):
         """The finished tokens, if the text goes this way."""
         return (context.tokens + self.added)[self.dropped :]
 
+    def after(self, context: TokenContext, character: str) -> TokenContext:
+        """The context once a character has been written this way."""
+        if self.ends_text:
+            return TokenContext()
+        return TokenContext(self.tokens(context), self.pending + character.encode())
+
 
 class Piece(NamedTuple):
     """The bytes that one token can contribute to a character."""

@@ -36,7 +36,7 @@ class FrozenLinear(torch.nn.Module):
         self.bias = bias
 
     def forward(self, x: torch.Tensor) -> Any:
-        return _FrozenProduct.apply(x, self.weight, self.bias)  # type: ignore[no-untyped-call]
+        return _FrozenProduct.apply(x, self.weight, self.bias)
 
 
 class _FrozenProduct(torch.autograd.Function):
