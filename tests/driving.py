@@ -72,7 +72,7 @@ class Driver:
         return self.pages.view.caret_box(offset).midleft
 
     def bin(self, label):
-        return self.layout.bin_middle(self.ui.board.scene.bins.labels.index(label)), self.layout.labels
+        return self.layout.bin_middle(self.ui.board.scene.labels.index(label)), self.layout.labels
 
     def type(self, text):
         self.post(pygame.TEXTINPUT, text=text)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from galton.app.board.hints import Hints
 from galton.app.board.offer import Offer
 from galton.app.board.page_foot import PageFoot
 from galton.app.board.pages import Pages
 from galton.app.board.screen import BoardScreen
-from galton.app.board.sense_hints import HintsWithSense
 from galton.app.board.top_bar import TopBar
 from galton.app.board.tour_card import TourCard
 from galton.app.gallery import Gallery
@@ -161,9 +161,7 @@ class Ui:
             self.gallery,
             pages=pages,
             top_bar=TopBar(widgets, state, navigation, self.regions, self.training, self.studio.toggle),
-            hints=HintsWithSense(
-                widgets, state, navigation, self.notebook.pages, offer, self.tour.toggle, training=self.training
-            ),
+            hints=Hints(widgets, state, navigation, self.notebook.pages, offer, self.training, self.tour.toggle),
             tour_card=TourCard(widgets, self.tour),
         )
 

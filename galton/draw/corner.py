@@ -17,6 +17,7 @@ FIGURE_ROW = 21.0
 LIKELIEST = 5  # rows, shared between the likeliest characters and the figures
 LAST_COLUMN = 62.0
 BALL_LEGEND = "The ball writes a character"
+WORD_LEGEND = "The ball writes a word"
 BEAD_LEGEND = "What else could have come"
 
 
@@ -54,10 +55,15 @@ def _paint_likeliest(canvas: Canvas, box: FRect, scene: Scene, drop: Drop, rows:
     for token in np.argsort(-drop.sampling_probs, kind="stable")[:rows].tolist():
         y += ROW
         chance = float(drop.sampling_probs[token])
-        colour = theme.of_bin(int(scene.bins.of[token]), len(scene.bins)) if chance else theme.line
-        character = sign(scene.bins.characters[token])
-        canvas.text(character, box.left + 7, y, mix(colour, theme.ink, 0.25), 15, "mono", CENTRE)
-        if box.width > 160:
+        bin = token if drop.words else int(scene.bins.of[token])
+        colour = theme.of_bin(bin, len(drop.odds)) if chance else theme.line
+        ink = mix(colour, theme.ink, 0.25)
+        if drop.words:
+            word = canvas.shorten(sign(drop.words.labels[bin]), box.width - LAST_COLUMN - 44, 15, "serif")
+            canvas.text(word, box.left, y, ink, 15, "serif")
+        else:
+            canvas.text(sign(scene.bins.characters[token]), box.left + 7, y, ink, 15, "mono", CENTRE)
+        if box.width > 160 and not drop.words:
             bar = FRect(box.left + 24, y - 3, max((box.width - 138) * chance, 3), 6)
             canvas.box(bar, colour, radius=3)
         canvas.text(percent(float(drop.model_probs[token])), box.right - LAST_COLUMN, y, theme.muted, SMALL, at=RIGHT)
@@ -69,7 +75,7 @@ def _paint_legend(canvas: Canvas, box: FRect, scene: Scene, y: float) -> None:
     theme = canvas.theme
     if canvas.measure(BALL_LEGEND, SMALL) > box.width + 6:
         return
-    canvas.text(BALL_LEGEND, box.right - 24, y, theme.muted, SMALL, at=RIGHT)
+    canvas.text(WORD_LEGEND if scene.shows_words else BALL_LEGEND, box.right - 24, y, theme.muted, SMALL, at=RIGHT)
     canvas.disc(box.right - 7, y, 5, theme.ball, halo=0.4)
     if scene.pace.beads:
         canvas.text(BEAD_LEGEND, box.right - 24, y + ROW, theme.muted, SMALL, at=RIGHT)

@@ -156,7 +156,7 @@ def _colours(theme: Theme, scene: Scene, row: Row, speakers: Sequence[str]) -> t
             if drop := page.drop_at(offset):
                 age = (page.caret - offset) / FRESH
                 index = offset - row.start
-                colours[index] = mix(theme.of_bin(drop.bin, len(scene.bins)), colours[index], age)
+                colours[index] = mix(theme.of_bin(drop.bin, len(drop.odds)), colours[index], age)
     return tuple(colours)
 
 

@@ -21,17 +21,27 @@ class SceneRenderer:
 
     def __init__(self, canvas: Canvas, area: FRect, scene: Scene, *, with_page: bool) -> None:
         self._made_for = (canvas.scale, canvas.theme, area, scene.bins, with_page)
-        self.layout = Layout.of(area, len(scene.bins), with_page=with_page)
-        self.board = BoardPainter(canvas, self.layout)
-        self.piles = PilePainter(canvas, self.layout)
+        self._area = area
+        self._with_page = with_page
+        self._boards: dict[int, tuple[Layout, BoardPainter, PilePainter]] = {}  # by their number of bins
+        self._follow(canvas, scene)
+
+    def _follow(self, canvas: Canvas, scene: Scene) -> None:
+        """Take up the painters for the board on show. With bins of words, two boards take turns."""
+        bins = len(scene.labels)
+        if bins not in self._boards:
+            layout = Layout.of(self._area, bins, with_page=self._with_page)
+            self._boards[bins] = layout, BoardPainter(canvas, layout), PilePainter(canvas, layout)
+        self.layout, self.board, self.piles = self._boards[bins]
 
     def suits(self, canvas: Canvas, area: FRect, scene: Scene, *, with_page: bool) -> bool:
-        return self._made_for == (canvas.scale, canvas.theme, area, scene.bins, with_page)
+        return self._made_for == (canvas.scale, canvas.theme, area, len(scene.labels), with_page)
 
     def paint(
         self, canvas: Canvas, scene: Scene, *, exact: bool = False, corner: bool = True, percentages: bool = True
     ) -> None:
         """Paint the scene as it is now. With `exact`, the corner has the figures and their technical names."""
+        self._follow(canvas, scene)
         frame = Frame.of(scene, self.layout)
         self.piles.paint(canvas, frame.heaps, frame.flashes)
         self.board.paint(canvas, frame)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
@@ -23,15 +23,16 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 _EMPTY_BRAILLE = 0x2800
 _LIGHTS = (0.22, 0.5, 0.8, 1)  # three for pegs, by their flow, and the last for beads
 _BEAD_STRIDE = 6  # only every sixth bead is drawn, or they would fill the cells
-_WIDEST_BIN = 4  # columns
+_WIDEST_BIN, _WIDEST_WORD = 4, 10  # columns
 
 type Cell = tuple[str, Colour]
 
 
 def board_lines(scene: Scene, theme: Theme, columns: int, rows: int) -> Iterator[list[Segment]]:
     """Draw the board as exactly `rows` lines. With too few columns, neighbouring bins share one."""
-    bins = len(scene.bins)
-    width = columns if columns < bins else bins * min(columns // bins, _WIDEST_BIN)
+    bins = len(scene.labels)
+    widest = _WIDEST_WORD if scene.shows_words else _WIDEST_BIN
+    width = columns if columns < bins else bins * min(columns // bins, widest)
     pile_rows = max(1, rows // 4)
     lines = _triangle(scene, theme, width, rows - pile_rows - 1) + _piles(scene, theme, width, pile_rows)
     indent = Segment(" " * ((columns - width) // 2), style_of(theme.ink, theme.background))
@@ -78,7 +79,7 @@ class _Braille:
 
 def _triangle(scene: Scene, theme: Theme, width: int, height: int) -> list[list[Cell]]:
     """Draw the pegs, then the beads, then the balls."""
-    bins = len(scene.bins)
+    bins = len(scene.labels)
     board = lattice(bins)
     grid = _Braille(bins, width, height)
     palette = [theme.faded(colour, light) for light in _LIGHTS for colour in theme.ramp] + [theme.ball]
@@ -110,7 +111,7 @@ def _in_palette(positions: Floats32, light: NDArray[np.intp] | int) -> NDArray[n
 
 def _piles(scene: Scene, theme: Theme, width: int, height: int) -> list[list[Cell]]:
     """Draw the piles, and under them a line of labels. Of bins that share a column, the tallest is shown."""
-    bins = len(scene.bins)
+    bins = len(scene.labels)
     pitch = max(1, width // bins)
     lines: list[list[Cell]] = [[] for _ in range(height + 1)]
     for group in np.array_split(np.arange(bins), min(bins, width)):
@@ -121,7 +122,9 @@ def _piles(scene: Scene, theme: Theme, width: int, height: int) -> list[list[Cel
             below = 8 * (height - 1 - row)
             block = _BLOCKS[min(8, max(0, eighths - below))]
             lines[row].append(((block * max(1, pitch - 1)).ljust(pitch), colour))
-        lines[-1].append((_label(scene.bins.labels[bin], pitch), colour if eighths else theme.muted))
+        label = scene.labels[bin]
+        shown = set_cell_size(sign(label), pitch - 1) + " " if scene.shows_words else _label(label, pitch)
+        lines[-1].append((shown, colour if eighths else theme.muted))
     return lines
 
 

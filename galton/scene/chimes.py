@@ -42,7 +42,7 @@ class SoundEvents:
         if abs(landing.time - self._last_note) <= NOTE_GAP:
             return None
         self._last_note = landing.time
-        across = landing.bin / (len(scene.bins) - 1)
+        across = landing.bin / (len(scene.labels) - 1)
         return Chime(round(across * (NOTES - 1)), pan=0.2 + 0.6 * across)
 
     def _tick(self, scene: Scene) -> Chime | None:
@@ -50,7 +50,7 @@ class SoundEvents:
         wave = next((wave for wave in scene.waves if wave.balls.landed < len(wave.balls)), None)
         if wave is None or abs(scene.time - self._last_tick) <= TICK_GAP:
             return None
-        rows = len(scene.bins) - 1
+        rows = len(scene.labels) - 1
         hop = int((scene.clock - wave.start - wave.balls.starts[0]) * rows)
         if hop == self._last_hop or not 0 <= hop < rows:
             return None

@@ -3,16 +3,17 @@
 import math
 from collections import deque
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from galton.scene.opening import CAPTIONS, GIBBERISH_SECONDS
 from galton.scene.paces import PACES, Pace, pace_of
 from galton.scene.page import SENTENCE_END, Page
-from galton.scene.scene import Scene
+from galton.scene.scene import Scene, slowness_of
 from galton.scene.waves import ENTRY, EXIT
 from galton.writing.drop import Drop
 from galton.writing.options import Options
+from galton.writing.word_bins import balls, by_words
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
 from galton_model.model import Model
@@ -61,6 +62,11 @@ class FilmScript:
         random_writer = writer.with_options(mode="random", prompt="")
         drops = list(islice(random_writer.drops(random_writer.start()), gibberish))
 
+        if by_words(writer, writer.start()) and rate and not options.words:
+            drops += _words_for(writer, seconds - gibberish / rate)
+            pace_of_words = pace_of("single", beads)
+            return cls(writer.model, options, pace_of_words, seconds, drops, count=len(drops), gibberish=gibberish)
+
         length = count - gibberish
         if options.words or named or count > AHEAD:
             drops += _first_drops(writer, length)
@@ -89,6 +95,17 @@ def _first_drops(writer: Writer, count: int) -> list[Drop]:
     return list(islice(writer.drops(writer.start()), max(1, min(count, AHEAD))))
 
 
+def _words_for(writer: Writer, seconds: float) -> list[Drop]:
+    """As many whole words as fall in so long, a ball at a time."""
+    drops: list[Drop] = []
+    for drop in balls(writer, writer.start()):
+        if seconds <= 0 and drops and not drop.place.spelling:
+            break
+        drops.append(drop)
+        seconds -= PACES["single"].interval * slowness_of(drop)
+    return drops
+
+
 def _pace_for(count: int, seconds: float) -> Pace:
     """One ball at a time if there is time for that, and otherwise several."""
     single = PACES["single"]
@@ -109,6 +126,7 @@ def _ending(text: str, about: int) -> int:
 class Landed(NamedTuple):
     offset: int  # in the text
     bin: int
+    bins: int  # of the board that it fell through
     time: float
 
 
@@ -129,6 +147,7 @@ class Playback:
         self.fresh: deque[Landed] = deque()
         self._stocked = len(script.drops)  # how many drops the page has been given in all
         self._landed = 0
+        self._starts = list(accumulate((len(drop.character) for drop in script.drops), initial=0))
         head_start = min(0.8 * script.pace.fall, 1.0)
         self.time = 0.0 if script.pace.single else -head_start
         while self.time < 0:
@@ -169,14 +188,18 @@ class Playback:
 
     def _offset_of(self, number: int) -> int:
         """Where in the text a drop writes."""
-        return number if number < self.script.gibberish else number + len(self._between)
+        known = min(number, len(self.script.drops))  # each later drop writes one character
+        offset = self._starts[known] + number - known
+        return offset if number < self.script.gibberish else offset + len(self._between)
 
     def _note_landings(self) -> None:
         page = self.scene.page
         landed = self._forgotten + page.written
         for number in range(self._landed, landed):
             drop = page.drops[number - self._forgotten]
-            self.fresh.append(Landed(self._offset_of(number), drop.bin, self.time))
+            start = self._offset_of(number)
+            for offset in range(start, start + len(drop.character)):
+                self.fresh.append(Landed(offset, drop.bin, len(drop.odds), self.time))
         self._landed = landed
         while self.fresh and self.time - self.fresh[0].time > FRESH_SECONDS:
             self.fresh.popleft()
@@ -185,7 +208,12 @@ class Playback:
         """The pace that lands the last ball on time. It is worked out in each frame, so that no error builds up."""
         pace = self.script.pace
         flight = pace.interval if pace.single else pace.fall * (ENTRY + 1 + EXIT)
-        interval = max(self.script.seconds - flight - self.time, STEP) / left
+        page = self.scene.page
+        intervals: float = left
+        if self.script.drops[-1].place_after:  # a word takes several
+            intervals = sum(map(slowness_of, page.drops[page.launched :]))
+            flight *= slowness_of(page.drops[-1])
+        interval = max(self.script.seconds - flight - self.time, STEP) / intervals
         if pace.single:
             return replace(pace, interval=min(interval, 3 * pace.interval))
         if pace.live:

@@ -189,9 +189,11 @@ def _heaps(scene: Scene) -> Heaps:
     readable = scene.resting or (scene.pace.single and scene.fall_seconds > READABLE_SECONDS)
     odds = scene.focus.odds if scene.focus and readable else None
     scales = None
-    if scene.scales is not None:
+    if scene.focus and scene.focus.words:
+        scales = np.array(scene.focus.words.scales)
+    elif scene.scales is not None:
         scales = scene.scales[[group[0] for group in scene.bins.groups]]
-    return Heaps(scene.bins.labels, scene.piles.heights.copy(), scene.piles.marks.copy(), odds, scales)
+    return Heaps(scene.labels, scene.piles.heights.copy(), scene.piles.marks.copy(), odds, scales)
 
 
 def _flashes(scene: Scene) -> Flashes:

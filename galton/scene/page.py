@@ -94,8 +94,9 @@ class Page:
 
     def drop_at(self, offset: int) -> Drop | None:
         """The drop that wrote the character at an offset, if it is still kept."""
-        index = self.index_at(offset)
-        return self.drops[index] if index is not None and index < self.reached else None
+        index = bisect_right(self.offsets, offset) - 1
+        is_written_by_it = index >= 0 and offset < self.offsets[index] + len(self.drops[index].character)
+        return self.drops[index] if is_written_by_it else None
 
     # The drops
 
@@ -119,12 +120,12 @@ class Page:
         return drops
 
     def land(self) -> None:
-        """Write down the next drop's character. A drop that has landed before only moves the caret."""
+        """Write down what the next drop wrote. A drop that has landed before only moves the caret."""
         if self.written == self.reached:
             self._splice(slice(self.frontier, self.frontier), self.drops[self.written].character, WRITTEN)
             self._note_tokens(self.drops[self.written].token_starts)
             self.offsets.append(self.frontier)
-            self.frontier += 1
+            self.frontier += len(self.drops[self.written].character)
         self.written += 1
         self.caret = self._offset_of(self.written)
         if self.written > HISTORY + HISTORY // 10:

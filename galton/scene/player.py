@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from enum import Enum, auto
+from functools import partial
 from itertools import islice
 from typing import Unpack
 
@@ -16,6 +17,7 @@ from galton.keywords import WritingKeywords
 from galton.scene.history import History
 from galton.scene.page import BREAK, TYPED, Page
 from galton.scene.scene import Scene
+from galton.writing import word_bins
 from galton.writing.drop import Drop, Place
 from galton.writing.modes import MODES
 from galton.writing.options import LARGEST_SCALE, Options
@@ -274,26 +276,48 @@ class Player(ABC):
         self._set_options(**changes)
         if self.scene.paused:
             self._call_back()
-        if waiting := self.page.waiting:
+        waiting = self.page.waiting
+        if waiting and waiting.place_after:  # the words have to be searched for anew
+            self._cut(self.page.launched)
+        elif waiting:
             self._replace_waiting(self.writer.again(waiting, waiting.place.attempt))
         self._request_is_stale = True
 
     def scale_of(self, bin: int) -> float:
         """The factor by which the user has changed a bin's odds."""
+        if self.scene.shows_words:
+            return word_bins.word_scales(self.writer).get(self.scene.labels[bin], 1.0)
         scales = self.writer.scales
         first_token = self.writer.bins.groups[bin][0]
         return 1.0 if scales is None else float(scales[first_token])
 
     def scale_bin(self, bin: int, scale: float) -> None:
-        """Multiply the odds of a bin's characters from now on. 0 bans them, and 1 leaves them to the model."""
+        """Multiply the odds of a bin's characters or word from now on. 0 bans them, and 1 leaves them to the model."""
         bins = self.writer.bins
-        scales: dict[str, float] = {}
+        scales = dict(self.options.scales)
+        if self.scene.shows_words:
+            if word := self.word_in(bin):
+                scales[word_bins.scale_key(word)] = min(scale, LARGEST_SCALE)
+                self._set_options(scales=tuple(item for item in scales.items() if item[1] != 1))
+                self._solve_word_again()
+            return
         if self.writer.scales is not None:
             scales.update(zip(bins.characters, self.writer.scales.tolist(), strict=True))
         for token in bins.groups[bin]:
             scales[bins.characters[token]] = min(scale, LARGEST_SCALE)
         changed = tuple((character, factor) for character, factor in scales.items() if factor != 1)
         self.tune(ban="", scales=changed)
+
+    def word_in(self, bin: int) -> str:
+        """The word that a bin of the board on show stands for, if it stands for one."""
+        return self.scene.labels[bin] if self.scene.shows_words and bin < word_bins.LISTED else ""
+
+    def _solve_word_again(self) -> None:
+        """Give the next ball the present scales for words, with the same coins and no new search."""
+        self._call_back()
+        waiting = self.page.waiting
+        if waiting and waiting.words:
+            self._replace_waiting(word_bins.again(self.writer, waiting, waiting.place.attempt))
 
     def switch_heads(self, heads_off: tuple[tuple[int, int], ...]) -> None:
         """Write on without those heads."""
@@ -319,11 +343,19 @@ class Player(ABC):
         if TYPED in page.authors[page.offsets[index] :]:
             raise Mistake("All that follows that ball would be rewritten, and some of it is your own words.")
         drop = page.drops[index]
-        self._overwrite(index, self.writer.again(drop, drop.place.attempt + 1))
+        if drop.place.spelling:  # a word is dropped again as a whole
+            index = next((earlier for earlier in range(index, -1, -1) if page.drops[earlier].words), index)
+            drop = page.drops[index]
+        again = partial(word_bins.again, self.writer) if drop.words else self.writer.again
+        self._overwrite(index, again(drop, drop.place.attempt + 1))
 
     def force(self, bin: int) -> None:
-        """Write the likeliest character of `bin` at the caret, whatever its odds."""
-        if drop := self.upcoming:
+        """Write the likeliest character of `bin` at the caret, or its word, whatever its odds."""
+        drop = self.upcoming
+        if drop and drop.words:
+            if self.word_in(bin):
+                self.type(word_bins.addition_of(drop, bin))
+        elif drop and not self.scene.shows_words:
             token = max(self.writer.bins.groups[bin], key=drop.model_probs.item)
             self._force(drop, token)
 
@@ -380,9 +412,9 @@ class Player(ABC):
         place = self.page.place
         if count <= 0 or self.writer.over(place):
             return
-        if self.inference is None or place.mode != "gpt":
+        if self.inference is None or not (place.mode == "gpt" or word_bins.by_words(self.writer, place)):
             affordable = SPARE_DROPS + round(OWN_RATE * dt)
-            self._extend(list(islice(self.writer.drops(place), min(count, affordable))))
+            self._extend(list(islice(word_bins.balls(self.writer, place), min(count, affordable))))
         elif self._requested is None:
             self._requested = self.inference.submit(_next_drops, self.writer, place, count)
             self._request_is_stale = False
@@ -410,7 +442,7 @@ def _next_drops(writer: Writer, place: Place, count: int) -> list[Drop]:
     """Work out `count` drops, or fewer if the model is slow, so that balls come evenly and a key is answered soon."""
     deadline = time.perf_counter() + BATCH_SECONDS
     drops = []
-    for drop in islice(writer.drops(place), count):
+    for drop in islice(word_bins.balls(writer, place), count):
         drops.append(writer.annotated(drop))
         if time.perf_counter() > deadline:
             break

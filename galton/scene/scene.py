@@ -25,6 +25,7 @@ STILL_BEADS = 1000  # in the piles of a board at rest
 PRIOR_BITS = (2.0,) * 6  # counted among a GPT's recent entropies, since its first is an outlier
 REPLAY_SECONDS = 4.0  # that a replay aims to take
 SLOWEST_REPLAY = 0.2  # seconds to a ball, on average
+WORD_SLOWNESS, SPELLING_SLOWNESS = 3.2, 0.5  # a ball's time, as a multiple of that with bins of letters
 # Seconds in which each thing eases most of the way to its new value:
 TILT_SECONDS = 0.09
 LIGHT_SECONDS = 0.45
@@ -57,17 +58,24 @@ class _Front(NamedTuple):
     setting: Setting
 
 
+def slowness_of(drop: Drop) -> float:
+    """How long a drop takes, as a multiple of the pace's interval."""
+    if drop.words:
+        return WORD_SLOWNESS
+    return SPELLING_SLOWNESS if drop.place_after else 1.0
+
+
 class Scene:
     """The state of one board. `advance` moves it on, and `Frame.of` says what is where."""
 
     def __init__(self, bins: Bins, page: Page, writer_class: type[Writer]) -> None:
-        self.bins = bins
+        self.bins = bins  # of the letter board
         self.page = page
         self.writer_class = writer_class
         self.seed = page.place.seed
         self._pace = PACES[DEFAULT_PACE]
+        self._by_words = False  # the balls choose words, or spell one that had no bin
         self._replay = Page(page.place)  # what replayed drops are written on, in the place of the page
-        self.piles = Piles(len(bins))
         self.waves: deque[Wave] = deque()
         self.landings: deque[Landing] = deque()  # the latest, while they flash
         self.typed: deque[TypedBall] = deque()
@@ -84,7 +92,18 @@ class Scene:
         self._due = 0.0  # when the next wave may start
         self._fall = self.pace.fall  # the seconds of one fall, for the balls that are in the air
         self._random = np.random.default_rng(self.seed)  # for the beads; the white balls have their own coins
-        self._setting = Setting.of(np.full(len(bins), 1 / len(bins)))  # of the newest wave
+        self.labels = bins.labels  # of the board on show, which has letters or the next words
+        self._set_up_board()
+
+    def _set_up_board(self) -> None:
+        """Begin with level pegs and empty bins, as many as there are labels."""
+        count = len(self.labels)
+        self.piles = Piles(count)
+        self.waves.clear()
+        self.landings.clear()
+        self.typed.clear()
+        self.focus = None
+        self._setting = Setting.of(np.full(count, 1 / count))  # of the newest wave
         self._piled = self._setting  # waves with this setting add their beads to the piles one by one
         # The pegs as they are shown, easing after the wave that is crossing each row:
         self.right = self._setting.right.copy()
@@ -93,16 +112,23 @@ class Scene:
 
     @property
     def pace(self) -> Pace:
-        """How the balls come. Those of a replay come one by one, and the more there are, the quicker."""
-        if not self.replaying:
-            return self._pace
+        """How the balls come. Words come one by one, and so does a replay: the longer it is, the quicker."""
         single = PACES["single"]
+        if not self.replaying:
+            if not self._by_words or self._pace.live:
+                return self._pace
+            slowness = WORD_SLOWNESS if self.shows_words else SPELLING_SLOWNESS
+            return replace(single, interval=slowness * self._pace.interval, beads=min(single.beads, self._pace.beads))
         interval = min(max(REPLAY_SECONDS / len(self._replay.drops), QUICKEST), SLOWEST_REPLAY)
         return replace(single, interval=interval, beads=min(single.beads, self._pace.beads))
 
     @pace.setter
     def pace(self, pace: Pace) -> None:
         self._pace = pace
+
+    @property
+    def shows_words(self) -> bool:
+        return self.labels is not self.bins.labels
 
     @property
     def replaying(self) -> bool:
@@ -139,6 +165,8 @@ class Scene:
 
     def drop_typed(self, bin: int) -> None:
         """Send a ball to the bin of a character that the user typed."""
+        if self.shows_words:
+            return
         coins = self._random.random((len(self.bins) - 1, 1))
         path = walk(aimed(len(self.bins))[bin], coins)
         self.typed.append(TypedBall(self.time, bin, path))
@@ -210,7 +238,7 @@ class Scene:
             return False
         if self.paused and not (self.owed or self.pouring or self.replaying):
             return False
-        if self._pace_now().single:
+        if self._pace_now().single or self._labels_of(self._source.waiting) != self.labels:
             return not self.waves
         return self._due <= self.clock + ENTRY
 
@@ -218,6 +246,7 @@ class Scene:
         """Start a wave with the waiting drops."""
         waiting = self._source.waiting
         assert waiting is not None
+        self._show_board_of(waiting)
         pace = self._pace_now()
         if not self.replaying:
             self.owed = max(0, self.owed - 1)
@@ -238,7 +267,7 @@ class Scene:
             expected_beads = pace.wave_beads if drops else pace.beads
             self.piles.expect(waiting.odds * max(1, expected_beads))
 
-        balls = BallGroup.of_drops(drops, len(self.bins), pace.shower, lag=1 if pace.single else 0.5)
+        balls = BallGroup.of_drops(drops, len(self.labels), pace.shower, lag=1 if pace.single else 0.5)
         beads = BallGroup.of_beads(self._setting, pace.wave_beads, pace.shower, self._random)
         self.waves.append(Wave(self._due, self._setting, drops, balls, beads))
         self._fall = pace.fall if self._waves_set_the_speed else self.pace.fall
@@ -289,8 +318,21 @@ class Scene:
         self.piles.add(landed)
         self.focus = last
 
+    def _labels_of(self, drop: Drop) -> tuple[str, ...]:
+        return drop.words.labels if drop.words else self.bins.labels
+
+    def _show_board_of(self, drop: Drop) -> None:
+        """Change to the bins that a drop falls into."""
+        labels = self._labels_of(drop)
+        is_another_size = len(labels) != len(self.labels)
+        self.labels = labels
+        self._by_words = drop.place_after is not None
+        if is_another_size:
+            self._set_up_board()
+
     def _show_at_once(self, drop: Drop) -> None:
         """Set the pegs, the piles and the odds to one drop's."""
+        self._show_board_of(drop)
         self.focus = drop
         self._setting = Setting.of(drop.odds)
         random = np.random.default_rng([self.seed, drop.place.position])  # the same beads as a slider moves
@@ -300,7 +342,7 @@ class Scene:
 
     def _fronts(self) -> list[_Front]:
         """How far each wave has come, from the newest to the oldest. Each row shows the last to reach it."""
-        rows = len(self.bins) - 1
+        rows = len(self.labels) - 1
         if self.pace.single or not self.waves:
             return [_Front(rows, self._setting)]
         fronts = []

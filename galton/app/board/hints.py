@@ -8,12 +8,15 @@ from galton.app import status_line
 from galton.app.board.offer import BRING_BACK, TITLES, Offer
 from galton.app.navigation import Navigation, Regions
 from galton.app.panels.suggest import TITLE, SuggestPanel
+from galton.app.panels.train import TrainPanel
 from galton.app.saved_pages import SavedPages
 from galton.app.state import AppState
+from galton.app.training_controller import MAKE_SENSE, TrainingController
 from galton.draw.canvas import CENTRE, SMALL
 from galton.scene.player import Player
 from galton.ui.controls import Action, Control
 from galton.ui.widgets import Widgets
+from galton.writing.word_bins import word_scales
 from galton_model.text.cleaning import sign
 
 MEDIUM_HINT_WIDTH, LONG_HINT_WIDTH = 330, 540  # the room that each needs
@@ -28,6 +31,7 @@ class Hints:
         navigation: Navigation,
         pages: SavedPages,
         offer: Offer,
+        training: TrainingController,
         start_tour: Action,
     ) -> None:
         self._widgets = widgets
@@ -35,6 +39,7 @@ class Hints:
         self._navigation = navigation
         self._pages = pages
         self._offer = offer
+        self._training = training
         self._start_tour = start_tour
 
     def draw(self, regions: Regions) -> None:
@@ -62,8 +67,11 @@ class Hints:
         elif heads_off:
             text = f"{heads_off} heads are off." if heads_off > 1 else "One head is off."
             self._draw_hint(row, text, "Switch on again", partial(player.switch_heads, ()))
-        elif player.writer.scales is not None:
+        elif player.options.ban or player.options.scales:
             self._draw_hint(row, _about_scales(player), "Put them back", partial(player.tune, ban="", scales=()))
+        elif self._training.offers_sense and not self._navigation.panel:
+            show_offer = partial(self._navigation.toggle, TrainPanel)
+            self._draw_hint(row, "It has your words, but not what they mean.", MAKE_SENSE, show_offer)
         elif self._state.active.card.lines and player.writer.endless and not self._state.sessions.touring:
             suggest = partial(self._navigation.toggle, SuggestPanel)
             self._draw_hint(row, "It has learned a list, and can invent more.", f"{TITLE} new ones", suggest)
@@ -95,7 +103,10 @@ def _about_bins(room: float) -> str:
 
 
 def _about_scales(player: Player) -> str:
-    scales = {sign(label): player.scale_of(bin) for bin, label in enumerate(player.scene.bins.labels)}
+    bins = player.writer.bins
+    scales = {sign(word): scale for word, scale in word_scales(player.writer).items()}
+    if (factors := player.writer.scales) is not None:
+        scales |= {sign(label): float(factors[group[0]]) for label, group in zip(bins.labels, bins.groups, strict=True)}
     kinds = {
         "Banned": [label for label, scale in scales.items() if scale == 0],
         "Rarer": [label for label, scale in scales.items() if 0 < scale < 1],

@@ -17,6 +17,7 @@ from galton.scene.piles import scale_for_height
 from galton.scene.scene import Scene
 from galton.ui.controls import Control, Point
 from galton.ui.widgets import ARROWS, ENTER, Widgets
+from galton.writing import word_bins
 from galton.writing.drop import Drop
 from galton_model.text.cleaning import sign
 
@@ -57,7 +58,7 @@ class BoardPointer:
 
     def update(self) -> None:
         """Hold the text back while the button is held, and pour if it is held on the pegs."""
-        bin_is_gone = self._bin is not None and self._bin >= len(self._scene.bins)  # another model may have come
+        bin_is_gone = self._bin is not None and self._bin >= len(self._scene.labels)  # another model may have come
         if bin_is_gone or not self._widgets.controls.held:
             self._pressed = None
         self._scene.pouring = self._pressed is not None and self._bin is None and self._is_players_scene
@@ -102,6 +103,8 @@ class BoardPointer:
         verb = "Enter" if by_keys else "Click"
         if not self._is_players_scene:
             return f"{verb} to guess it"
+        if self._scene.shows_words and not self._state.player.word_in(bin):
+            return "Letters then spell it" if bin == word_bins.LISTED else ""
         if self._state.player.scale_of(bin) == 0:
             return "Banned" if self._pressed else f"Banned. {verb} to allow it again"
         return "Enter writes it. Shift ↑ ↓ change its odds, Delete bans it" if by_keys else "Click to write it, or drag"
@@ -128,10 +131,12 @@ class BoardPointer:
         """Scale a bin's odds, so that its mark stands at `y`."""
         player = self._state.player
         player.scale_bin(bin, 1)
-        unscaled_odds = player.writer.again(drop, 0).odds
+        unscaled = word_bins.again(player.writer, drop, 0) if drop.words else player.writer.again(drop, 0)
+        if len(unscaled.odds) != renderer.layout.bins:
+            return
         height = renderer.layout.piles.bottom - y
         full_height = renderer.piles.full_height / self._widgets.canvas.scale
-        scale = 0 if height < FLOOR else scale_for_height(unscaled_odds, bin, height / full_height)
+        scale = 0 if height < FLOOR else scale_for_height(unscaled.odds, bin, height / full_height)
         player.scale_bin(bin, scale)
 
     def _release(self) -> None:
@@ -145,7 +150,7 @@ class BoardPointer:
         self._move(0, 0)
         player = self._state.player
         bin = self._column
-        on_bin = self._row == len(self._scene.bins) - 1
+        on_bin = self._row == len(self._scene.labels) - 1
         adjustable = on_bin and self._is_players_scene
         if adjustable and event.key in KEY_FACTORS and event.mod & pygame.KMOD_SHIFT:
             player.scale_bin(bin, (player.scale_of(bin) or BANNED_SCALE) * KEY_FACTORS[event.key])
@@ -161,7 +166,7 @@ class BoardPointer:
 
     def _move(self, down: int, across: int) -> None:
         """Move the arrow keys' place, and keep it on the board."""
-        bins = len(self._scene.bins)
+        bins = len(self._scene.labels)
         if self._row >= bins:
             self._row = bins - 1
             self._column = bins // 2
@@ -183,6 +188,9 @@ class BoardPointer:
 
 
 def _about_bin(scene: Scene, drop: Drop, bin: int) -> list[str]:
+    if drop.words:
+        word = f"“{sign(drop.words.labels[bin])}”" if bin < word_bins.LISTED else "Any other word:"
+        return [f"{word} {percent(drop.odds[bin])}" if drop.words.labels[bin] else "No other word can come next"]
     probs = drop.sampling_probs
     likeliest, *others = sorted(scene.bins.groups[bin], key=lambda token: -probs[token])[:MOST_CHARACTERS]
     shown = [likeliest] + [token for token in others if probs[token] >= LEAST_CHANCE]
@@ -193,7 +201,7 @@ def _about_bin(scene: Scene, drop: Drop, bin: int) -> list[str]:
 
 
 def _about_peg(scene: Scene, peg: int) -> list[str]:
-    row = int(lattice(len(scene.bins)).row[peg])
+    row = int(lattice(len(scene.labels)).row[peg])
     setting = scene.setting_at(row)
     right = setting.right[peg]
     flow = min(1.0, setting.flows[:, peg].sum())

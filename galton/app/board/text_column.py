@@ -207,8 +207,8 @@ class TextColumn(PageColumn):
     def _hints(self) -> list[Hint]:
         theme = self._widgets.canvas.theme
         if drop := self._drop_under_mouse():
-            text = f"“{sign(drop.character)}” had a chance of {percent(drop.probability)}"
-            if self._state.settings["exact"]:
+            text = f"“{sign(drop.character.strip(' ') or ' ')}” had a chance of {percent(drop.probability)}"
+            if self._state.settings["exact"] and not drop.words:
                 text += f" ({percent(drop.model_probs[drop.token])} before temperature)"
             return [Hint(text, theme.ink)]
         rows = self._view.rows

@@ -144,11 +144,11 @@ class FilmText:
             return gibberish if offset < prompt.start else theme.ink
 
         colours = [settled_colour(offset) for offset in range(row.start, row.end)]
-        for offset, bin, time in playback.fresh:
+        for offset, bin, bins, time in playback.fresh:
             if row.start <= offset < row.end:
                 age = (playback.time - time) / FRESH_SECONDS
                 settled = round(FRESH_STEPS * age * age) / FRESH_STEPS
-                own = theme.of_bin(bin, len(playback.scene.bins))
+                own = theme.of_bin(bin, bins)
                 colours[offset - row.start] = mix(own, colours[offset - row.start], settled)
         # A row fades as it scrolls in or out, so that none is cut through.
         outside = max(self._room.top - row.box.top, row.box.bottom - self._room.bottom, 0) / (0.6 * row.size)
