@@ -8,6 +8,7 @@ from itertools import batched
 import pygame
 from pygame import FRect
 
+from galton import model_store
 from galton.app.studio.draft import Draft
 from galton.app.studio.previews import Previews, Wanted
 from galton.app.studio.print_view import WHOLE
@@ -20,6 +21,7 @@ from galton.export.poster.styles import STYLES
 from galton.export.requests import PrintRequest
 from galton.ui.controls import Control
 from galton.ui.widgets import Widgets
+from galton_model.tokens.model import TokenModel
 
 COLUMNS = 3
 NAME, HEADING, ABOUT = 22.0, 30.0, 46.0  # heights
@@ -39,6 +41,8 @@ class Thumbnails:
         """Have the pictures drawn. While `waiting` for the large preview, no other is begun."""
         self._lay_out(box.copy())
         request = draft.print_request()
+        if isinstance(request.model, TokenModel):  # a dozen pictures would take it minutes, and gigabytes more
+            request = replace(request, model=model_store.load_bundled(model_store.DEFAULT))
         if draft.is_clip:
             request = replace(request, design=draft.clip_request().design, with_words=True)
         wanted: dict[Hashable, Wanted] = {}
