@@ -179,6 +179,15 @@ class TokenWriter(Writer):
         return not (banned or NOT_TEXT.match(character))
 
 
+class TunedWriter(TokenWriter):
+    """The writer for a fine-tuned model. Its page is someone's writing, so it doesn't show the tokens."""
+
+    hint = Writer.hint
+
+    def annotated(self, drop: Drop) -> Drop:
+        return replace(drop, token_starts=())
+
+
 def _reopened(context: TokenContext) -> TokenContext:
     """The context with its pending token's whole characters as given text, which other tokens can spell."""
     text = context.pending.decode(errors="ignore")

@@ -6,7 +6,7 @@ from galton.writing.counted import CountedPairs, CountedWriter
 from galton.writing.filler import Filler
 from galton.writing.options import Options
 from galton.writing.recording import Recording, Replayer
-from galton.writing.token_writer import TokenWriter
+from galton.writing.token_writer import TokenWriter, TunedWriter
 from galton.writing.translator import Translator
 from galton.writing.writer import Writer
 from galton_model.model import Model
@@ -15,7 +15,7 @@ from galton_model.tokens.tuned import Tuned
 
 _BY_TASK = frozendict({"next": Writer, "blank": Filler, "translate": Translator})  # for a checkpoint
 _BY_KIND: Mapping[type, type[Writer]] = frozendict(
-    {Pretrained: TokenWriter, Tuned: TokenWriter, Recording: Replayer, CountedPairs: CountedWriter}
+    {Pretrained: TokenWriter, Tuned: TunedWriter, Recording: Replayer, CountedPairs: CountedWriter}
 )
 
 
