@@ -21,7 +21,7 @@ from galton.draw.theme import DEFAULT_THEME, find_theme
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
-LEFT_OUT = ["transformers", "scipy", "matplotlib", "pytest", "hypothesis", "mypy", "IPython", "setuptools"]
+LEFT_OUT = ["transformers", "peft", "scipy", "matplotlib", "pytest", "hypothesis", "mypy", "IPython", "setuptools"]
 UNUSED = ["torch/test", "torch/include", "torch/share"]  # which PyInstaller's hook for torch takes along
 DESKTOP_ENTRY = """[Desktop Entry]
 Type=Application

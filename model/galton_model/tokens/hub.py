@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,15 @@ def is_token_model(address: str | Path) -> bool:
     return has_model_file and Path(address, CONFIG).is_file()
 
 
+def can_run() -> bool:
+    """Whether token models can run here. The app is built without their libraries."""
+    return find_spec("transformers") is not None
+
+
 def local_folder(address: str) -> Path | None:
     """A folder as it was named, or a whole copy in Hugging Face's cache. None means that it needs downloading."""
+    if not can_run():
+        raise Mistake("This app can't run token models. For those, install Galton with Python.")
     name = address.removeprefix(PREFIX)
     folder = Path(name).expanduser()
     if name and folder.is_dir():
