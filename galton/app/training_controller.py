@@ -18,6 +18,7 @@ from galton_model.checkpoint import Checkpoint
 from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.reading import DEFAULT_READING, Reading, ReadOptions
+from galton_model.tokens import hub
 from galton_model.tokens.tuned import Tuned
 from galton_model.training.options import TrainOptions
 
@@ -61,7 +62,8 @@ class Run:
     @property
     def offers_sense(self) -> bool:
         """Whether the next step is to fine-tune a token model on its text."""
-        return bool(self.saved and self.saved.suits_bases and self.has_sentences and not self.request.is_tuning)
+        suits = self.saved and self.saved.suits_bases and self.has_sentences
+        return bool(suits and not self.request.is_tuning and hub.can_run())
 
     @property
     def worth_keeping(self) -> bool:

@@ -11,6 +11,7 @@ from galton.draw.canvas import CENTRE, SMALL
 from galton.draw.theme import mix
 from galton.ui.controls import Action, Control
 from galton.ui.widgets import Widgets
+from galton_model.tokens import hub
 
 ABOUT = f"A larger model, {sense.FAMILY}, knows English already and can learn your voice. Your text stays here."
 NO_OFFER = "A larger model can make an English text make sense, but it barely knows other languages."
@@ -23,7 +24,7 @@ BUTTON_HEIGHT = 66
 def draw_offer(widgets: Widgets, box: FRect, training: TrainingController, run: Run) -> None:
     """Draw the offer, or why there is none, in what it cuts from the top of `box`."""
     saved = run.saved
-    if saved is None or not run.has_sentences:
+    if saved is None or not run.has_sentences or not hub.can_run():
         return
     if not saved.suits_bases:
         widgets.words(box, NO_OFFER)
