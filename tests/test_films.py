@@ -16,6 +16,7 @@ from galton.export.film.encoders import Mp4
 from galton.export.film.film import STANDING
 from galton.scene.chimes import Chime
 from galton.scene.film_scripts import FilmScript, Playback
+from galton.scene.timbres import WOOD, Note
 from galton.writing.options import Options
 from galton.writing.writer import Writer
 
@@ -124,7 +125,7 @@ def test_a_chime_on_the_left_of_the_board_is_heard_on_the_left():
     surface = pygame.Surface((200, 200), depth=32)
     with Path("a.mp4").open("wb") as file, Mp4(file, surface.size, seconds=0.2, sound=True) as encoder:
         for frames_left in reversed(range(6)):
-            encoder.add(surface, [Chime(note=3, pan=0.1)], frames_left)
+            encoder.add(surface, [Chime(Note(WOOD, 440), level=0.2, pan=0.1)], frames_left)
     with av.open("a.mp4") as film:
         left, right = np.hstack([frame.to_ndarray() for frame in film.decode(audio=0)]).std(1)
     assert left > 2 * right

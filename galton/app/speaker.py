@@ -1,34 +1,33 @@
-"""Playing the board's chimes."""
-
-import math
+"""Playing the board's chimes. Each is handed to SDL whole, so that a slow frame can't break one off."""
 
 import numpy as np
 import pygame
 
-from galton.scene.chimes import NOTES, SAMPLE_RATE, SoundEvents, samples
+from galton.scene.chimes import SoundEvents
 from galton.scene.scene import Scene
 from galton_model.errors import Mistake
 
-MOST_AT_ONCE = 24  # sounds
+MOST_AT_ONCE = 32  # sounds
+USUAL_RATE = 48_000
+FULL_SCALE = np.iinfo(np.int16).max
 
 
 class Speaker:
     def __init__(self) -> None:
+        """Open the sound device, with the rate and the channels that it has."""
+        changes = pygame.AUDIO_ALLOW_FREQUENCY_CHANGE | pygame.AUDIO_ALLOW_CHANNELS_CHANGE
         try:
-            # With no changes allowed, SDL converts to whatever rate and channels the device has.
-            pygame.mixer.init(SAMPLE_RATE, size=-16, channels=2, allowedchanges=0)
+            pygame.mixer.init(USUAL_RATE, size=-16, channels=2, allowedchanges=changes)
         except pygame.error as error:
             raise Mistake("There is no sound device, so the board stays silent.") from error
         pygame.mixer.set_num_channels(MOST_AT_ONCE)
+        device = pygame.mixer.get_init()
+        assert device
+        self._rate, _, self._channels = device
         self._events = SoundEvents()
-        self._sounds = {note: _sound_of(note) for note in (None, *range(NOTES))}
 
     def play(self, scene: Scene) -> None:
         for chime in self._events.since_last_frame(scene):
-            if channel := self._sounds[chime.note].play():
-                channel.set_volume(math.sqrt(1 - chime.pan), math.sqrt(chime.pan))
-
-
-def _sound_of(note: int | None) -> pygame.mixer.Sound:
-    stereo = np.repeat(samples(note), 2) * np.iinfo(np.int16).max
-    return pygame.mixer.Sound(buffer=stereo.astype(np.int16).tobytes())
+            # The level is in the samples: a channel's volume can be set only once it has begun, which would click.
+            wave = chime.samples(self._rate, self._channels) * FULL_SCALE
+            pygame.mixer.Sound(buffer=wave.astype(np.int16)).play()

@@ -82,7 +82,9 @@ class Ui:
         self.notebook.studio_autosave.follow_text(self.studio.draft.area.own_words)
 
     def update(self) -> None:
-        """Take in the results of work that goes on elsewhere."""
+        """Take in the results of work that goes on elsewhere, and sound the board that is on show."""
+        if self.state.speaker:
+            self.state.speaker.play(self.board.scene)
         self.training.update()
         self.screen.update()
         self.gallery.update()

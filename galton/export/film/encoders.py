@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from galton.draw.sprites import pixels_of
 from galton.draw.theme import Theme
-from galton.scene.chimes import SAMPLE_RATE, Chime, samples
+from galton.export.film.soundtrack import SAMPLE_RATE, Soundtrack
+from galton.scene.chimes import Chime
 
 # FFmpeg's numbers. sRGB has BT.709's primaries, and its own transfer curve.
 BT709 = 1
@@ -22,7 +23,6 @@ LIMITED_RANGE = 1
 INDEX_BYTES = 4096
 INDEX_BYTES_A_SECOND = 1600  # at most, with sound
 QUEUED_FRAMES = 3
-RINGING_SECONDS = 2  # longer than any chime
 TINT_STRENGTHS = 0.18, 0.38, 0.66, 1  # of the ramp's colours in a GIF's palette
 GREY_STEPS = 8
 COLOUR_TOLERANCE = 29  # of 255
@@ -107,7 +107,7 @@ class Mp4(Encoder):
         codec.color_range = LIMITED_RANGE
         codec.thread_type = "AUTO"
         self.audio = self.container.add_stream("aac", SAMPLE_RATE, layout="stereo") if sound else None
-        self._ringing = np.zeros((2, RINGING_SECONDS * SAMPLE_RATE), np.float32)  # the sound from this frame on
+        self._soundtrack = Soundtrack(self.rate)
         self._convert = av.video.reformatter.VideoReformatter()
         self._thread = ThreadPoolExecutor(1)  # converts and encodes one frame while the next is drawn
         self._queued: deque[Future[None]] = deque()
@@ -116,7 +116,7 @@ class Mp4(Encoder):
     def add(self, surface: pygame.Surface, chimes: list[Chime], frames_left: int) -> None:
         pixels = self._buffers[frames_left % len(self._buffers)]
         pixels[:] = pixels_of(surface)
-        self._queued.append(self._thread.submit(self._encode, pixels, chimes))
+        self._queued.append(self._thread.submit(self._encode, pixels, chimes, last=frames_left == 0))
         while len(self._queued) > min(QUEUED_FRAMES, frames_left):
             self._queued.popleft().result()
 
@@ -124,24 +124,14 @@ class Mp4(Encoder):
         self._thread.shutdown(cancel_futures=True)
         super().__exit__(trouble, *details)
 
-    def _encode(self, pixels: NDArray[np.uint32], chimes: list[Chime]) -> None:
+    def _encode(self, pixels: NDArray[np.uint32], chimes: list[Chime], *, last: bool) -> None:
         frame = av.VideoFrame.from_numpy_buffer(pixels[..., None].view(np.uint8), "bgra")
         frame = self._convert.reformat(frame, format="yuv420p", dst_colorspace=BT709, threads=1)
         self.container.mux(self.video.encode(frame))
         if self.audio:
-            self.container.mux(self.audio.encode(self._sound(chimes)))
-
-    def _sound(self, chimes: list[Chime]) -> av.AudioFrame:
-        """Strike the chimes, and take one frame's worth of all that is ringing."""
-        for chime in chimes:
-            wave = samples(chime.note)
-            gains = np.sqrt([[1 - chime.pan], [chime.pan]])
-            self._ringing[:, : len(wave)] += gains * wave
-        length = SAMPLE_RATE // self.rate
-        sound = av.AudioFrame.from_ndarray(self._ringing[:, :length].clip(-1, 1), "fltp", "stereo")
-        sound.sample_rate = SAMPLE_RATE
-        self._ringing = np.pad(self._ringing[:, length:], ((0, 0), (0, length)))
-        return sound
+            sound = av.AudioFrame.from_ndarray(self._soundtrack.frame(chimes, last=last), "fltp", "stereo")
+            sound.sample_rate = SAMPLE_RATE
+            self.container.mux(self.audio.encode(sound))
 
 
 class Gif(Encoder):

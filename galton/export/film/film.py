@@ -133,7 +133,7 @@ class Film:
             count = max(1, round(self.seconds * encoder.rate))
             for number in range(1, count + 1):
                 frames.advance(1 / encoder.rate)
-                chimes = sounds.since_last_frame(frames.playback.scene)
+                chimes = sounds.since_last_frame(frames.playback.scene) if self.sound else []
                 encoder.add(frames.surface, chimes, frames_left=count - number)
                 encoder.file.check()
                 report(number / count)
