@@ -22,6 +22,8 @@ def test_the_window_writes_what_generate_writes(open_window, cli, model_file, fp
 def test_keys_and_clicks_switch_the_mode(open_window):
     window = open_window()
     for name, mode in MODES.items():
+        if mode.title != "GPT":
+            window.click("simpler modes")
         window.click(mode.title)
         assert window.state.player.mode == name
     for key, mode in (("ctrl+g", "random"), ("ctrl+g", "gpt"), ("ctrl+2", "bell")):
@@ -62,9 +64,10 @@ def test_tab_reaches_every_control_and_enter_presses_it(open_window):
         window.key("tab")
         reached.add(controls.focus)
     assert reached == {control.name for control in controls.all} - {""}
-    while controls.focus != "Bell":
+    while controls.focus != "simpler modes":
         window.key("shift+tab")
-    window.key("return")
+    window.key("return", "up", "up", "return")
+    assert controls.focus == "simpler modes"
     assert window.state.player.mode == "bell"
     window.key("ctrl+e", "left", "return")
     assert window.state.player.page.authors.endswith("t")

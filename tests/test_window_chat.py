@@ -127,7 +127,7 @@ def test_a_conversation_and_its_unsent_words_come_back_after_closing(open_window
 
 @pytest.mark.parametrize(
     ("away", "back"),
-    [("Plain page", "Chat"), ("Random", "GPT")],
+    [("Plain page", "Chat"), ("random mode", "GPT")],
 )
 def test_the_page_writes_while_the_chat_is_away(window, away, back):
     window.type("hello")

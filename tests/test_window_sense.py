@@ -99,7 +99,7 @@ def test_a_learned_text_is_made_to_make_sense_and_the_result_is_a_model_like_any
     assert galton.load("log-sense-2").card.steps > 2 * galton.load("log-sense").card.steps
     assert mock_hub.asked == [model_store.SMALL_BASE]
 
-    window.click("Guess")
+    window.click("Games")
     assert window.panel.game
     window.click("Inside")
     assert "is a token model" in window.message.text

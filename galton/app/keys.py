@@ -10,12 +10,11 @@ from galton.app.navigation import Panel
 from galton.app.panels.guess import GuessPanel
 from galton.app.panels.kept import KeptPanel
 from galton.app.panels.models import ModelsPanel
-from galton.app.panels.options import OptionsPanel
+from galton.app.panels.options import BINS, OptionsPanel
 from galton.app.panels.suggest import SuggestPanel
 from galton.app.panels.train import TrainPanel
 from galton.app.settings import SLIDERS
 from galton.app.ui import Ui
-from galton.board.bins import KINDS
 from galton.draw.boxes import split, take
 from galton.draw.canvas import RIGHT
 from galton.draw.theme import bundled_themes, mix
@@ -100,8 +99,14 @@ KEYS = (
     Key(
         "Ctrl Shift B",
         "shared bins, or a bin each",
-        {"ctrl+shift+b": lambda ui: ui.state.set_bins(_after(ui.state.player.options.bins, KINDS))},
+        {"ctrl+shift+b": lambda ui: ui.state.set_bins(_after(ui.state.player.options.bins, BINS))},
     ),
+    Key(
+        "Ctrl Shift W",
+        "bins of letters, or of words",
+        {"ctrl+shift+w": lambda ui: ui.state.set_word_bins(not ui.state.has_word_bins)},
+    ),
+    Key("Ctrl Shift M", "sound on, or off", {"ctrl+shift+m": lambda ui: ui.state.toggle_sound()}),
     Key(
         "Ctrl E",
         "explore pegs and bins with the arrows",

@@ -5,10 +5,11 @@ from typing import cast
 from galton import model_store
 from galton.app.chat import Chat
 from galton.app.messages import Messages
-from galton.app.session import ActiveModel
+from galton.app.session import ActiveModel, Session
 from galton.app.sessions import Sessions
 from galton.app.settings import SLIDERS, Settings
 from galton.app.speaker import Speaker
+from galton.board.bins import WORDS
 from galton.draw.fonts import notice as font_notice
 from galton.draw.theme import DEFAULT_THEME, Theme, bundled_themes
 from galton.keywords import WritingKeywords
@@ -19,6 +20,7 @@ from galton.scene.scene import Scene
 from galton.scene.text_player import TextPlayer
 from galton.writing.modes import MODES
 from galton.writing.options import Options
+from galton_model.errors import Mistake
 from galton_model.model import Model
 from galton_model.text.cleaning import tidy
 
@@ -40,6 +42,7 @@ class AppState:
         self.slow = False  # someone is reading the insides
         self.theme = bundled_themes().get(settings["theme"], bundled_themes()[DEFAULT_THEME])
         self.speaker: Speaker | None = None
+        self._letter_bins = "folded"  # the kind to go back to from words
         self.has_typed = False  # the user has typed on a page, in this window
 
     @property
@@ -72,8 +75,6 @@ class AppState:
         self.scene.calm = self.settings["calm"]
         self.scene.pace = self._pace_now()
         self.player.advance(dt)
-        if self.speaker:
-            self.speaker.play(self.scene)
         self.messages.advance(dt)
 
     def close(self) -> None:
@@ -84,6 +85,11 @@ class AppState:
 
     def end_opening(self) -> None:
         self.sessions.shown.opening = None
+
+    def start_afresh(self, options: Options, *, opening: bool = False) -> None:
+        """Begin a new session with the same model. Nothing of the last is left, not even to undo."""
+        sessions = self.sessions
+        sessions.own = sessions.shown = Session(self.active, options, sessions.inference, opening=opening)
 
     def set_mode(self, mode: str) -> None:
         self.end_opening()
@@ -142,6 +148,9 @@ class AppState:
             return
         if name == "rate":
             self.settings.remember(rate=value)
+            pace = PACES[self.pace]
+            if not pace.adjustable:
+                self.messages.say(f"{pace.title} has a speed of its own. The other paces are in the options.")
         else:
             self._remember_option(name, value)
             self.player.tune(**cast(WritingKeywords, {name: value}))
@@ -153,8 +162,23 @@ class AppState:
 
     def set_bins(self, bins: str) -> None:
         if bins != self.player.options.bins:
+            if bins == WORDS:
+                self._letter_bins = self.player.options.bins
             self._remember_option("bins", bins)
             self.sessions.shown.set_model(self.active, bins=bins, mode=self.player.mode)
+
+    @property
+    def has_word_bins(self) -> bool:
+        return self.player.options.bins == WORDS and self.player.writer.has_words
+
+    def set_word_bins(self, on: bool) -> None:
+        """Give the board bins of words, or the kind of letter bins that it had before."""
+        if not self.player.writer.has_words:
+            raise Mistake("This model has only bins of letters.")
+        if on and not MODES[self.player.mode].recalls:  # such a mode knows no words
+            self.set_mode("gpt")
+        if on != self.has_word_bins:
+            self.set_bins(WORDS if on else self._letter_bins)
 
     def set_theme(self, name: str) -> None:
         self.theme = bundled_themes()[name]
@@ -163,6 +187,9 @@ class AppState:
     def set_sound(self, on: bool) -> None:
         self.speaker = Speaker() if on else None
         self.settings.remember(sound=on)
+
+    def toggle_sound(self) -> None:
+        self.set_sound(self.speaker is None)
 
     def restore(self, model: Model, options: Options, theme: Theme) -> None:
         """Go back to the scene that a poster was drawn from."""

@@ -74,7 +74,7 @@ class Widgets:
         if on:
             ink = theme.background
         elif press:
-            ink = _soft_ink(theme)
+            ink = soft_ink(theme)
         else:
             ink = theme.faded(theme.muted, 0.6)
         canvas.text(canvas.shorten(text, box.width - 4), *box.center, ink, at=CENTRE)
@@ -103,7 +103,7 @@ class Widgets:
         canvas.box(track, theme.focus if on else theme.line, 8)
         knob = FRect(track.left + (14 if on else 2), track.top + 2, 12, 12)
         canvas.box(knob, theme.ink if on else theme.muted, 6)
-        canvas.text(text, track.right + 9, box.centery, _soft_ink(theme))
+        canvas.text(text, track.right + 9, box.centery, soft_ink(theme))
 
     def slider(self, box: FRect, name: str, share: float, move: Callable[[float], object], step: float) -> None:
         """Draw a slider. `share`, `move` and the keys' `step` all run from 0 to 1."""
@@ -225,7 +225,7 @@ class Widgets:
         theme = self.canvas.theme
         self.add(Control(name, box, press), theme.line if on else theme.panel)
         taken = canvas.text(note, box.right - 10, box.centery, theme.muted, SMALL, at=RIGHT)
-        ink = theme.ink if on else _soft_ink(theme)
+        ink = theme.ink if on else soft_ink(theme)
         canvas.text(canvas.shorten(text, box.width - taken - 30), box.left + 10, box.centery, ink, BODY)
 
     def grid(
@@ -265,6 +265,6 @@ class Widgets:
         self.canvas.card(box)
 
 
-def _soft_ink(theme: Theme) -> Colour:
+def soft_ink(theme: Theme) -> Colour:
     """The colour of the words on a control."""
     return mix(theme.muted, theme.ink, 0.65)

@@ -12,7 +12,7 @@ from galton.app.state import AppState
 from galton.draw.boxes import split, take, take_left
 from galton.draw.canvas import RIGHT
 from galton.draw.theme import bundled_themes, mix
-from galton.scene.paces import DEFAULT_RATE, PACES
+from galton.scene.paces import PACES
 from galton.ui.controls import Action, Control
 from galton.ui.widgets import Widgets
 from galton.writing.modes import MODES, mode_losses
@@ -73,11 +73,9 @@ class OptionsPanel(Panel):
         for name, pace in PACES.items():
             row = take(box, 30, 1).inflate(12, 0)
             widgets.row(row, name, pace.title, pace.about, partial(state.set_pace, name), on=name == state.pace)
-        self._draw_slider(take(box, 40, 8), "rate")
+        take(box, 8)
         themes = {name: name.title() for name in bundled_themes()}
         widgets.choice(take(box, 32, 12), themes, state.theme.name, state.set_theme)
-        sound = state.speaker is not None
-        widgets.switch(take(box, 26, 2), "Sound", sound, partial(state.set_sound, not sound))
         for name, title in SWITCHES.items():
             widgets.switch(take(box, 26, 2), title, state.settings[name], partial(state.settings.toggle, name))
         widgets.switch(take(box, 26, 14), "Full screen", navigation.full_screen, navigation.toggle_full_screen)
@@ -113,17 +111,12 @@ class OptionsPanel(Panel):
 
     def _has_effect(self, slider: str) -> bool:
         state = self._state
-        if slider == "rate":
-            return PACES[state.pace].adjustable
         if slider == "bias":
             return state.player.mode == "bell"
         return MODES[state.player.mode].tempered
 
     def _value_in_words(self, slider: str) -> str:
         value = self._state.slider(slider)
-        if slider == "rate":
-            pace = PACES[self._state.pace].faster(value / DEFAULT_RATE)
-            return f"{pace.characters / pace.interval:.0f} / s"
         if slider == "top_k":
             return f"{value:.0f}" if value else "all"
         return f"{value:.2f}"
