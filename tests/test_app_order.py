@@ -19,6 +19,7 @@ LEVELS = (
     ("keys",),
     ("window",),
     ("loop",),
+    ("ambient",),
 )
 PARTS = [part for level in LEVELS for part in level]
 

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,6 +19,7 @@ from galton_model import files
 from galton_model.errors import Mistake, require_choice, require_range
 from galton_model.training.options import TrainOptions
 lazy from galton.app import loop
+lazy from galton.app.ambient.window import AmbientWindow
 lazy from galton.app.display import SMALLEST_SIZE, open_display
 lazy from galton.app.settings import WRITING, Settings
 lazy from galton.app.state import AppState
@@ -42,6 +43,7 @@ def play(
     theme: shared.Theme = None,
     view: shared.View = None,
     tour: Annotated[int | None, Option(min=1, help="Begin the tour at this step.")] = None,
+    ambient: Annotated[bool, Option("--ambient", help="Fill the screen and play by itself. Ctrl Q quits.")] = False,
     size: Annotated[str | None, Option(help="Of the window.", metavar="WxH", show_default="1280x800")] = None,
     seconds: Annotated[float | None, Option(help="Close after this long.")] = None,
     screenshot: Annotated[Path | None, Option(help="Save the last frame as a PNG.", metavar="F.png")] = None,
@@ -54,6 +56,8 @@ def play(
     """Open the window; or with no display, run the board in the terminal."""
     if file and not file.exists():
         raise Mistake(f"{file} is neither a file nor a command. See: galton --help")
+    if ambient and (file or view or tour):
+        raise Mistake("--ambient shows only the board, so it takes no file, --view or --tour. Choose a model with -m.")
     if pace is not None:
         require_choice("--pace", pace, PACES)
     if view is not None:
@@ -69,7 +73,8 @@ def play(
     settings = Settings()
     options = _options(settings, writing)
     repeatable = "seed" in writing  # so nothing that was remembered may change the text
-    loaded = settings.last_model() if model is None and not repeatable else shared.load_model(model)
+    goes_on = model is None and not repeatable and not ambient  # the last model may be of a private text
+    loaded = settings.last_model() if goes_on else shared.load_model(model)
     state = AppState(loaded, options, settings, opening=not ("mode" in writing or view))
     state.pace = pace or state.pace
     state.beads = beads
@@ -81,23 +86,41 @@ def play(
 
     pixels = _parse_size(size) if size else None
     if not open_display():
-        if file or view or tour or screenshot or json:
+        if file or view or tour or ambient or screenshot or json:
             instead = output.command("galton", "train", str(file)) if file else "galton generate"
             raise Mistake(f"There is no display to open a window on. Without one, try: {instead}")
         _play_without_display(state, seconds)
         return
-    with closing(Window(state, pixels)) as window:
-        window.ui.training.device = TrainOptions(**training).device
-        _begin(window.ui, file, view, tour)
-        # Ctrl-C takes effect between two frames, so that nothing is half changed.
-        with signals.on_ctrl_c(window.ui.navigation.quit) as interrupted:
-            timings = loop.run(window, seconds)
-        if interrupted.is_set():
-            raise Exit(signals.INTERRUPTED)
+    window = _open_ambient(state, pixels) if ambient else Window(state, pixels)
+    with closing(window):
+        if isinstance(window, Window):
+            window.ui.training.device = TrainOptions(**training).device
+            _begin(window.ui, file, view, tour)
+        timings = _run(window, seconds)
         if screenshot:
             files.save(screenshot, as_png(window.native.get_surface()), replace=force)
     if json:
         _report(state.player.text_after(options.prompt), options.seed, timings)
+
+
+def _open_ambient(state: AppState, pixels: tuple[int, int] | None) -> AmbientWindow:
+    if state.settings["sound"]:
+        with suppress(Mistake):  # with no device it is silent, and passers-by needn't be told
+            state.set_sound(True)
+    return AmbientWindow(state, pixels)
+
+
+def _run(window: Window | AmbientWindow, seconds: float | None) -> loop.Timings:
+    """Draw frames until the window closes. Ctrl-C takes effect between two, so that nothing is half changed."""
+    if isinstance(window, Window):
+        with signals.on_ctrl_c(window.ui.navigation.quit) as interrupted:
+            timings = loop.run(window, seconds)
+    else:
+        with signals.on_ctrl_c(window.quit) as interrupted:
+            timings = window.run(seconds)
+    if interrupted.is_set():
+        raise Exit(signals.INTERRUPTED)
+    return timings
 
 
 def _options(settings: Settings, given: WritingKeywords) -> Options:
