@@ -7,7 +7,7 @@ A poster is redrawn from its model and its seed, so a change to these numbers ne
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import numpy as np
@@ -74,7 +74,8 @@ class Steering:
             words = words_in(written)
             candidates = self._first_words(written, logits)  # only these, so that misspelling is never a way out
             following = list(candidates.values())
-            logits[list(candidates)] -= _for_runs(words, following, self._hashes) + _for_habits(words, following)
+            penalties = _for_runs(words, following, self._hashes) + _for_habits(words, following)
+            logits[list(candidates)] -= _shared_by_stem(following, penalties)
         logits[logits < logits.max() + np.log(MIN_P)] -= CUT
         return logits
 
@@ -115,7 +116,17 @@ def _for_habits(words: list[str], following: list[str]) -> Floats:
     recent = words[-RECENT_WORDS:]
     after_the_last = Counter(word for before, word in pairwise(recent) if before == recent[-1])
     long_words = Counter(word for word in recent if len(word) >= LONG_WORD)
-    return HABIT_PENALTY * np.array([after_the_last[word] + max(0, long_words[word] - 1) for word in following])
+    after_the_last_two = Counter(recent[at] for at in range(2, len(recent)) if recent[at - 2 : at] == recent[-2:])
+    times = [after_the_last[word] + 2 * after_the_last_two[word] + max(0, long_words[word] - 1) for word in following]
+    return HABIT_PENALTY * np.array(times)
+
+
+def _shared_by_stem(following: list[str], penalties: Floats) -> Floats:
+    """Give words that begin alike the highest of their penalties, or "radiob" would be a way round "radiator"."""
+    highest: dict[str, float] = defaultdict(float)
+    for word, penalty in zip(following, penalties.tolist(), strict=True):
+        highest[word[:LONG_WORD]] = max(highest[word[:LONG_WORD]], penalty)
+    return np.array([highest[word[:LONG_WORD]] for word in following])
 
 
 def _facts(card: Card, own_ids: NDArray[np.int32]) -> object:
