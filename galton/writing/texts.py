@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, islice
 
 from threadpoolctl import threadpool_limits
 
@@ -65,12 +65,21 @@ def _prose(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]
         places = [start._replace(seed=text.seed) for text in group]
         threads = 1 if len(group) < FEWEST_FOR_THREADS else min(MOST_THREADS, os.cpu_count() or 1)
         with threadpool_limits(threads, "blas"):
-            for drops in islice(writer.batched(places), length):
-                for text, drop in zip(group, drops, strict=True):
-                    text.add(drop.character, drop.probability, stop)
-                if stop and all(text.stopped for text in group):
-                    break
+            _write_side_by_side(writer, group, places, length, stop)
         yield from group
+
+
+def _write_side_by_side(writer: Writer, group: list[Text], places: list[Place], length: int, stop: str) -> None:
+    """Write some texts to their ends. One that needs a pass through the model waits until they all do."""
+    while unfinished := [
+        number for number, text in enumerate(group) if not (text.stopped or len(text.characters) == length)
+    ]:
+        is_ready = writer.has_odds_for([places[number] for number in unfinished])
+        going = list(compress(unfinished, is_ready)) or unfinished
+        drops = next(writer.batched([places[number] for number in going]))
+        for number, drop in zip(going, drops, strict=True):
+            group[number].add(drop.character, drop.probability, stop)
+            places[number] = writer.following(drop)
 
 
 def _one_by_one(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]:
