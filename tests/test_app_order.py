@@ -13,7 +13,7 @@ LEVELS = (
     ("notebook", "state", "training_controller"),
     ("navigation",),
     ("panels",),
-    ("intake", "studio", "tour"),
+    ("games", "intake", "studio", "tour"),
     ("board",),
     ("ui",),
     ("keys",),
