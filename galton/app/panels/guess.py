@@ -1,6 +1,8 @@
 """Guess: the passage and the scores in the page's place, and on the board what the GPT expected."""
 
+from concurrent.futures import Future
 from functools import partial
+from threading import Event as Flag
 from typing import override
 
 import pygame
@@ -8,40 +10,71 @@ from pygame import Event, FRect
 
 from galton import model_store
 from galton.app.navigation import Panel
+from galton.app.panels.guess_sheet import ROW, draw_passage, draw_scores
 from galton.app.sessions import Sessions
 from galton.draw.boxes import take
-from galton.draw.canvas import CENTRE, RIGHT, SMALL
-from galton.draw.text_layout import Row, TextLayout
-from galton.scene.page import Page
-from galton.scene.scene import Scene
+from galton.draw.lettering import percent
+from galton.scene.level import level_scene, levelled
 from galton.scene.text_player import TextPlayer
 from galton.ui.controls import Control
 from galton.ui.keyboard import name_of
 from galton.ui.widgets import Widgets
-from galton.writing.guessing import LEAD, ROUNDS, Game
+from galton.writing.guessing import LEAD, Game, Round
 from galton.writing.options import fresh_seed
-from galton.writing.writer import Writer
+from galton.writing.teams import TEAMS, players_for, result
+from galton.writing.word_bins import BINS, LISTED
 from galton_model.model import Model
-from galton_model.text.cleaning import sign
+from galton_model.tokens.model import TokenModel
 
-TEAMS = frozendict({1: "Just me", 2: "2 teams", 3: "3 teams", 4: "4 teams"})
 UNSEEN_CHARACTERS = frozendict({" ": "a space", "\n": "a new line"})
-ABOUT_MACHINES = " Pairs sees only the last character, and the GPT all of them."
-ROW = 30.0
-LARGEST_TYPE = 25
-SMALLEST_TYPE = 12
-LEAST_TEXT, MOST_TEXT = 3 * LEAD, 200_000  # characters that a passage is chosen from
+ABOUT_PAIRS = " Pairs sees only the last character, and the GPT all of them."
+ABOUT_WORDS = " The bins are the GPT's eleven likeliest words, from A to Z."
+LETTERS_HINT = "Type your guess, or click its bin. Capitals don't matter."
+WORDS_HINT = "Click a bin. Or type a word or press ← →, and then Enter."
+ONWARD = ("return", "page down")  # the last is a presenter's remote
+STEPS = frozendict({"left": -1, "right": 1})
+LEAST_TEXT, MOST_TEXT = 4 * LEAD, 200_000  # characters that a passage is chosen from
 
 
 class GuessPanel(Panel):
-    title = "Guess the next character"
     side = "left"
 
-    def __init__(self, widgets: Widgets, sessions: Sessions) -> None:
+    def __init__(self, widgets: Widgets, sessions: Sessions, *, words: bool = False) -> None:
+        self.title = "Guess the next word" if words else "Guess the next character"
         self._widgets = widgets
         self._sessions = sessions
-        self.game: Game | None = None
-        self._about = ""
+        self._words = words
+        self._stopped = Flag()
+        self._preparing: Future[None] | None = None
+        self._start(teams=1)
+
+    def _start(self, teams: int) -> None:
+        self.close()
+        model, text, about = self._source()
+        self._model_id = self._sessions.active.id
+        self._about = about + (ABOUT_WORDS if self._words else ABOUT_PAIRS)
+        self.game = Game.of(model, text, players_for(teams), fresh_seed(), words=self._words)
+        self._stopped = Flag()
+        self._preparing = self._sessions.background.submit(_prepare, self.game, self._stopped)
+        self.scene = level_scene(self.game.writer)
+        self.hint = "" if self._words else LETTERS_HINT
+        self._asked: Round | None = None  # whose words are on the board
+        self._is_revealing = False  # those words stay there, with their odds, until the next are asked for
+        self._typed = ""
+        self._chosen: int | None = None  # the word's bin that Enter guesses
+        self._widgets.controls.focus = "guess"
+
+    def _source(self) -> tuple[Model, str, str]:
+        """The model to play against, the text to take a passage from, and a sentence about them."""
+        active = self._sessions.active
+        reads_anything = isinstance(active.model, TokenModel)
+        writes_prose = isinstance(self._sessions.player, TextPlayer) and not active.card.lines
+        if (writes_prose or reads_anything) and len(active.text) > LEAST_TEXT:
+            return active.model, active.text[:MOST_TEXT], "From your own text, which the GPT has learned."
+        text = model_store.SAMPLE.read_text(encoding="utf-8")
+        if reads_anything:
+            return active.model, text, f"From a lighthouse log. The GPT is {active.name}."
+        return model_store.load_bundled(model_store.BASELINE), text, "From a lighthouse log that the GPT never read."
 
     @override
     def width(self, room: float) -> float:
@@ -50,140 +83,157 @@ class GuessPanel(Panel):
     @override
     def update(self) -> None:
         self._sessions.player.hold(call_back=True)
-        if self.game is None:
-            self._start(teams=1)
+        if self._sessions.active.id != self._model_id:
+            self._start(len(self.game.guesses))
         controls = self._widgets.controls
         controls.focus = controls.focus or "guess"
+        preparing = self._preparing
+        if preparing and preparing.done():
+            self._preparing = None
+            preparing.result()
+        if self._words and self.game.turn and not (self._is_revealing or self._asked):
+            self._ask_word()
+        assert self.scene is not None
+        self.scene.calm = self._sessions.player.scene.calm
+        self.busy = self._preparing is not None or self.scene.moving
 
     @override
-    def draw(self, box: FRect) -> None:
-        game = self.game
-        if game is None:
-            return
-        widgets = self._widgets
-        canvas = widgets.canvas
-        widgets.words(box, self._about)
-        guesses = game.all_guesses()
-        passage = take(box, box.height - ROW * len(guesses) - 132, 8)
-        widgets.controls.all.append(Control("guess", passage, key=self._key, types=True))
-        self._draw_passage(passage, game)
-        canvas.text(_status_line(game), box.left, take(box, 24, 8).centery, canvas.theme.surprise, 15)
-        for name, bins in guesses.items():
-            self._draw_score(take(box, ROW, 0), game, name, bins)
-        take(box, 10)
-        teams = len(game.guesses)
-        widgets.choice(take(box, 32), TEAMS, teams, self._start)
-        widgets.button(take(box, 32), "Another passage", partial(self._start, teams), on=not game.turn)
+    def close(self) -> None:
+        self._stopped.set()
 
     @override
     def choose_bin(self, bin: int) -> None:
         game = self.game
-        if game is None or self.scene is None:
+        if self._is_revealing:
+            self._go_on()
+            return
+        if self._words and not (self._labels and self._labels[bin]):
             return
         this_round = game.played
         game.guess(bin)
+        self._typed = ""
+        self._chosen = None
         if game.played > this_round:
-            drop = game.drops["GPT"][this_round]
-            self.scene.preview = drop
-            self.scene.drop_typed(drop.bin)
-            truth = UNSEEN_CHARACTERS.get(drop.character, f"“{drop.character}”")
+            self._reveal(game.rounds[this_round])
+
+    @property
+    def _labels(self) -> tuple[str, ...]:
+        """The words that are being chosen among, if any."""
+        return self._asked.drop.words.labels if self._asked and self._asked.drop.words else ()
+
+    def _ask_word(self) -> None:
+        self._asked = self.game.rounds[self.game.played]
+        self.scene = level_scene(self.game.writer)
+        self.scene.preview = levelled(self._asked.drop)
+        self.scene.advance(0)
+        self.hint = WORDS_HINT
+
+    def _reveal(self, played: Round) -> None:
+        drop = played.drop
+        assert self.scene is not None
+        self.scene.preview = drop
+        self.scene.replay([drop])
+        truth = UNSEEN_CHARACTERS.get(drop.character, f"“{drop.character}”")
+        if not self._words:
             self.hint = f"That was {truth}. The board shows what the GPT had expected."
+            return
+        self._is_revealing = True
+        where = "was not among the eleven" if drop.bin == LISTED else f"had {percent(drop.odds[drop.bin])}"
+        self.hint = f"That was {truth}, which {where}. The board shows what the GPT had expected."
 
-    def _start(self, teams: int) -> None:
-        players = ["You"] if teams == 1 else [f"Team {number}" for number in range(1, teams + 1)]
-        model, text, about = self._source()
-        self._about = about + ABOUT_MACHINES
-        self.game = Game.of(model, text, players, fresh_seed())
-        level = self.game.writer.with_options(mode="random", words="")  # so that the pegs give nothing away
-        self.scene = Scene(level.bins, Page(level.start()), Writer)
-        self.scene.paused = True
-        self.scene.preview = next(level.drops(level.start()))
-        self.hint = "Type your guess, or click its bin. Capitals don't matter."
-        self._widgets.controls.focus = "guess"
-
-    def _source(self) -> tuple[Model, str, str]:
-        """The model to play against, the text to take a passage from, and a sentence about them."""
-        active = self._sessions.active
-        writes_prose = isinstance(self._sessions.player, TextPlayer) and not active.card.lines
-        is_quick = not active.card.base  # a game is set up within a frame
-        if writes_prose and is_quick and len(active.text) > LEAST_TEXT:
-            return active.model, active.text[:MOST_TEXT], "From your own text, which the machines have learned."
-        model = model_store.load_bundled(model_store.BASELINE)
-        text = model_store.SAMPLE.read_text(encoding="utf-8")
-        return model, text, "From a lighthouse log that the machines never read."
-
-    def _draw_score(self, row: FRect, game: Game, name: str, bins: list[int]) -> None:
-        """Draw a player's name, their guess in each round so far, and their score."""
-        canvas = self._widgets.canvas
-        theme = canvas.theme
-        hits = game.hits()[name]
-        canvas.text(name, row.left, row.centery, theme.ink if name in game.guesses else theme.muted)
-        canvas.text(str(sum(hits)), row.right, row.centery, theme.ink, 16, at=RIGHT)
-        pitch = (row.width - 92) / ROUNDS
-        for number in range(ROUNDS):
-            x = row.left + 62 + (number + 0.5) * pitch
-            if number < len(bins):
-                ink = theme.surprise if hits[number] else theme.faded(theme.muted, 0.7)
-                label = sign(game.writer.bins.labels[bins[number]])[0]
-                canvas.text(label, x, row.centery, ink, SMALL, "mono", CENTRE)
-            else:
-                canvas.disc(x, row.centery, 1.5, theme.line)
-
-    def _draw_passage(self, box: FRect, game: Game) -> None:
-        """Draw the passage as large as lets all of it fit, so that nothing moves as it grows."""
-        canvas = self._widgets.canvas
-        theme = canvas.theme
-        whole = game.lead + game.writer.options.words + game.ending
-        sizes = (size for size in range(LARGEST_TYPE, SMALLEST_TYPE, -2) if TextLayout(whole, box, size).holds_all)
-        layout = TextLayout(game.text, box, next(sizes, SMALLEST_TYPE))
-        hits = game.hits()
-        rounds = zip(*(hits[player] for player in game.guesses), strict=True)
-        colours = [theme.ink] * len(game.lead)
-        colours += [theme.surprise if any(round_hits) else theme.muted for round_hits in rounds]
-        colours += [theme.ink] * len(game.ending)
-        for row in layout.rows():
-            canvas.line(row.line, row.box.left, row.baseline, tuple(colours[row.start : row.end]), row.size)
-            if layout.is_last(row) and game.turn:
-                self._draw_blank(row)
-
-    def _draw_blank(self, row: Row) -> None:
-        canvas = self._widgets.canvas
-        left = row.x_of(row.end) + 1
-        if row.line.rtl:
-            left -= 0.6 * row.size
-        blank = FRect(left, row.box.top + 3, 0.55 * row.size, row.size)
-        canvas.box(blank, canvas.theme.surprise, 3)
-        canvas.text("?", *blank.center, canvas.theme.background, 0.7 * row.size, at=CENTRE)
+    def _go_on(self) -> None:
+        if not self.game.over:
+            self._is_revealing = False
+            self._asked = None
 
     def _key(self, event: Event) -> bool:
-        if self.game is None:
-            return False
-        if event.type == pygame.TEXTINPUT:
-            typed = event.text[:1]
-        elif event.type == pygame.KEYDOWN and name_of(event) == "return":
+        name = name_of(event) if event.type == pygame.KEYDOWN else ""
+        typed = event.text if event.type == pygame.TEXTINPUT else ""
+        if self._words:
+            return self._word_key(name, typed)
+        if name == "return":
             typed = "\n"
+        writer = self.game.writer
+        if known := writer.card.alphabet.nearest(typed[:1]):
+            self.choose_bin(int(writer.bins.of[writer.card.alphabet.token_of[known[0]]]))
+        return bool(typed)
+
+    def _word_key(self, name: str, typed: str) -> bool:
+        if name in ONWARD or typed == " ":
+            if self._is_revealing:
+                self._go_on()
+            elif self._chosen is not None:
+                self.choose_bin(self._chosen)
+        elif self._is_revealing or not self._labels:
+            return False
+        elif name in STEPS:
+            self._typed = ""
+            self._chosen = min(STEPS[name], 0) % BINS if self._chosen is None else (self._chosen + STEPS[name]) % BINS
+        elif typed or name == "backspace":
+            self._typed = self._typed + typed if typed else self._typed[:-1]
+            self._chosen = _bin_beginning(self._labels, self._typed) if self._typed else None
         else:
             return False
-        writer = self.game.writer
-        if known := writer.card.alphabet.nearest(typed):
-            self.choose_bin(int(writer.bins.of[writer.card.alphabet.token_of[known]]))
         return True
 
+    @override
+    def draw(self, box: FRect) -> None:
+        game = self.game
+        widgets = self._widgets
+        canvas = widgets.canvas
+        teams = len(game.guesses)
+        widgets.words(box, self._about)
+        passage = take(box, box.height - ROW * (teams + len(game.machines)) - 132, 8)
+        widgets.controls.all.append(Control("guess", passage, key=self._key, types=True))
+        if self._is_revealing and not game.over:
+            draw_passage(canvas, passage, game, game.answered_text, blank="")
+        else:
+            draw_passage(canvas, passage, game, game.text, blank=self._blank if game.turn else "")
+        status = take(box, 24, 8)
+        if self._is_revealing and not game.over:
+            widgets.button(FRect(status.right - 104, status.top - 4, 104, 30), "Next word", self._go_on, on=True)
+        canvas.text(self._status_line(), *status.midleft, canvas.theme.surprise, 15)
+        draw_scores(canvas, box, game, self._labels if self._is_revealing else ())
+        take(box, 10)
+        widgets.choice(take(box, 32), TEAMS, teams, self._start)
+        widgets.button(take(box, 32), "Another passage", partial(self._start, teams), on=game.over)
 
-def _status_line(game: Game) -> str:
-    if not game.turn:
-        return _result(game)
-    if len(game.guesses) > 1:
-        return f"{game.turn}, what comes next?"
-    hits = game.hits()[game.turn]
-    if not hits:
-        return "What comes next?"
-    return "Right! What comes next?" if hits[-1] else "No. What comes next?"
+    @property
+    def _blank(self) -> str:
+        """What stands in the answer's place."""
+        if self._chosen is None:
+            return "?"
+        if self._chosen == LISTED:
+            return "another word"
+        return self._labels[self._chosen].replace("\n", "↵") or "?"
+
+    def _status_line(self) -> str:
+        game = self.game
+        hits = game.hits()
+        if game.over:
+            return result({name: sum(each) for name, each in hits.items()})
+        right = [player for player in game.guesses if hits[player][-1:] == [True]]
+        verdict = "Right!" if right else "No."
+        if len(game.guesses) > 1:
+            verdict = f"{len(right)} of {len(game.guesses)} teams had it."
+        if self._is_revealing:
+            return verdict
+        if not game.turn:
+            return "The GPT is reading…"
+        if len(game.guesses) > 1:
+            return f"{game.turn}, what comes next?"
+        return f"{verdict} What comes next?" if game.played and not self._words else "What comes next?"
 
 
-def _result(game: Game) -> str:
-    scores = {name: sum(hits) for name, hits in game.hits().items()}
-    winners = [name for name, score in scores.items() if score == max(scores.values())]
-    if len(winners) > 1:
-        return f"A draw: {' and '.join(winners)}."
-    return "You win!" if winners == ["You"] else f"{winners[0]} wins!"
+def _prepare(game: Game, stopped: Flag) -> None:
+    rounds = game.prepare()
+    while not (stopped.is_set() or game.is_prepared):
+        next(rounds, None)
+
+
+def _bin_beginning(labels: tuple[str, ...], typed: str) -> int:
+    """The bin of the word that was typed, or of the first that begins so. Failing that, the last bin."""
+    fitting = [label for label in labels[:LISTED] if label.casefold().startswith(typed.casefold())]
+    if typed in fitting:
+        return labels.index(typed)
+    return labels.index(fitting[0]) if fitting else LISTED
