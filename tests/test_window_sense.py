@@ -100,7 +100,9 @@ def test_a_learned_text_is_made_to_make_sense_and_the_result_is_a_model_like_any
     assert mock_hub.asked == [model_store.SMALL_BASE]
 
     window.click("Games")
-    assert window.panel.game
+    window.click("Guess the word")
+    window.until(lambda: window.panel.game.turn)
+    assert window.panel.game.writer.card.base
     window.click("Inside")
     assert "is a token model" in window.message.text
     window.key("ctrl+d")

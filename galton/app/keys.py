@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pygame import Event, FRect
 
 from galton.app.navigation import Panel
-from galton.app.panels.guess import GuessPanel
+from galton.app.panels.games import GamesPanel
 from galton.app.panels.kept import KeptPanel
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import BINS, OptionsPanel
@@ -116,7 +116,7 @@ KEYS = (
     Key("Ctrl O", "learn a file", {"ctrl+o": lambda ui: ui.intake.choose_file()}),
     Key("Ctrl Shift V", "learn the clipboard's text", {"ctrl+shift+v": lambda ui: ui.intake.paste()}),
     Key("Ctrl D", "models", {"ctrl+d": _opens(ModelsPanel)}),
-    Key("Ctrl U", "play Guess", {"ctrl+u": _opens(GuessPanel)}),
+    Key("Ctrl U", "games", {"ctrl+u": _opens(GamesPanel)}),
     Key("Ctrl I", "look inside the model", {"ctrl+i": lambda ui: ui.board.top_bar.toggle_inside()}),
     Key(
         "Ctrl T",

@@ -12,10 +12,12 @@ from galton.app.board.screen import BoardScreen
 from galton.app.board.top_bar import TopBar
 from galton.app.board.tour_card import TourCard
 from galton.app.gallery import Gallery
+from galton.app.games.screen import QuizScreen
 from galton.app.intake import Intake
 from galton.app.navigation import Navigation, Regions, Screen
 from galton.app.notebook import Notebook
 from galton.app.panels.chooser import Choosers
+from galton.app.panels.games import GamesPanel
 from galton.app.panels.guess import GuessPanel
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.kept import KeptPanel
@@ -63,6 +65,7 @@ class Ui:
             choose_file=self.intake.choose_file,
         )
         self.studio = StudioScreen(widgets, state, self.navigation, self.notebook, self.gallery, self.choosers)
+        self.quiz = QuizScreen(widgets, state, self.navigation, self.choosers)
         self.board = self._build_board()
         self._register_panels()
 
@@ -125,6 +128,9 @@ class Ui:
             self.tour.leave()
         self.state.load_page(page.text, page.authors)
 
+    def _play_guess(self, words: bool) -> None:
+        self.navigation.show(GuessPanel(self.widgets, self.state.sessions, words=words))
+
     def _print(self, text: str) -> None:
         self.studio.open()
         self.studio.draft.area.set_text(text)
@@ -175,7 +181,7 @@ class Ui:
         navigation = self.navigation
         register = navigation.register
         suggestions = SuggestPanel(widgets, state, self.notebook, leave=navigation.close_panel, print_text=self._print)
-        register(GuessPanel, lambda: GuessPanel(widgets, sessions))
+        register(GamesPanel, lambda: GamesPanel(widgets, quiz=self.quiz.open, guess=self._play_guess))
         register(InsidePanel, lambda: InsidePanel(widgets, state, navigation, self.training))
         register(ModelsPanel, lambda: ModelsPanel(widgets, sessions, state.messages, self.training, self.choosers))
         register(SuggestPanel, lambda: suggestions)

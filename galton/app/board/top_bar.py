@@ -7,7 +7,7 @@ from pygame import FRect
 from galton.app.board.geometry import EDGE, column_width
 from galton.app.board.mode_menu import ModeMenu
 from galton.app.navigation import Navigation, Panel, Regions
-from galton.app.panels.guess import GuessPanel
+from galton.app.panels.games import GamesPanel
 from galton.app.panels.inside import InsidePanel
 from galton.app.panels.models import ModelsPanel
 from galton.app.panels.options import OptionsPanel, draw_slider_track
@@ -51,7 +51,7 @@ class TopBar:
         self._mode_menu = ModeMenu(widgets, state, navigation)
         # The buttons on the right: what each does, and the panel that lights it.
         self._buttons: dict[str, tuple[Action, type[Panel] | None]] = {
-            "Games": (partial(navigation.toggle, GuessPanel), GuessPanel),
+            "Games": (partial(navigation.toggle, GamesPanel), GamesPanel),
             "Inside": (self.toggle_inside, InsidePanel),
             "Make": (open_studio, None),
             "···": (partial(navigation.toggle, OptionsPanel), OptionsPanel),
