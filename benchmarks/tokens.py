@@ -4,6 +4,7 @@ python benchmarks/tokens.py [hf:NAME]
 """
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -51,6 +52,7 @@ def window(name: str) -> None:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     with tempfile.TemporaryDirectory() as folder:
         run = command(Path(folder), f"play -m {name} --mode gpt --seed 1 --pace torrent --seconds {WINDOW_SECONDS}")
+        by_words = command(Path(folder), f"play -m {name} --mode gpt --seed 1 --bins words --seconds {WINDOW_SECONDS}")
     rate = len(run["text"]) / (WINDOW_SECONDS + run["first_frame_seconds"] - run["first_gpt_seconds"])
     report(
         "The window's first frame, and first odds",
@@ -61,6 +63,10 @@ def window(name: str) -> None:
         "Its frames: median, 99%, slowest",
         ", ".join(f"{run[f'frame_ms_{n}']:.1f} ms" for n in ("median", "p99", "max")),
     )
+    seconds = WINDOW_SECONDS + by_words["first_frame_seconds"] - by_words["first_gpt_seconds"]
+    words = len(re.findall(r"[\w'’]+|\S", by_words["text"]))
+    frames = f"99% of frames under {by_words['frame_ms_p99']:.1f} ms"
+    report("Bins of words at the default pace", f"{words / seconds:.2f} words a second, and {frames}")
 
 
 if __name__ == "__main__":
