@@ -89,7 +89,7 @@ def test_the_patter_thickens_with_the_marbles_and_stays_in_bounds():
     levels = [sound.std() for sound in sounds]
     assert levels[0] == 0
     assert levels == sorted(set(levels))
-    assert np.abs(sounds[-1]).max() < 0.3
+    assert np.abs(sounds[-1]).max() < 0.4
 
 
 def test_one_loudspeaker_gets_both_sides_and_more_than_two_get_only_left_and_right():

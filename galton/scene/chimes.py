@@ -20,12 +20,12 @@ BRASS_PITCHES = (1568.0, 1760.0, 1976.0, 2349.0, 2637.0)  # from left to right
 WIDTH = 0.7  # of the way between the two loudspeakers, that the board takes up
 # The least seconds between two:
 NOTE_GAP = 0.05
-RING_GAP = 0.045
+RING_GAPS = 0.04, 0.1  # at random between these, or a quick ball would buzz
 PATTER_GAP = SCATTER_SECONDS / 2
 # Peaks, of which 1 is the most that can be played:
 NOTE_LEVEL = 0.42
 RING_LEVEL = 0.06
-THINNEST_LEVEL, THICKEST_LEVEL = 0.025, 0.13  # of the patter
+THINNEST_LEVEL, THICKEST_LEVEL = 0.05, 0.2  # of the patter
 CROWDING = 0.18  # seconds. A note that follows sooner is softer, so that a torrent is no louder than one ball
 MOST_MARBLES = 128  # in a handful. More would only be a hiss
 VARIATIONS = 8  # of each handful
@@ -67,7 +67,7 @@ class SoundEvents:
         self._scene_time = 0.0
         self._time = 0.0  # which runs on from one scene to the next
         self._last_note = -math.inf
-        self._last_ring = -math.inf
+        self._ring_due = 0.0
         self._patter_due = 0.0
         self._landing: Landing | None = None  # the last that was noticed
         self._wave: Wave | None = None  # of the ball that was last in the air
@@ -112,13 +112,13 @@ class SoundEvents:
         """The ring of a see-saw, if the oldest ball in the air has reached another."""
         wave = next((wave for wave in scene.waves if wave.balls.landed < len(wave.balls)), None)
         self._wave = wave
-        if wave is None or self._time - self._last_ring < RING_GAP:
+        if wave is None or self._time < self._ring_due:
             return None
         across, down, pegs = wave.balls.at(scene.clock - wave.start)
         if len(pegs) == 0 or pegs[0] == self._peg or (pegs[0] == 0 and down[0] < 0):
             return None
         self._peg = int(pegs[0])
-        self._last_ring = self._time
+        self._ring_due = self._time + self._random.uniform(*RING_GAPS)
         share = 0.5 + float(across[0]) / len(wave.setting.odds)
         pitch = BRASS_PITCHES[int(share * len(BRASS_PITCHES))]
         return Chime(Note(BRASS, pitch), RING_LEVEL * self._random.uniform(0.5, 1), _pan(share))
@@ -128,7 +128,8 @@ class SoundEvents:
         if self._time < self._patter_due:
             return None
         self._patter_due = max(self._patter_due + PATTER_GAP, self._time + PATTER_GAP / 2)
-        marbles = scene.beads
+        balls = sum(len(wave.balls) - wave.balls.landed for wave in scene.waves)
+        marbles = scene.beads + max(0, balls - 1)  # the first ball has the brass
         if marbles == 0:
             return None
         doublings = math.log2(min(max(1.0, math.sqrt(marbles) / 3), MOST_MARBLES))

@@ -15,7 +15,7 @@ HIGHEST = 0.45  # of the sample rate. A partial above that is left out, since it
 SHRILLEST = 12_000.0  # hertz. And so is one above this
 RELEASE_SHARE = 0.25  # of a sound, over which it is brought down to nothing
 SCATTER_SECONDS = 2 / 15  # over which a handful of marbles strike
-LOWEST_MARBLE, HIGHEST_MARBLE = 1900.0, 4300.0  # hertz
+LOWEST_MARBLE, HIGHEST_MARBLE = 1300.0, 4000.0  # hertz
 MARBLE_SIZES = 24
 
 
