@@ -8,7 +8,7 @@ from pygame import Event
 
 from galton.app.ambient.programme import Act, Programme
 from galton.app.ambient.view import AmbientView
-from galton.app.display import open_window
+from galton.app.display import open_display, open_window
 from galton.app.loop import FRAME, LONGEST_STEP, Timings
 from galton.app.state import AppState
 from galton.ui.keyboard import label, name_of
@@ -22,7 +22,9 @@ class AmbientWindow:
         self.state = state
         self.programme = Programme(state)
         self.view = AmbientView(state, self.programme)
-        self.native = open_window(size, state.theme)
+        open_display()
+        desktop = pygame.display.get_desktop_sizes()[0]  # a kiosk may have no window manager to enlarge it
+        self.native = open_window(size or desktop, state.theme)
         self.closing = False
         if size is None:
             self._fill_screen()
