@@ -53,6 +53,10 @@ class Canvas:
     def area(self) -> FRect:
         return FRect(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
 
+    def themed(self, theme: Theme) -> Canvas:
+        """The same surface, to draw on in other colours."""
+        return Canvas(self.surface, theme, self.scale)
+
     def pixels(self, box: FRect) -> Rect:
         left, top = round(box.left * self.scale), round(box.top * self.scale)
         return Rect(left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 
 import pygame
@@ -37,6 +38,16 @@ class Widgets:
         self.controls = Controls()
         self._entries: dict[str, tuple[str, Entry]] = {}  # by a field's name: its saved value, and the edit in progress
         self._scrolled: dict[str, int] = {}  # by a list's name: its first row in view
+
+    @contextmanager
+    def themed(self, theme: Theme) -> Iterator[None]:
+        """Draw in other colours for a while."""
+        before = self.canvas
+        self.canvas = before.themed(theme)
+        try:
+            yield
+        finally:
+            self.canvas = before
 
     def add(self, control: Control, fill: Colour | None = None) -> None:
         """Register a control, and draw its ground and its focus ring."""
