@@ -13,11 +13,11 @@ bin_counts = st.integers(2, 128)
 
 @given(areas, bin_counts, st.booleans())
 def test_the_board_fits_and_the_words_keep_clear_of_its_pegs(area, bins, with_page):
-    board, page, corner = arrange(area, bins, with_page=with_page)
+    board, page, corner, close_up = arrange(area, bins, with_page=with_page)
     x, y = board.pegs
     assert area.left < board.piles.left < x.min() <= x.max() < board.piles.right < area.right
     assert area.top < y.min() <= y.max() < board.piles.top < board.piles.bottom < board.labels < area.bottom
-    for box in (page, corner) if with_page else (corner,):
+    for box in (page, corner) if with_page else (corner, close_up):
         assert not ((box.left < x) & (x < box.right) & (box.top < y) & (y < box.bottom)).any()
 
 

@@ -30,7 +30,7 @@ def test_a_click_on_a_bin_writes_it_and_holding_the_board_pours(open_window):
     text, pos = window.text, window.pixel(window.layout.peg(200))
     window.post(pygame.MOUSEBUTTONDOWN, pos=pos, button=1)
     window.play(5)
-    assert window.state.scene.piles.counts.sum() > 2000
+    assert window.state.scene.piles.counts.sum() > 500
     assert window.text == text
     window.post(pygame.MOUSEBUTTONUP, pos=pos, button=1)
     window.until(lambda: window.text != text)

@@ -14,6 +14,7 @@ from boards import new_board, play
 from galton.board.pegs import solve
 from galton.scene.frame import Frame
 from galton.scene.paces import PACES
+from galton.scene.seesaws import lean
 
 WITHOUT_PYGAME = """
 import sys
@@ -72,11 +73,12 @@ def test_at_rest_the_pegs_and_the_marks_show_the_waiting_drop():
     frame = Frame.of(scene, layout)
     odds = scene.page.waiting.odds
     assert frame.pegs.tilt == pytest.approx(solve(odds).right, abs=1e-6)
+    assert frame.pegs.angle[-50:] == pytest.approx(lean(solve(odds).right[-50:]), abs=0.1)
     assert frame.heaps.odds == pytest.approx(odds)
     assert frame.heaps.marks / frame.heaps.marks.sum() == pytest.approx(odds, abs=1e-6)
     (ball,) = frame.balls
     assert ball.x[-1] == pytest.approx(frame.pegs.x[0])
-    assert 0 < frame.pegs.y[0] - ball.y[-1] <= layout.ball_radius
+    assert 0 < frame.pegs.y[0] - ball.y[-1] <= 1.5 * layout.ball_radius
 
 
 def test_the_arcs_are_lit_on_the_side_that_the_balls_take():
@@ -101,7 +103,7 @@ def test_a_trail_touches_each_peg_of_its_drop_and_ends_in_its_bin():
         scene.advance(1 / 240)
     (ball,) = frame.balls
     for peg in drop.path[:-1]:
-        assert np.hypot(ball.x - frame.pegs.x[peg], ball.y - frame.pegs.y[peg]).min() < layout.ball_radius
+        assert np.hypot(ball.x - frame.pegs.x[peg], ball.y - frame.pegs.y[peg]).min() < 1.5 * layout.ball_radius
     assert layout.bin_at(ball.x[-1], ball.y[-1]) == drop.bin
     flashes = Frame.of(scene, layout).flashes
     assert dict(zip(flashes.bins, flashes.strengths, strict=True)) == {drop.bin: 1}
@@ -112,12 +114,68 @@ def test_beads_stay_on_the_board_and_vanish_into_their_piles():
     play(scene, 4)
     frame = Frame.of(scene, layout)
     x = np.concatenate([beads.x for beads in frame.beads])
-    y = np.concatenate([beads.y for beads in frame.beads]) - layout.bead_lift
+    y = np.concatenate([beads.y for beads in frame.beads])
     bins = ((x - layout.piles.left) // layout.pitch).astype(int)
     assert 0 <= bins.min() < bins.max() < layout.bins
     assert (y < layout.piles.bottom - layout.piles.height * frame.heaps.heights[bins] + 0.01).all()
     assert (y > layout.piles.top).sum() > 100
     assert 0.9 * scene.beads < len(x) < scene.beads
+
+
+def test_a_pile_holds_only_beads_that_have_landed_and_drains_when_the_odds_change():
+    scene, layout = new_board("single")
+    most = draining = 0
+    for _ in range(300):
+        scene.advance(1 / 60)
+        (wave,) = scene.waves
+        landed = np.bincount(wave.beads.bins[: wave.beads.landed], minlength=layout.bins)
+        assert np.array_equal(scene.piles.counts, landed)
+        heaps = Frame.of(scene, layout).heaps
+        if scene.piles.drains:
+            draining += heaps.floor > 0 and (heaps.marbles.y > layout.piles.bottom).any()
+        else:
+            assert len(heaps.marbles.x) <= landed.sum()
+            most = max(most, len(heaps.marbles.x))
+    assert most > 50
+    assert draining > 10
+
+
+def test_a_board_at_rest_fills_its_bins_once_and_then_stands_still():
+    scene, layout = new_board("single")
+    scene.paused = True
+    play(scene, 0.5)
+    assert scene.resting
+    assert Frame.of(scene, layout).beads
+    assert not scene.piles.counts.any()
+    play(scene, 2)
+    assert (scene.settling, scene.piles.counts.sum()) == (False, scene.piles.enough)
+
+
+@pytest.mark.parametrize("across", [0.1, 0.5, 0.8])
+def test_beads_pour_from_the_hand_and_meet_marks_of_their_own(across):
+    scene, layout = at_rest()
+    x, y = layout.piles.left + across * layout.piles.width, layout.plate.centery
+    scene.hand = layout.hand_at(x, y)
+    play(scene, 0.1)
+    newest = Frame.of(scene, layout).beads[-1]
+    assert np.hypot(newest.x - x, newest.y - y).min() < layout.pitch
+    play(scene, 4)
+    assert scene.piles.counts.sum() > 1000
+    assert scene.piles.distance < 0.08
+
+
+def test_a_ball_knocks_its_pegs_and_its_tile_flies_to_the_page_unless_the_board_is_calm():
+    for calm in (False, True):
+        scene, layout = new_board("single", beads=0)
+        scene.calm = calm
+        drop = scene.page.waiting
+        dip = 0
+        while not scene.page.written:
+            dip = abs(scene.see_saws.angles - lean(scene.right))[list(drop.path[-6:-1])].max()
+            scene.advance(1 / 120)
+        flying = [(tile.label, tile.start, tile.stop) for tile in Frame.of(scene, layout).flying]
+        assert flying == ([] if calm else [(drop.character, 0, 1)])
+        assert (dip > 0.1) != calm
 
 
 def test_a_torrent_has_small_balls_and_no_flashes():

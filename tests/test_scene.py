@@ -74,13 +74,21 @@ def test_the_beads_are_in_the_same_places_at_any_frame_rate(new_player):
     assert places[0] == pytest.approx(places[1], abs=1e-3)
 
 
-def test_the_opening_hands_a_clean_context_to_the_gpt(new_player, model):
+def test_the_opening_makes_the_bell_then_gibberish_and_hands_a_clean_context_to_the_gpt(new_player, model):
     player, opening = new_player(mode="random"), Opening()
-    for _ in range(600):
+    bell = None
+    while not opening.over:
+        if player.mode == "bell":
+            bell = player.scene.piles.counts, player.text
         opening.advance(player)
+        player.scene.pace = opening.pace(PACES["single"])
         player.advance(1 / 30)
-    written = "".join(drop.character for drop in player.page.drops[: player.page.written] if drop.place.mode == "gpt")
-    assert opening.over
+    counts, text = bell
+    assert (counts.sum() > 500, text) == (True, "")
+    assert mean_and_spread(counts)[0] == pytest.approx((len(counts) - 1) / 2, abs=0.5)
+    drops = player.page.drops[: player.page.written]
+    assert sum(drop.place.mode == "random" for drop in drops) > 10
+    written = "".join(drop.character for drop in drops if drop.place.mode == "gpt")
     assert written == galton.write(model, len(written), seed=7) != ""
 
 
@@ -208,7 +216,7 @@ def test_one_ball_falls_at_a_time_and_the_board_shows_only_its_odds():
         assert player.scene.focus is drop
         assert player.scene.setting_at(0).odds is player.scene.setting_at(30).odds is wave.setting.odds is drop.odds
         assert np.allclose(player.scene.piles.odds, drop.odds)
-    assert 3 * 60 < len(player.page.text) < 4 * 60
+    assert 2 * 60 < len(player.page.text) < 3 * 60
     sure, open = ([n for drop, n in frames.items() if low <= drop.entropy < high] for low, high in ((0, 0.3), (3, 9)))
     assert np.mean(open) > 5 * np.mean(sure)
 

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from galton.cli import output
 from galton.cli.rendering import Rendering, refuse
+from galton.draw.theme import DEFAULT_THEME
 from galton.export.film.film import (
     DEFAULT_SECONDS,
     DEFAULT_SIZES,
@@ -46,7 +47,7 @@ def _plan_film(rendering: Rendering, suffix: str) -> Film:
     given = rendering.given
     seconds = given.get("seconds", DEFAULT_SECONDS)
     require_range("--seconds", seconds, SHORTEST_SECONDS, LONGEST_SECONDS)
-    defaults = Design(size=DEFAULT_SIZES[suffix], theme="night", small_print=False)
+    defaults = Design(size=DEFAULT_SIZES[suffix], theme=DEFAULT_THEME, small_print=False)
     design = replace(defaults, **rendering.design_choices)
     parse_size(design.size, "film")  # so that a wrong one is refused before any work
     writer = film_writer(rendering.model, rendering.options)

@@ -29,7 +29,7 @@ ModelName = Annotated[
         show_default=model_store.DEFAULT,
     ),
 ]
-Theme = Annotated[str | None, Option(help="night, paper, brass, clear, or a file of your own.", show_default="night")]
+Theme = Annotated[str | None, Option(help="walnut, night, paper, brass, clear, or a file of your own.")]
 Pace = Annotated[
     str | None, Option(help="How the balls come: single, step, flow, torrent or pour.", show_default="single")
 ]

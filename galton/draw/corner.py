@@ -1,8 +1,10 @@
 """The words beside the board: what its marks mean, or for those who ask, the figures behind them."""
 
 import numpy as np
+import pygame
 from pygame import FRect
 
+from galton.draw import materials
 from galton.draw.canvas import CENTRE, RIGHT, SMALL, Canvas
 from galton.draw.layout import Layout
 from galton.draw.lettering import percent
@@ -16,6 +18,8 @@ ROW = 22.0
 FIGURE_ROW = 21.0
 LIKELIEST = 5  # rows, shared between the likeliest characters and the figures
 LAST_COLUMN = 62.0
+LEGEND_SIZE = 13.5
+LEGEND_WIDTH = 112.0
 BALL_LEGEND = "The ball writes a character"
 WORD_LEGEND = "The ball writes a word"
 BEAD_LEGEND = "What else could have come"
@@ -72,15 +76,24 @@ def _paint_likeliest(canvas: Canvas, box: FRect, scene: Scene, drop: Drop, rows:
 
 
 def _paint_legend(canvas: Canvas, box: FRect, scene: Scene, y: float) -> None:
+    """Say what the ball and the beads are."""
     theme = canvas.theme
-    if canvas.measure(BALL_LEGEND, SMALL) > box.width + 6:
-        return
-    canvas.text(WORD_LEGEND if scene.shows_words else BALL_LEGEND, box.right - 24, y, theme.muted, SMALL, at=RIGHT)
-    canvas.disc(box.right - 7, y, 5, theme.ball, halo=0.4)
+    shadow = materials.shadow_strength(theme)
+    ball = materials.ball(8 * canvas.scale, theme.ball, shadow)
+    beads = materials.marbles(4.6 * canvas.scale, theme.ramp, shadow)[[10, 25, 40]]
+    entries = [(WORD_LEGEND if scene.shows_words else BALL_LEGEND, [(ball, 0.0, 0.0)])]
     if scene.pace.beads:
-        canvas.text(BEAD_LEGEND, box.right - 24, y + ROW, theme.muted, SMALL, at=RIGHT)
-        for dx, dy, shade in ((-11, 24, 2), (-7, 18, 4), (-3, 24, 6)):
-            canvas.disc(box.right + dx, y + dy, 2.1, theme.of_bin(shade, 9))
+        entries.append((BEAD_LEGEND, list(zip(beads, (-4.8, 0.0, 4.8), (4.0, -4.0, 4.0), strict=True))))
+    y += 4
+    for text, pictures in entries:
+        lines = canvas.wrap(text, min(box.width - 30, LEGEND_WIDTH), LEGEND_SIZE)
+        for number, line in enumerate(lines):
+            canvas.text(line, box.right - 30, y + 18 * number, theme.muted, LEGEND_SIZE, at=RIGHT)
+        middle = y + 9 * (len(lines) - 1)
+        for picture, dx, dy in pictures:
+            centre = round((box.right - 10 + dx) * canvas.scale), round((middle + dy) * canvas.scale)
+            canvas.surface.blit(picture, picture.get_rect(center=centre), special_flags=pygame.BLEND_PREMULTIPLIED)
+        y += 18 * len(lines) + 14
 
 
 def _pour_figures(scene: Scene, drop: Drop) -> list[str]:

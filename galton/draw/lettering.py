@@ -29,10 +29,15 @@ class Sprite(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def sprites(line: Line, colours: tuple[Colour, ...], size: float) -> tuple[Sprite, ...]:
-    """A line's glyphs at `size` pixels to the em, from the left end of its baseline."""
+    """A line's glyphs at `size` pixels to the em, from the left end of its baseline.
+
+    Characters past the last colour are left out.
+    """
     drawn_size = round(size * 4) / 4  # so that type that grows or shrinks finds most of its glyphs in the cache
     placed = []
     for font, glyph, x, y, character in line.glyphs:
+        if character >= len(colours):
+            continue
         # Ideographs and emoji are wide and many, so one position each saves much work and costs no evenness.
         if size >= LARGE_TYPE or line.text[character] >= FIRST_WIDE:
             whole = round(x * size)

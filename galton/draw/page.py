@@ -84,12 +84,24 @@ class PageView:
                         return offset
         return None
 
-    def paint(self, canvas: Canvas, scene: Scene, speakers: Sequence[str] = (), *, exact: bool = False) -> None:
-        """Draw the rows and the caret. With `exact`, each character is underlined as brightly as it was unlikely."""
+    def paint(
+        self,
+        canvas: Canvas,
+        scene: Scene,
+        speakers: Sequence[str] = (),
+        *,
+        exact: bool = False,
+        until: int | None = None,
+    ) -> None:
+        """Draw the rows and the caret, or only as far as an offset.
+
+        With `exact`, each character is underlined as brightly as it was unlikely.
+        """
         page = scene.page
         theme = canvas.theme
         with canvas.clipped(self.layout.box.inflate(24, 0)):
-            for row in self.rows:
+            for whole in self.rows:
+                row = whole if until is None else whole._replace(end=min(max(until, whole.start), whole.end))
                 _mark_tokens(canvas, page, row)
                 _mark_selection(canvas, page, row)
                 colours = _colours(theme, scene, row, speakers)
@@ -100,7 +112,7 @@ class PageView:
                 canvas.line(row.line, row.box.left, row.baseline, colours, row.size)
                 if exact:
                     _underline(canvas, page, row)
-            if caret := self.caret_box(page.caret):
+            if caret := self.caret_box(page.caret if until is None else until):
                 canvas.rule(*caret.topleft, *caret.size, theme.ink)
 
     def _follow(self, caret: int, dt: float, room_below: float) -> None:

@@ -1,5 +1,6 @@
 """Smooth little shapes. Each is worked out once, as how much of each pixel it covers, and then only copied."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -56,6 +57,19 @@ def sheet(covers: Floats32, colours: Sequence[Colour]) -> Sheet:
         tinted.fill((*colour, 255), special_flags=pygame.BLEND_RGBA_MULT)
         sprites[:, column] = [tinted.subsurface(0, row * height, width, height) for row in range(len(sprites))]
     return sprites.reshape(*shape, len(colours))
+
+
+def shaded(colours: NDArray[np.floating], covers: NDArray[np.floating]) -> Sheet:
+    """A sprite for each of `covers` (..., height, width). `colours` has RGB as a further axis, and is premultiplied."""
+    *shape, height, width, _ = colours.shape
+    pixels = np.empty((*shape, height, width, 4), np.uint8)
+    pixels[..., 3] = covers * 255 + 0.5
+    pixels[..., 2::-1] = (colours + 0.5).clip(0, pixels[..., 3:])
+    count = math.prod(shape)
+    strip = pygame.image.frombuffer(pixels.data, (width, count * height), "BGRA").copy()
+    sprites = np.empty(count, object)
+    sprites[:] = [strip.subsurface(0, number * height, width, height) for number in range(count)]
+    return sprites.reshape(shape)
 
 
 def sprite(cover: Floats32, colour: Colour) -> pygame.Surface:

@@ -4,7 +4,7 @@ import math
 import re
 import tomllib
 from dataclasses import dataclass, fields
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,13 @@ from galton_model.text.reading import read_text
 
 type Colour = tuple[int, int, int]
 
-DEFAULT_THEME = "night"
+DEFAULT_THEME = "walnut"
+MATERIALS = "wood", "plate", "tile", "page"  # which a theme may do without
 SHADES = 48  # steps along the ramp
 MIX_STEPS = 32
 MOST_STOPS = 64  # of a ramp in a file
 MOST_BYTES = 20_000
+LEGIBLE = 0.4  # the least difference in lightness between an ink and its ground
 # A chat's speakers, in Oklab:
 SPEAKER_HUES = 48  # to choose from
 SPEAKER_CHROMA = 0.16
@@ -53,6 +55,29 @@ class Theme:
     focus: Colour
     ramp: tuple[Colour, ...]
     entries: dict[str, Any]  # as they are written in a file
+    wood: Colour | None = None  # of a frame around the board
+    plate: Colour | None = None  # behind the pegs
+    tile: Colour | None = None  # under each bin
+    page: Colour | None = None  # the paper of the page's column
+
+    @cached_property
+    def on_plate(self) -> Theme:
+        """The colours for what is drawn on the board's plate."""
+        return self._on(self.plate) if self.plate else self
+
+    @cached_property
+    def on_tile(self) -> Theme:
+        """The colours for what is drawn on a tile. Its background is the tile's own."""
+        return self._on(self.tile or self.on_plate.control)
+
+    @cached_property
+    def on_page(self) -> Theme:
+        """The colours for what is drawn in the page's column."""
+        return self._on(self.page) if self.page else self
+
+    @property
+    def is_dark(self) -> bool:
+        return sum(self.background) < sum(self.ink)
 
     @property
     def name(self) -> str:
@@ -64,6 +89,17 @@ class Theme:
 
     def faded(self, colour: Colour, strength: float) -> Colour:
         return mix(self.background, colour, strength)
+
+    def _on(self, ground: Colour) -> Theme:
+        """The theme on another ground. It keeps its own colours, unless its ink would be lost there."""
+        entries = completed({"background": code(ground)})
+        if _contrast(self.ink, ground) > LEGIBLE:
+            own = {name: value for name, value in self.entries.items() if name not in (*_TINTS, *MATERIALS)}
+            entries = completed(own | {"background": code(ground)})
+        elif self.is_dark:  # a paper's shades are deeper in colour than a mixture with black ink would be
+            red, green, blue = (round(110 * (channel / max(*ground, 1)) ** 11) for channel in ground)
+            entries |= {name: code(mix(ground, (red, green, blue), 1.3 * _TINTS[name])) for name in ("control", "line")}
+        return theme_of(entries | {"panel": code(ground)})
 
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:
@@ -154,7 +190,8 @@ def theme_of(entries: dict[str, Any]) -> Theme:
     if not (isinstance(entries["ramp"], list) and 1 <= len(entries["ramp"]) <= MOST_STOPS):
         raise Mistake(f"ramp must be a list of 1 to {MOST_STOPS} colours")
     ramp = _even_ramp([_colour("ramp", stop) for stop in entries["ramp"]])
-    return Theme(**{name: _colour(name, entries[name]) for name in names}, ramp=ramp, entries=entries)
+    given = [name for name in names if name in entries or name not in MATERIALS]
+    return Theme(**{name: _colour(name, entries[name]) for name in given}, ramp=ramp, entries=entries)
 
 
 def to_oklab(colours: ArrayLike) -> NDArray[np.float64]:

@@ -12,21 +12,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from galton.board.flight import Floats32, fly
-from galton.board.pegs import Floats, Paths, lattice
+from galton.board.pegs import Floats, Paths, bins_of, lattice
 from galton.scene.layout import BoardLayout
-from galton.scene.scene import FLASH_SECONDS, TYPED_SECONDS, Scene
+from galton.scene.piles import DRAIN_SECONDS
+from galton.scene.scene import FLASH_SECONDS, FLIGHT_SECONDS, TYPED_SECONDS, Scene
 from galton.scene.waves import EXIT, Wave
 
 MOST_ARC_ROWS = 64  # finer boards have no room between their pegs
 TRAIL = 0.2  # of a fall
 READABLE_SECONDS = 0.3  # a quicker ball's percentages would only flicker
+MOST_SETTLING = 6000  # beads in the air. More are too small for anyone to see each find its gap
+REBOUND_SECONDS = 0.2
+TOUCHDOWN = 0.68  # of a bead's time in its bin, after which it hops into its gap
+DRAIN_LAG = 0.3  # of a drain's time, by which the top of a full pile follows its foot
 
 
 @dataclass(frozen=True, eq=False)
 class Pegs:
     x: Floats32
     y: Floats32
-    tilt: Floats  # the chance of going right. At 0 a peg leans by `STEEPEST` to the left, and at 1 to the right
+    tilt: Floats  # the chance of going right
+    angle: Floats  # in radians, clockwise. It swings about a lean that shows the chance
     light: Floats  # from 0 to 1, by how many balls come this way
     colour: Floats32  # of the arcs that leave it
     arc_light: Floats | None  # (2, pegs): of the hop to the left and to the right. None on a board too fine for arcs
@@ -34,12 +40,22 @@ class Pegs:
 
 @dataclass(frozen=True, eq=False)
 class Beads:
-    """The beads of one wave that are in sight. Each is drawn the layout's `bead_lift` above its position."""
+    """The beads of one wave that are in sight."""
 
     x: Floats32
     y: Floats32
     peg: NDArray[np.int16]  # the one that each last touched
     peg_colours: Floats32  # a bead's colour is `peg_colours[peg]`. There are far fewer pegs than beads to convert
+    crowd: int  # how many are in the air at this pace, by which a painter can choose how finely to draw them
+
+
+@dataclass(frozen=True, eq=False)
+class Marbles:
+    """Beads that have landed. Those that are draining reach below the floor, which is to hide them."""
+
+    x: Floats32
+    y: Floats32
+    colour: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +81,8 @@ class Heaps:
     """What each bin shows."""
 
     labels: tuple[str, ...]
+    marbles: Marbles
+    floor: float  # from 0 when it is shut to 1 when it is wide open
     heights: Floats  # of the piles, from 0 to 1 of a bin's height
     marks: Floats  # the heights that the odds foretell
     odds: Floats | None  # to write over the marks, if they stay long enough to be read
@@ -77,7 +95,19 @@ class Flashes:
 
     bins: NDArray[np.intp]
     strengths: Floats  # from 1 down to 0
-    labels_only: bool  # the piles are already the next character's
+
+
+@dataclass(frozen=True, eq=False)
+class FlyingTile:
+    """A tile between its bin and the page. The page is to leave out its text, from `start` on, until it arrives."""
+
+    label: str
+    x: float  # where it set off
+    y: float
+    colour: float
+    progress: float  # from 0 to 1
+    start: int
+    stop: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +115,11 @@ class Frame:
     layout: BoardLayout
     pegs: Pegs
     beads: tuple[Beads, ...]
-    most_beads: int  # in the air at this pace, by which a painter can choose how finely to draw them
     small_balls: tuple[SmallBalls, ...]
     balls: tuple[Ball, ...]
     heaps: Heaps
     flashes: Flashes
+    flying: tuple[FlyingTile, ...]
 
     @classmethod
     def of(cls, scene: Scene, layout: BoardLayout) -> Frame:
@@ -97,13 +127,33 @@ class Frame:
         return cls(
             layout=layout,
             pegs=_pegs(scene, layout),
-            beads=tuple(_beads(scene, layout, wave) for wave in scene.waves),
-            most_beads=scene.pace.beads,
+            beads=tuple(_beads(scene, layout)),
             small_balls=tuple(_small_balls(scene, layout, wave) for wave in crowded),
-            balls=(*_falling_balls(scene, layout), *_typed_balls(scene, layout), *_waiting_ball(scene, layout)),
-            heaps=_heaps(scene),
+            balls=(
+                *_landed_balls(scene, layout),
+                *_falling_balls(scene, layout),
+                *_typed_balls(scene, layout),
+                *_waiting_ball(scene, layout),
+            ),
+            heaps=_heaps(scene, layout),
             flashes=_flashes(scene),
+            flying=flying_tiles(scene, layout),
         )
+
+
+def flying_tiles(scene: Scene, layout: BoardLayout) -> tuple[FlyingTile, ...]:
+    return tuple(
+        FlyingTile(
+            flight.label,
+            x=layout.piles.left + (flight.bin + 0.5) / flight.bins * layout.piles.width,
+            y=layout.labels,
+            colour=flight.bin / (flight.bins - 1),
+            progress=(scene.time - flight.time) / FLIGHT_SECONDS,
+            start=flight.start,
+            stop=flight.stop,
+        )
+        for flight in scene.flights
+    )
 
 
 @cache
@@ -120,19 +170,51 @@ def _pegs(scene: Scene, layout: BoardLayout) -> Pegs:
     arc_light = None
     if layout.rows <= MOST_ARC_ROWS:
         arc_light = (1.5 * scene.flows * gain).clip(max=1) ** 0.6
-    return Pegs(x, y, tilt=scene.right.copy(), light=light, colour=scene.expected_position.copy(), arc_light=arc_light)
+    angle = scene.see_saws.angles.copy()
+    return Pegs(x, y, scene.right.copy(), angle, light, colour=scene.expected_position.copy(), arc_light=arc_light)
 
 
-def _beads(scene: Scene, layout: BoardLayout, wave: Wave) -> Beads:
-    """Place a wave's beads. Each is seen until it meets its pile."""
-    sideways, down, peg = wave.beads.at(scene.clock - wave.start)
-    x, y = layout.place(sideways, down)
-    if len(y) and y[0] - layout.bead_lift > layout.piles.top:  # the first to start is the lowest
-        pile_tops = layout.piles.bottom - layout.piles.height * scene.piles.heights
-        bins = (sideways + layout.bins / 2).astype(np.intp)
-        in_sight = y < (pile_tops + layout.bead_lift).take(bins, mode="clip")
-        x, y, peg = x[in_sight], y[in_sight], peg[in_sight]
-    return Beads(x, y, peg, wave.setting.expected_position)
+def _beads(scene: Scene, layout: BoardLayout) -> Iterator[Beads]:
+    """Place the beads of each wave. They bounce on the tops of the pegs."""
+    claimed = scene.piles.counts.copy()  # with the beads that are dropping into each bin
+    for wave in (*scene.showers, *scene.waves):
+        age = scene.clock - wave.start
+        sideways, down, peg = wave.beads.at(age)
+        if not len(down):
+            continue
+        x, y = layout.place(sideways, down, EXIT * wave.beads.speed)
+        y -= layout.bead_radius + layout.peg_radius
+        if down[0] > layout.rows:  # the first to start is the lowest
+            if wave.crowd <= MOST_SETTLING:
+                sunk = (down[down > layout.rows] - layout.rows) / (EXIT * wave.beads.speed * layout.rows)
+                _settle(scene, layout, wave, x[: len(sunk)], y[: len(sunk)], sunk, claimed)
+            else:
+                pile_tops = layout.piles.bottom - layout.piles.height * scene.piles.heights
+                in_sight = y < pile_tops.take((sideways + layout.bins / 2).astype(np.intp), mode="clip")
+                x, y, peg = x[in_sight], y[in_sight], peg[in_sight]
+        yield Beads(x, y, peg, wave.setting.expected_position, wave.crowd)
+
+
+def _settle(
+    scene: Scene, layout: BoardLayout, wave: Wave, x: Floats32, y: Floats32, sunk: Floats32, claimed: Floats
+) -> None:
+    """Move the beads that have `sunk` so far into their bins: each falls on its pile, and hops into the next gap."""
+    first = wave.beads.landed
+    bins = bins_of(wave.beads.paths[:, first : first + len(sunk)])
+    heights = scene.piles.heights[bins]
+    if wave.piled:
+        in_bin = bins[:, None] == np.arange(layout.bins)
+        ahead = in_bin.cumsum(0)[in_bin] - 1
+        heights = (claimed[bins] + ahead) * scene.piles.bead_height
+        claimed += in_bin.sum(0)
+    slots_x, slots_y = layout.slots
+    slots = np.minimum((heights * slots_x.shape[1]).round().astype(np.intp), slots_x.shape[1] - 1)
+    mouth = layout.piles.top - layout.bead_radius - layout.peg_radius
+    fallen = (sunk / TOUCHDOWN).clip(max=1)
+    hop = ((sunk - TOUCHDOWN) / (1 - TOUCHDOWN)).clip(0, 1)
+    x += (slots_x[bins, slots] - x) * (0.4 * fallen + 0.6 * hop)
+    y[:] = mouth + (slots_y[bins, slots] - mouth) * fallen * (0.4 + 0.6 * fallen)
+    y -= 4 * hop * (1 - hop) * layout.bead_radius
 
 
 def _small_balls(scene: Scene, layout: BoardLayout, wave: Wave) -> SmallBalls:
@@ -146,20 +228,34 @@ def _falling_balls(scene: Scene, layout: BoardLayout) -> Iterator[Ball]:
         age = scene.clock - wave.start
         if len(wave.balls) != 1 or not wave.balls.count_airborne(age):
             continue
-        hops = (age - float(wave.balls.starts[0])) * layout.rows
+        hops = float(wave.balls.hops(age)[0])
         if scene.calm:
-            yield _ball(layout, wave.balls.paths, hops, trail=0, fading=True)
+            yield _ball(scene, layout, wave.balls.paths, hops, trail=0, fading=True)
         elif scene.pace.single:
-            yield _ball(layout, wave.balls.paths, hops, trail=hops)
+            yield _ball(scene, layout, wave.balls.paths, hops, trail=hops)
         else:
             stretch = min(1.6, 0.3 + scene.pace.interval * 2)  # the closer the balls, the shorter their tails
-            yield _ball(layout, wave.balls.paths, hops, trail=TRAIL * layout.rows * stretch, fading=True)
+            yield _ball(scene, layout, wave.balls.paths, hops, trail=TRAIL * layout.rows * stretch, fading=True)
+
+
+def _landed_balls(scene: Scene, layout: BoardLayout) -> Iterator[Ball]:
+    """A single ball rebounds from its pile, and goes down with it if the floor opens."""
+    for landing in () if scene.calm else scene.landings:
+        age = scene.time - landing.time
+        if landing.height is None or age > DRAIN_SECONDS:
+            continue
+        rebound = min(1.0, age / REBOUND_SECONDS)
+        drained = next((drain.age for drain in scene.piles.drains if drain.age <= age + 0.1), 0.0) / DRAIN_SECONDS
+        y = layout.piles.bottom - landing.height * layout.piles.height - layout.ball_radius
+        y -= 6 * rebound * (1 - rebound) * layout.ball_radius
+        y += drained**2 * 1.3 * (layout.piles.height + layout.ball_radius)
+        yield Ball(np.float32([layout.bin_middle(landing.bin)]), np.float32([y]), fading=False, typed=False)
 
 
 def _typed_balls(scene: Scene, layout: BoardLayout) -> Iterator[Ball]:
     for ball in scene.typed:
         hops = (scene.time - ball.time) / TYPED_SECONDS * (1 + EXIT) * layout.rows
-        yield _ball(layout, ball.path, hops, trail=0 if scene.calm else hops, typed=True)
+        yield _ball(scene, layout, ball.path, hops, trail=0 if scene.calm else hops, typed=True)
 
 
 def _waiting_ball(scene: Scene, layout: BoardLayout) -> Iterator[Ball]:
@@ -168,11 +264,18 @@ def _waiting_ball(scene: Scene, layout: BoardLayout) -> Iterator[Ball]:
         fell_before = scene.page.written < scene.page.reached
         hops = layout.rows * (1 + EXIT) if fell_before else 0
         path = np.array(scene.focus.path, np.int16)[:, None]
-        yield _ball(layout, path, hops, trail=hops)
+        yield _ball(scene, layout, path, hops, trail=hops)
 
 
 def _ball(
-    layout: BoardLayout, path: Paths, hops: float, *, trail: float, fading: bool = False, typed: bool = False
+    scene: Scene,
+    layout: BoardLayout,
+    path: Paths,
+    hops: float,
+    *,
+    trail: float,
+    fading: bool = False,
+    typed: bool = False,
 ) -> Ball:
     """Place one ball after so many hops, with the last `trail` hops of its way."""
     points_per_hop = 8 if layout.rows <= MOST_ARC_ROWS else 2
@@ -181,26 +284,45 @@ def _ball(
     times = np.append(trail_times, hops).astype(np.float32)
     sideways, down, _ = fly(path, np.zeros(len(times), np.intp), times)
     x, y = layout.place(sideways, down)
-    y -= 0.7 * layout.ball_radius  # it bounces on the top of a peg
+    y -= (y - layout.piles.top).clip(min=0) * scene.piles.heights[bins_of(path)[0]]  # it ends on top of its pile
+    y -= layout.ball_radius + layout.peg_radius  # and bounces on top of the pegs
     return Ball(x, y, fading, typed)
 
 
-def _heaps(scene: Scene) -> Heaps:
+def _heaps(scene: Scene, layout: BoardLayout) -> Heaps:
     readable = scene.resting or (scene.pace.single and scene.fall_seconds > READABLE_SECONDS)
-    odds = scene.focus.odds if scene.focus and readable else None
+    odds = scene.piles.odds if scene.focus and readable else None
     scales = None
     if scene.focus and scene.focus.words:
         scales = np.array(scene.focus.words.scales)
     elif scene.scales is not None:
         scales = scene.scales[[group[0] for group in scene.bins.groups]]
-    return Heaps(scene.labels, scene.piles.heights.copy(), scene.piles.marks.copy(), odds, scales)
+    piles = scene.piles
+    shares = [drain.age / DRAIN_SECONDS for drain in piles.drains if not scene.calm]
+    floor = max((min(1.0, 8 * share, 4 * (1 - share)) for share in shares), default=0.0)
+    marbles = _marbles(scene, layout)
+    return Heaps(scene.labels, marbles, floor, piles.heights.copy(), piles.marks.copy(), odds, scales)
+
+
+def _marbles(scene: Scene, layout: BoardLayout) -> Marbles:
+    """The beads in the piles, after any that are falling through the floor."""
+    slots_x, slots_y = layout.slots
+    count = slots_x.shape[1]
+    parts = []
+    for heights, age in (*(() if scene.calm else scene.piles.drains), (scene.piles.heights, 0.0)):
+        bins, slots = np.nonzero(np.arange(count) < (heights * count).round()[:, None])
+        falling = ((age / DRAIN_SECONDS - DRAIN_LAG * slots / count) / (1 - DRAIN_LAG)).clip(min=0)
+        y = slots_y[bins, slots] + (falling**2 * (layout.piles.height + layout.bead_radius)).astype(np.float32)
+        in_sight = y < layout.piles.bottom + 2 * layout.bead_radius
+        parts.append((slots_x[bins, slots][in_sight], y[in_sight], bins[in_sight] / layout.rows))
+    return Marbles(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _flashes(scene: Scene) -> Flashes:
     one_by_one = scene.replaying or (scene.pace.single and not scene.paused)
-    seconds = FLASH_SECONDS / 3 if one_by_one else FLASH_SECONDS
+    seconds = FLASH_SECONDS / 2 if one_by_one else FLASH_SECONDS
     last_landed: dict[int, float] = {}
     if not scene.calm and scene.pace.characters <= 1:
         last_landed = {landing.bin: landing.time for landing in scene.landings}
     ages = scene.time - np.array(list(last_landed.values()))
-    return Flashes(np.array(list(last_landed), np.intp), (1 - ages / seconds).clip(min=0), labels_only=one_by_one)
+    return Flashes(np.array(list(last_landed), np.intp), (1 - ages / seconds).clip(min=0))

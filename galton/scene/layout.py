@@ -1,5 +1,6 @@
 """Where the parts of the board stand, in points. The corner, and any page, take the room beside the triangle."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,17 +9,23 @@ import numpy as np
 
 from galton.board.flight import BOUNCE, Floats32, across
 from galton.board.pegs import Floats, lattice, peg_number
-from galton.scene.waves import EXIT
+from galton.scene.piles import FEWEST_BINS, PILE_HEIGHT, PILE_WIDTH, ROW_RISE, PileShape
+from galton.scene.waves import EXIT, Hand
 
-MARGIN = 30.0
-WIDEST_BIN = 64.0
-TALLEST_PILES = 200.0
-LABELS_HEIGHT = 32.0
+MARGIN = 16.0  # beside the frame
+FRAME = 17.0  # its width at the top and sides
+RAIL = 60.0  # and at the foot, where the tiles are
+TILE_HEIGHT = 40.0
+PADDING = 7.0  # between the frame and the outer bins
+HOPPER = 46.0  # the room above the top peg
+WIDEST_BIN = 104.0
+TALLEST_PILES = 0.245  # of the plate's height
+FLATTEST, TALLEST_ROWS = 0.4, 1.05  # the gap between rows, in bins
+CORNER_INSET = 22.0
 WIDEST_PAGE = 640.0
 NARROW_BOARD = 520.0  # has no room for a page beside it
 CORNER_WIDTH = 220.0
 CORNER_HEIGHT = 170.0
-STEEPEST = 0.62  # radians by which a peg leans when it sends every ball one way
 
 
 class Box(NamedTuple):
@@ -56,33 +63,46 @@ class BoardLayout:
     gap: float  # from one row to the next
     piles: Box
     labels: float  # the y of their middle
+    frame: Box
+    plate: Box
 
     @property
     def rows(self) -> int:
         return self.bins - 1
 
-    @property
+    @cached_property
     def ball_radius(self) -> float:
-        return min(max(0.18 * self.pitch, 4.0), 7.5)
+        return max(1.45 * self.bead_radius, 5.5)
 
-    @property
+    @cached_property
     def bead_radius(self) -> float:
-        return min(max(0.062 * self.pitch, 1.15), 3.2)
+        """As large as lets a whole number of beads, and a half, lie side by side in a bin."""
+        return PILE_WIDTH * self.pitch / (2 * PileShape.of(self.bins).per_row + 1)
 
-    @property
-    def bead_lift(self) -> float:
-        """How far above its position a bead is drawn, so that it bounces on the top of a peg and not in its middle."""
-        return 1.5 * self.bead_radius
-
-    @property
+    @cached_property
     def peg_reach(self) -> float:
-        """The distance from a peg's middle to either end. A peg is a short bar with round ends."""
-        return 0.17 * self.pitch + 0.4
+        """The distance from a peg's middle to either end. A peg is a bar with round ends."""
+        return min(0.3 * self.pitch, 0.58 * self.gap)
 
-    @property
+    @cached_property
     def peg_radius(self) -> float:
         """Half of a peg's thickness."""
-        return min(max(0.034 * self.pitch, 0.5), 1.5)
+        return max(0.3 * self.peg_reach**0.8, 0.5)
+
+    @cached_property
+    def slots(self) -> tuple[Floats32, Floats32]:
+        """The x and the y of each bead in a full pile, as (bins, beads), in the order in which the gaps are filled."""
+        shape = PileShape.of(self.bins)
+        radius = self.bead_radius
+        rows = min(shape.rows, max(1, round(self.piles.height / (2 * ROW_RISE * radius))))
+        random = np.random.default_rng(self.bins)  # so that no two piles grow alike
+        places = random.random((self.bins, rows, shape.per_row)).argsort()
+        row = np.arange(rows)[:, None]
+        bin = np.arange(self.bins)[:, None, None]
+        x = self.piles.left + (bin + 0.5) * self.pitch + (2 * places + (row + bin) % 2 - shape.per_row + 0.5) * radius
+        y = self.piles.bottom - radius - row * (self.piles.height - radius) / rows + np.zeros_like(x)
+        x += random.uniform(-0.08, 0.08, x.shape) * radius
+        return x.reshape(self.bins, -1).astype(np.float32), y.reshape(self.bins, -1).astype(np.float32)
 
     @cached_property
     def pegs(self) -> tuple[Floats32, Floats32]:
@@ -96,17 +116,17 @@ class BoardLayout:
         down = phase - phase * (1 - phase) * (1 + BOUNCE)
         return np.column_stack([phase * self.pitch / 2, down * self.gap])
 
-    def place(self, sideways: Floats32, down: Floats32) -> tuple[Floats32, Floats32]:
+    def place(self, sideways: Floats32, down: Floats32, exit: float = EXIT) -> tuple[Floats32, Floats32]:
         """Convert from the board's own units to points.
 
-        Below the last peg, a ball gathers speed so as to reach the floor in time.
+        Below the last peg, a ball gathers speed so as to reach the floor in `exit` of the time that the pegs took.
         """
         x = sideways * self.pitch
         x += self.apex[0]  # in place, since there may be a million beads
         y = down * self.gap
         y += self.apex[1]
         if len(down) and down.max() > self.rows:
-            exit_rows = EXIT * self.rows
+            exit_rows = exit * self.rows
             sunk = (down - self.rows).clip(min=0) / exit_rows
             y += sunk * sunk * (self.piles.height - exit_rows * self.gap)
         return x, y
@@ -125,7 +145,7 @@ class BoardLayout:
 
     def bin_at(self, x: float, y: float) -> int | None:
         """The bin whose pile or label is at a point."""
-        if not (self.piles.left <= x < self.piles.right and self.piles.top <= y < self.labels + 12):
+        if not (self.piles.left <= x < self.piles.right and self.piles.top <= y < self.labels + TILE_HEIGHT / 2):
             return None
         return min(int((x - self.piles.left) / self.pitch), self.bins - 1)
 
@@ -135,46 +155,67 @@ class BoardLayout:
         column = round((x - self.apex[0]) / self.pitch + row / 2)
         return peg_number(row, column) if 0 <= column <= row < self.rows else None
 
+    def hand_at(self, x: float, y: float) -> Hand:
+        """The place nearest to a point from which beads can be poured. They meet the first peg below it."""
+        widest = (self.rows - 1) / 2
+        sideways = min(max((x - self.apex[0]) / self.pitch, -widest), widest)
+        down = min((max(y, self.plate.top + self.bead_radius) - self.apex[1]) / self.gap, self.rows - 1)
+        row = min(max(math.ceil(down), round(2 * abs(sideways))), self.rows - 1)
+        column = min(max(round(sideways + row / 2), 0), row)
+        return Hand(sideways, down, peg_number(row, column))
+
 
 class Arrangement(NamedTuple):
     board: BoardLayout
     page: Box  # for its last few lines, when it has no column of its own
     corner: Box  # for the legend or the odds
+    close_up: Box  # for the top peg, many times as large. It has no width if the page is there
 
 
 def arrange(area: Box, bins: int, *, with_page: bool) -> Arrangement:
     """Fit a board into `area`. On a tall or narrow board the page goes above the triangle, and not beside it."""
-    room = _box(area.left + MARGIN, area.top, area.width - 2 * MARGIN, area.height)
-    page_above = with_page and (room.height > 0.95 * room.width or room.width < NARROW_BOARD)
-    page_share = 0.2 if page_above else 0.25
-    page = _box(room.left, room.top + 14, room.width, page_share * room.height)
-    board = _fit_board(room, bins, top=page.bottom + 30 if page_above else room.top + 34)
+    frame = _box(area.left + MARGIN, area.top + 6, area.width - 2 * MARGIN, area.height - 6)
+    page_above = with_page and (frame.height > 0.95 * frame.width or frame.width < NARROW_BOARD)
+    page = _box(frame.left + 14, area.top + 14, frame.width - 28, 0.2 * area.height)
+    if page_above:
+        frame = _box(frame.left, page.bottom + 12, frame.width, frame.bottom - page.bottom - 12)
+    board = _fit_board(frame, bins)
 
-    apex_y = board.apex[1]
-    corner_top = _float32(apex_y - 20 if page_above else page.top)
-    lowest = corner_top + CORNER_HEIGHT
-    if with_page:
-        lowest = max(lowest, page.bottom)
-    triangle_width = max(0.0, lowest - apex_y) * board.pitch / board.gap  # at that depth
-    beside = room.width / 2 - triangle_width / 2 - 12
-    if not page_above:
-        page = page._replace(width=_float32(min(beside, WIDEST_PAGE)))
-    corner_width = _float32(min(beside, CORNER_WIDTH))
-    corner = _box(_float32(room.right) - corner_width, corner_top, corner_width, CORNER_HEIGHT)
-    return Arrangement(board, page, corner)
+    plate = board.plate
+    top = plate.top + CORNER_INSET
+    left = plate.left + CORNER_INSET + 6
+    height = min(CORNER_HEIGHT, board.piles.top - top)
+    triangle_width = max(0.0, top + height - board.apex[1]) * board.pitch / board.gap  # at that depth
+    beside = max(0.0, plate.centerx - left - triangle_width / 2 - 6)
+    width = min(beside, CORNER_WIDTH)
+    corner = _box(2 * plate.centerx - left - width, top, width, height)
+    close_up = _box(left, top, width, height)
+    if with_page and not page_above:
+        page = _box(left, top, min(beside, WIDEST_PAGE), height)
+        close_up = close_up._replace(width=0.0)
+    return Arrangement(board, page, corner, close_up)
 
 
-def _fit_board(room: Box, bins: int, top: float) -> BoardLayout:
-    """Stand the piles at the foot of `room`, under a triangle that reaches no higher than `top`."""
-    pitch = min(room.width / bins, WIDEST_BIN)
-    width = _float32(pitch * bins)
-    height = _float32(min(0.215 * room.height, TALLEST_PILES))
-    floor = _float32(room.bottom - LABELS_HEIGHT)
-    piles = _box(_float32(room.centerx) - width / 2, floor - height, width, height)
+def _fit_board(frame: Box, bins: int) -> BoardLayout:
+    """Stand the piles at the foot of a plate, under a triangle that reaches its top, in a frame no larger than this."""
+    across = max(bins, FEWEST_BINS)
+    sides = 2 * (FRAME + PADDING)
+    tallest = frame.height - FRAME - RAIL
+    widest = (tallest * (1 - TALLEST_PILES) - HOPPER) / FLATTEST  # so that the pegs have room to swing
+    width = max(min(frame.width - sides, widest, WIDEST_BIN * across), 1.0)
+    pile_height = min(PILE_HEIGHT * width, TALLEST_PILES * tallest)
+    height = min(tallest, pile_height + HOPPER + TALLEST_ROWS * width)
+    top = frame.top + (tallest - height) / 2
+    frame = _box(frame.centerx - (width + sides) / 2, top, width + sides, height + FRAME + RAIL)
+    plate = _box(frame.left + FRAME, top + FRAME, frame.width - 2 * FRAME, height)
+
+    pitch = min(width / bins, WIDEST_BIN)
+    piles = _box(plate.centerx - pitch * bins / 2, plate.bottom - pile_height, pitch * bins, pile_height)
     rows = bins - 1
-    gap = min((piles.top - top) / rows, 1.25 * pitch)
-    apex = room.centerx, piles.top - gap * rows
-    return BoardLayout(bins, apex, pitch, gap, piles, labels=piles.bottom + LABELS_HEIGHT / 2)
+    hopper = HOPPER + min(0.25 * pitch, 16)
+    gap = max(min((piles.top - plate.top - hopper) / rows, 1.25 * pitch), 0.1)
+    apex = plate.centerx, piles.top - gap * rows
+    return BoardLayout(bins, apex, pitch, gap, piles, plate.bottom + RAIL / 2 - 1, frame, plate)
 
 
 def _box(left: float, top: float, width: float, height: float) -> Box:

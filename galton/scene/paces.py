@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from galton.scene.waves import ENTRY, EXIT
 from galton_model.errors import Field, require_choice
 
-QUICKEST, SLOWEST = 0.06, 1.3  # seconds that a single ball may take
+QUICKEST, SLOWEST = 0.06, 1.7  # seconds that a single ball may take
 FLIGHT = ENTRY + 1 + EXIT  # falls, from where a ball appears to where it vanishes
 LONGEST_SHOWER = 0.55  # falls
-SINGLE_SHOWER = 0.3  # falls, that the beads ahead of a single ball take to leave the top
-NO_BEADS_SECONDS = 0.25  # a single ball that is quicker has no beads
-BEADS_RAMP_SECONDS = 0.45  # and one that is slower by this much has them all
+SINGLE_SHOWER = 0.3  # falls, that the beads of a single ball take to leave the top
+SINGLE_LAG = 0.4  # of that time, after which the ball follows them
+LEAD_SPEED = 1.9  # of those beads, beside the ball's. So the piles have grown by the time that it lands
+NO_BEADS_SECONDS = 0.2  # a single ball that is quicker has no beads
+BEADS_RAMP_SECONDS = 0.22  # and one that is slower by this much has them all
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Pace:
     memory: float = 0.0  # the share of the piles that outlasts a wave
     adjustable: bool = False  # its rate follows the slider and the opening
     single: bool = False  # one wave at a time, each as long as its choice is open; `interval` is then their mean
+    fills: bool = False  # a wave has no more beads than bring the piles up to their marks
+    showering: float = 1.0  # the share of those that it has time for
 
     @property
     def shower(self) -> float:
@@ -37,7 +41,7 @@ class Pace:
     def wave_beads(self) -> int:
         """How many beads come with each wave."""
         if self.single:
-            return self.beads
+            return round(self.beads * self.showering)
         share_of_flight = self.interval / self.fall / FLIGHT
         return round(self.beads * min(1, share_of_flight))
 
@@ -49,13 +53,13 @@ class Pace:
         seconds = min(max(self.interval * weight(bits) / usual_weight, QUICKEST), SLOWEST)
         showering = min(1.0, max(0.0, (seconds - NO_BEADS_SECONDS) / BEADS_RAMP_SECONDS))
         shower = SINGLE_SHOWER * showering
-        fall = seconds / (FLIGHT + shower)
-        return replace(self, fall=fall, interval=shower * fall, beads=round(self.beads * showering))
+        fall = seconds / (FLIGHT + SINGLE_LAG * shower)
+        return replace(self, fall=fall, interval=shower * fall, showering=showering)
 
 
 def weight(bits: float) -> float:
     """How much time a choice deserves, beside the others."""
-    return 1 + 0.75 * bits * bits
+    return 1.25 + 0.75 * bits * bits
 
 
 PACES = frozendict(
@@ -64,13 +68,14 @@ PACES = frozendict(
             "One by one",
             "slower when it is unsure",
             fall=1,
-            interval=0.275,
+            interval=0.4,
             characters=1,
             beads=800,
             adjustable=True,
             single=True,
+            fills=True,
         ),
-        "step": Pace("Step", "slow motion", fall=1.25, interval=2.4, characters=1, beads=1300, live=True),
+        "step": Pace("Step", "slow motion", fall=1.25, interval=2.4, characters=1, beads=1300, live=True, fills=True),
         "flow": Pace(
             "Flow", "several balls at once", fall=1.3, interval=0.2, characters=1, beads=1900, adjustable=True
         ),
@@ -80,11 +85,21 @@ PACES = frozendict(
         ),
     }
 )
+AT_REST = Pace("At rest", "the beads of a waiting ball", fall=0.85, interval=0.1, characters=0, beads=0, live=True)
 DEFAULT_PACE = "single"
 DEFAULT_RATE, SLOWEST_RATE, FASTEST_RATE = 5.0, 1.0, 20.0  # of `flow`, in characters a second
 MOST_BEADS = 1_000_000
+HAND_BEADS = 14  # in the air for each bin
+
+
+def hand_pace(bins: int) -> Pace:
+    """How beads come from the user's hand: in waves so short that the stream follows it smoothly."""
+    return replace(PACES["pour"], fall=1.4, interval=0.07, beads=HAND_BEADS * bins)
 
 
 def pace_of(name: str, beads: int | None = None) -> Pace:
     require_choice(Field("pace"), name, PACES)
-    return PACES[name] if beads is None else replace(PACES[name], beads=beads)
+    pace = PACES[name]
+    if beads is None:
+        return pace
+    return replace(pace, beads=beads, fills=pace.fills and beads <= pace.beads)

@@ -1,11 +1,42 @@
 """The beads that have landed, and the marks that they are expected to reach."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from galton.board.pegs import Floats
+
+DRAIN_SECONDS = 0.42  # from the floor's opening until the tallest pile has gone
+PILE_WIDTH = 0.9  # of a bin's
+ROW_RISE = 0.87  # of a bead's width, since each row sits in the hollows of the one below
+PILE_HEIGHT = 0.19  # of the board's width
+FEWEST_BINS = 12  # a board with fewer has bins as tall as if it had so many
+
+
+class PileShape(NamedTuple):
+    """How beads lie in a full bin: in rows, each set half a bead to the side of the one below."""
+
+    per_row: int
+    rows: int
+
+    @classmethod
+    def of(cls, bins: int) -> PileShape:
+        per_row = 3 if bins <= 20 else 2 if bins <= 56 else 1
+        rise = ROW_RISE * PILE_WIDTH / (per_row + 0.5)
+        return cls(per_row, round(PILE_HEIGHT * max(bins, FEWEST_BINS) / rise))
+
+    @property
+    def beads(self) -> int:
+        return self.per_row * self.rows
+
+
+class Drain(NamedTuple):
+    """Piles that are falling through the open floor."""
+
+    heights: Floats
+    age: float  # in seconds
 
 
 def easing(dt: float, seconds: float) -> float:
@@ -14,37 +45,71 @@ def easing(dt: float, seconds: float) -> float:
 
 
 class Piles:
-    """How many beads each bin holds, and how tall its pile and its mark are shown."""
+    """How many beads have landed in each bin, and how tall its pile and its mark are shown.
+
+    A bead in a pile is one that landed. Once more have landed than the bins could hold, each stands for several.
+    """
 
     def __init__(self, bins: int) -> None:
         self.counts = np.zeros(bins)
-        self.expected = np.zeros(bins)  # the counts that the odds foretell
+        self.odds = np.full(bins, 1 / bins)  # that the piles are growing towards
+        self.drains: list[Drain] = []  # the oldest first
         # As they are shown, from 0 to 1 of a bin's height:
         self.heights = np.zeros(bins)
         self.marks = np.zeros(bins)
-
-    def expect(self, expected: Floats, keep: float = 0.0) -> None:
-        """Make way for new beads, keeping a share of the old."""
-        self.counts = self.counts * keep
-        self.expected = self.expected * keep + expected
-
-    def add(self, bins: NDArray[np.integer]) -> None:
-        self.counts += np.bincount(bins, minlength=len(self.counts))
-
-    def ease(self, dt: float, seconds: float) -> None:
-        if not self.expected.any():
-            return
-        odds = self.odds
-        shares = self.counts / max(self.counts.sum(), self.expected.sum())
-        scale = height_scale(odds)
-        step = easing(dt, seconds)
-        self.marks += (odds * scale - self.marks) * step
-        self.heights += ((shares * scale).clip(max=1) - self.heights) * step
+        self._capacity = PileShape.of(bins).beads
+        self._planned = 0  # beads that are to come in all
+        self._blended = False  # the piles change by whole waves, and so ease to their heights
 
     @property
-    def odds(self) -> Floats:
-        odds: Floats = self.expected / self.expected.sum()
-        return odds
+    def enough(self) -> int:
+        """How many beads bring the piles up to their marks."""
+        return round(self._capacity * height_scale(self.odds))
+
+    @property
+    def bead_height(self) -> float:
+        """How much a bead that lands adds to the height of its pile."""
+        return height_scale(self.odds) / max(float(self.counts.sum()), self._planned, self.enough)
+
+    def empty(self, odds: Floats) -> None:
+        """Open the floor, for beads with other odds."""
+        self.drains.append(Drain(self.heights, 0.0))
+        self.counts = np.zeros_like(self.counts)
+        self.heights = np.zeros_like(self.heights)
+        self.odds = odds
+        self._planned = 0
+        self._blended = False
+
+    def plan(self, beads: int) -> None:
+        """Have the piles reach their marks no sooner than so many beads have landed."""
+        self._planned = beads
+
+    def add(self, bins: NDArray[np.integer], odds: Floats) -> None:
+        """Take in beads that fell with these odds. The marks stand for all that have landed."""
+        if not len(bins):
+            return
+        if odds is not self.odds:
+            self._mix_in(odds, len(bins))
+        self.counts += np.bincount(bins, minlength=len(self.counts))
+
+    def blend(self, bins: NDArray[np.integer], odds: Floats, keep: float) -> None:
+        """Take in a whole wave, and keep only a share of the earlier ones. It is for odds that change too fast."""
+        self.counts *= keep
+        self._planned = 0
+        self._blended = True
+        self.add(bins, odds)
+
+    def advance(self, dt: float, seconds: float) -> None:
+        """Let time pass. The marks ease most of the way to their places in `seconds`."""
+        step = easing(dt, seconds)
+        self.marks += (self.odds * height_scale(self.odds) - self.marks) * step
+        heights = (self.counts * self.bead_height).clip(max=1)
+        self.heights = self.heights + (heights - self.heights) * step if self._blended else heights
+        self.drains = [Drain(old, age + dt) for old, age in self.drains if age + dt < DRAIN_SECONDS]
+
+    def _mix_in(self, odds: Floats, beads: int) -> None:
+        earlier = self.counts.sum()
+        self.odds = (self.odds * earlier + odds * beads) / (earlier + beads) if earlier else odds
 
     @property
     def distance(self) -> float:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from galton.board.bins import Bins
-from galton.board.pegs import Floats, Paths, aimed, peg_number, walk
-from galton.scene.paces import DEFAULT_PACE, PACES, QUICKEST, Pace, weight
+from galton.board.pegs import Floats, Paths, aimed, bins_of, peg_number, walk
+from galton.scene.paces import AT_REST, DEFAULT_PACE, LEAD_SPEED, PACES, QUICKEST, SINGLE_LAG, Pace, hand_pace, weight
 from galton.scene.page import Page
 from galton.scene.piles import Piles, easing
-from galton.scene.waves import ENTRY, BallGroup, Setting, Wave
+from galton.scene.seesaws import SeeSaws
+from galton.scene.waves import ENTRY, BallGroup, Hand, Setting, Wave
 from galton.writing.drop import Drop
 from galton.writing.writer import Writer
 
@@ -21,11 +22,18 @@ TYPED_SECONDS = 0.3  # that the ball of a typed character takes
 RECENT = 60  # drops, by which a single ball's time is judged
 SWING_AHEAD = 0.045  # pegs swing this many falls before a wave reaches them
 STEADY_MEMORY = 0.85  # while the odds stay the same, the piles keep this much of the earlier waves
-STILL_BEADS = 1000  # in the piles of a board at rest
+RESTING_SHOWERS = 9  # in which a board at rest fills its bins
+TOP_UP = 0.25  # of the beads that fill the bins, which come with a ball once they are full
+FLIGHT_SECONDS = 0.46  # that a tile takes from its bin to the page
+LEAST_FLYING_INTERVAL = 0.1  # seconds to a ball. Any quicker, and the tiles would be a swarm
+BOARD_PAUSE = 0.5  # of the pace's interval, for which a ball that has landed is seen before the bins change
+BALL_DIP = 0.3  # radians by which a ball knocks a peg down
+BEAD_DIP = 1.3  # and a bead, times the number of bins
+MOST_STRIKING = 1000  # beads in the air. More would only make the pegs shiver
 PRIOR_BITS = (2.0,) * 6  # counted among a GPT's recent entropies, since its first is an outlier
 REPLAY_SECONDS = 4.0  # that a replay aims to take
 SLOWEST_REPLAY = 0.2  # seconds to a ball, on average
-WORD_SLOWNESS, SPELLING_SLOWNESS = 3.2, 0.5  # a ball's time, as a multiple of that with bins of letters
+WORD_SLOWNESS, SPELLING_SLOWNESS = 2.0, 0.4  # a ball's time, as a multiple of that with bins of letters
 # Seconds in which each thing eases most of the way to its new value:
 TILT_SECONDS = 0.09
 LIGHT_SECONDS = 0.45
@@ -37,6 +45,19 @@ PILE_SECONDS = 0.3
 class Landing:
     time: float
     bin: int
+    height: float | None = None  # of the pile that a single ball came down on
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A tile on its way from a bin to the page, which already has its text."""
+
+    time: float
+    bin: int
+    bins: int  # of the board that it left
+    label: str
+    start: int  # the offsets of what it wrote
+    stop: int
 
 
 @dataclass(frozen=True)
@@ -77,7 +98,9 @@ class Scene:
         self._by_words = False  # the balls choose words, or spell one that had no bin
         self._replay = Page(page.place)  # what replayed drops are written on, in the place of the page
         self.waves: deque[Wave] = deque()
+        self.showers: deque[Wave] = deque()  # of a board at rest. Nothing waits for these
         self.landings: deque[Landing] = deque()  # the latest, while they flash
+        self.flights: deque[Flight] = deque()
         self.typed: deque[TypedBall] = deque()
         self.focus: Drop | None = None  # whose odds the piles and the corner show
         self.preview: Drop | None = None  # shown at rest instead of the waiting drop
@@ -85,11 +108,12 @@ class Scene:
         self.calm = False
         self.paused = False  # no ball is launched
         self.frozen = False  # and those in the air stand still
-        self.pouring = False  # beads fall, paused or not
+        self.hand: Hand | None = None  # from which beads fall, paused or not
         self.owed = 0  # balls to let fall one by one, paused or not
         self.time = 0.0  # in seconds
         self.clock = 0.0  # counted in falls: the time that one ball takes from the top to its bin
         self._due = 0.0  # when the next wave may start
+        self._was_pouring = False  # at the last launch, and ever since
         self._fall = self.pace.fall  # the seconds of one fall, for the balls that are in the air
         self._random = np.random.default_rng(self.seed)  # for the beads; the white balls have their own coins
         self.labels = bins.labels  # of the board on show, which has letters or the next words
@@ -99,12 +123,15 @@ class Scene:
         """Begin with level pegs and empty bins, as many as there are labels."""
         count = len(self.labels)
         self.piles = Piles(count)
+        self.see_saws = SeeSaws(count)
         self.waves.clear()
+        self.showers.clear()
+        self.hand = None
         self.landings.clear()
         self.typed.clear()
         self.focus = None
         self._setting = Setting.of(np.full(count, 1 / count))  # of the newest wave
-        self._piled = self._setting  # waves with this setting add their beads to the piles one by one
+        self._showers_left = 0
         # The pegs as they are shown, easing after the wave that is crossing each row:
         self.right = self._setting.right.copy()
         self.flows = np.zeros_like(self._setting.flows)
@@ -140,6 +167,15 @@ class Scene:
         return self._replay.caret
 
     @property
+    def pouring(self) -> bool:
+        return self.hand is not None
+
+    @property
+    def settling(self) -> bool:
+        """Whether a board at rest is still filling its bins."""
+        return not self.frozen and bool(self.showers)
+
+    @property
     def resting(self) -> bool:
         """Whether it is paused with nothing in the air, so that the whole board stands ready for the waiting drop."""
         return self.paused and not (self.waves or self.owed or self.replaying)
@@ -157,7 +193,7 @@ class Scene:
     @property
     def beads(self) -> int:
         """How many beads are in the air."""
-        return sum(wave.beads.count_airborne(self.clock - wave.start) for wave in self.waves)
+        return sum(wave.beads.count_airborne(self.clock - wave.start) for wave in (*self.showers, *self.waves))
 
     def setting_at(self, row: int) -> Setting:
         """The odds that a row of pegs is showing."""
@@ -186,6 +222,7 @@ class Scene:
     def seek(self, index: int) -> None:
         """Make the drop at `index` the waiting one. Those in the air are called back, unless they are a replay's."""
         self.page.seek(index)
+        self.flights.clear()
         self.owed = 0
         self._due = min(self._due, self.clock + ENTRY)
         self.frozen = False
@@ -199,18 +236,20 @@ class Scene:
     def advance(self, dt: float) -> None:
         """Move on by `dt` seconds."""
         if not self.frozen:
-            if not self._waves_set_the_speed:
+            if self.resting and not self.pouring:
+                self._fall = AT_REST.fall
+            elif not self._waves_set_the_speed:
                 self._fall = self.pace.fall
             self.time += dt
             self.clock += dt / self._fall
+            self._strike_pegs(dt / self._fall)
             self._land()
             while self._may_launch():
                 self._launch()
             self._due = max(self._due, self.clock + ENTRY)
+            self._was_pouring &= self.pouring
         if self.resting:
-            shown = self.preview or self.page.waiting
-            if shown and shown is not self.focus:
-                self._show_at_once(shown)
+            self._rest()
         self._ease(dt)
 
     @property
@@ -221,14 +260,14 @@ class Scene:
     @property
     def _waves_set_the_speed(self) -> bool:
         """Whether a fall takes as long as the newest wave says, and not as long as `pace` does."""
-        return self.pace.single or self.pouring
+        return self.pace.single or any(wave.beads.hand for wave in self.waves)
 
     def _pace_now(self) -> Pace:
         """The next wave's pace. Pouring, and a ball that is dropped by hand, have their own."""
         if self.replaying:
             return self.pace
         if self.pouring:
-            return PACES["pour"]
+            return hand_pace(len(self.labels))
         if self.owed and (self.paused or self.pace.characters != 1):
             return PACES["step"]
         return self.pace
@@ -238,9 +277,14 @@ class Scene:
             return False
         if self.paused and not (self.owed or self.pouring or self.replaying):
             return False
-        if self._pace_now().single or self._labels_of(self._source.waiting) != self.labels:
+        if self._labels_of(self._source.waiting) != self.labels:
+            return not self.waves and self._may_change_bins()
+        if self._pace_now().single:
             return not self.waves
         return self._due <= self.clock + ENTRY
+
+    def _may_change_bins(self) -> bool:
+        return not self.landings or self.time - self.landings[-1].time >= BOARD_PAUSE * min(self._pace.interval, 1)
 
     def _launch(self) -> None:
         """Start a wave with the waiting drops."""
@@ -254,24 +298,67 @@ class Scene:
         if pace.single:
             pace = pace.for_one(waiting.entropy, self._usual_weight(waiting))
             self._due = self.clock + ENTRY
-            self._show_at_once(waiting)
+        if self.hand:
+            self._show_hand(waiting, self.hand)
+        elif pace.single or pace.live or self.focus is None:
+            self._show(waiting)
         elif len(drops) > 1:  # flow is linear in the odds, so these pegs show what the wave's balls do on average
             self._setting = Setting.of(np.mean([drop.odds for drop in drops], axis=0))
-        elif drops or waiting.odds is not self._setting.odds:
+        else:
             self._setting = Setting.of(waiting.odds)
+        self._showers_left = 0
+        self.showers = deque(shower for shower in self.showers if shower.piled)
 
-        if self.focus is None or (pace.live and self._setting is not self._piled):
-            self.focus = waiting
-            if pace.live:
-                self._piled = self._setting
-            expected_beads = pace.wave_beads if drops else pace.beads
-            self.piles.expect(waiting.odds * max(1, expected_beads))
-
-        balls = BallGroup.of_drops(drops, len(self.labels), pace.shower, lag=1 if pace.single else 0.5)
-        beads = BallGroup.of_beads(self._setting, pace.wave_beads, pace.shower, self._random)
-        self.waves.append(Wave(self._due, self._setting, drops, balls, beads))
+        self.waves.append(self._new_wave(drops, pace))
         self._fall = pace.fall if self._waves_set_the_speed else self.pace.fall
         self._due += pace.interval / self._fall
+
+    def _new_wave(self, drops: list[Drop], pace: Pace) -> Wave:
+        count = pace.wave_beads
+        if pace.fills:
+            wanted = max(self.piles.enough - self.piles.counts.sum(), TOP_UP * self.piles.enough)
+            count = min(count, round(wanted * pace.showering))
+        if pace.live and not self.hand:
+            self.piles.plan(count if drops else pace.beads)
+        balls = BallGroup.of_drops(drops, len(self.labels), pace.shower, lag=SINGLE_LAG if pace.single else 0.5)
+        beads = BallGroup.of_beads(self._setting, count, pace.shower, self._random, self.hand)
+        if pace.fills and len(drops) == 1:
+            balls.linger(self._setting.right)
+            beads.speed = LEAD_SPEED if pace.single else 1.0
+        crowd = 0 if pace.fills else pace.beads
+        return Wave(self._due, self._setting, drops, balls, beads, crowd, piled=pace.single or pace.live)
+
+    def _rest(self) -> None:
+        """Show the waiting drop, and let beads through its pegs until the piles have reached their marks."""
+        shown = self.preview or self.page.waiting
+        if shown is None:
+            return
+        if shown is not self.focus and (self._labels_of(shown) == self.labels or self._may_change_bins()):
+            self._show(shown)
+        interval = AT_REST.interval / AT_REST.fall
+        is_due = not self.showers or self.clock + ENTRY >= self.showers[-1].start + interval
+        if not (self._showers_left and is_due and self.pace.beads):
+            return
+        on_their_way = sum(len(shower.beads) - shower.beads.landed for shower in self.showers if shower.piled)
+        missing = max(0, self.piles.enough - self.piles.counts.sum() - on_their_way)
+        beads = BallGroup.of_beads(self._setting, round(missing / self._showers_left), interval, self._random)
+        self._showers_left -= 1
+        if self.calm:  # they fall unseen
+            self.piles.add(beads.bins, self._setting.odds)
+        elif len(beads):
+            balls = BallGroup.of_drops([], len(self.labels), shower=0)
+            self.showers.append(Wave(self.clock + ENTRY, self._setting, [], balls, beads, piled=True))
+
+    def _strike_pegs(self, falls: float) -> None:
+        """Knock the pegs that were met in the last so many falls."""
+        if self.calm:
+            return
+        for wave in (*self.showers, *self.waves):
+            age = self.clock - wave.start
+            if len(wave.balls) == 1:
+                self.see_saws.strike(*wave.balls.struck(age, falls), BALL_DIP)
+            if len(wave.beads) and wave.crowd <= MOST_STRIKING:
+                self.see_saws.strike(*wave.beads.struck(age, falls), BEAD_DIP / max(len(self.labels), 12))
 
     def _usual_weight(self, waiting: Drop) -> float:
         """The mean weight of the latest drops in the same mode."""
@@ -285,10 +372,13 @@ class Scene:
 
     def _land(self) -> None:
         """Take in whatever has reached the floor, and forget what is over."""
-        for wave in self.waves:
-            self._land_wave(wave)
-        while self.waves and self.waves[0].over:
-            self.waves.popleft()
+        for waves in (self.showers, self.waves):
+            for wave in waves:
+                self._land_wave(wave)
+            while waves and waves[0].over:
+                waves.popleft()
+        while self.flights and self.time - self.flights[0].time > FLIGHT_SECONDS:
+            self.flights.popleft()
         while self.typed and self.time - self.typed[0].time > TYPED_SECONDS:
             self.landings.append(Landing(self.time, self.typed.popleft().bin))
         while self.landings and self.time - self.landings[0].time > FLASH_SECONDS:
@@ -298,14 +388,26 @@ class Scene:
         age = self.clock - wave.start
         beads = wave.beads.land(age)
         drops = wave.drops[wave.balls.land(age)]
+        beads_landed = beads.stop > beads.start
+        if wave.piled and beads_landed:
+            self.piles.add(bins_of(wave.beads.paths[:, beads]), wave.setting.odds)
         for drop in drops:
-            self._source.land()
-            self.landings.append(Landing(self.time, drop.bin))
-        last_ball_landed = bool(drops) and wave.balls.landed == len(wave.drops)
-        if wave.setting is self._piled:
-            self.piles.add(wave.beads.bins[beads])
-        elif last_ball_landed and not (self.pace.live or self.pace.single):
+            self._land_ball(drop, alone=wave.piled)
+        just_over = (drops or beads_landed) and wave.over
+        if just_over and wave.drops and not (wave.piled or self.pace.live or self.pace.single):
             self._pile_whole_wave(wave)
+
+    def _land_ball(self, drop: Drop, *, alone: bool) -> None:
+        """Write a drop down. If it had the board to itself and its text is new, its tile sets off for the page."""
+        page = self._source
+        is_new = page is self.page and page.written == page.reached and page.at_end
+        page.land()
+        height = float(self.piles.heights[drop.bin]) if alone else None
+        self.landings.append(Landing(self.time, drop.bin, height))
+        if alone and is_new and drop.character and not self.calm and self.pace.interval >= LEAST_FLYING_INTERVAL:
+            start = page.caret - len(drop.character)
+            label = self.labels[drop.bin] if drop.words else drop.character
+            self.flights.append(Flight(self.time, drop.bin, len(self.labels), label, start, page.caret))
 
     def _pile_whole_wave(self, wave: Wave) -> None:
         """Make the piles show a wave's beads, or its balls if it has no beads."""
@@ -314,8 +416,7 @@ class Scene:
         keep = self.pace.memory
         if self.focus is not None and np.array_equal(self.focus.odds, last.odds):
             keep = max(keep, STEADY_MEMORY)
-        self.piles.expect(wave.setting.odds * len(landed), keep=keep)
-        self.piles.add(landed)
+        self.piles.blend(landed, wave.setting.odds, keep)
         self.focus = last
 
     def _labels_of(self, drop: Drop) -> tuple[str, ...]:
@@ -330,15 +431,28 @@ class Scene:
         if is_another_size:
             self._set_up_board()
 
-    def _show_at_once(self, drop: Drop) -> None:
-        """Set the pegs, the piles and the odds to one drop's."""
+    def _show(self, drop: Drop) -> None:
+        """Set the pegs and the marks to one drop's odds. If those are new, the floor opens."""
         self._show_board_of(drop)
         self.focus = drop
-        self._setting = Setting.of(drop.odds)
-        random = np.random.default_rng([self.seed, drop.place.position])  # the same beads as a slider moves
-        beads = BallGroup.of_beads(self._setting, STILL_BEADS, shower=0, random=random)
-        self.piles.expect(drop.odds * STILL_BEADS)
-        self.piles.add(beads.bins)
+        self._showers_left = RESTING_SHOWERS
+        if drop.odds is not self._setting.odds:
+            self._setting = Setting.of(drop.odds)
+        if not np.allclose(drop.odds, self.piles.odds, rtol=1e-9, atol=0):
+            self._empty_piles()
+
+    def _show_hand(self, drop: Drop, hand: Hand) -> None:
+        """Set the pegs to a drop's odds, and the marks to those of beads that start from the hand."""
+        self.focus = drop
+        self._setting = Setting.of(drop.odds).below(hand.peg)
+        if not self._was_pouring:
+            self._empty_piles()
+        self._was_pouring = True
+
+    def _empty_piles(self) -> None:
+        self.piles.empty(self._setting.odds)
+        for wave in (*self.showers, *self.waves):
+            wave.piled = False
 
     def _fronts(self) -> list[_Front]:
         """How far each wave has come, from the newest to the oldest. Each row shows the last to reach it."""
@@ -355,7 +469,7 @@ class Scene:
         """Move the pegs and the piles, as they are shown, towards their true values."""
         slowness = 3.0 if self.calm else 1.0
         if self.pace.single or self.resting:
-            slowness *= 0.3
+            slowness *= 0.4
         tilt_share = easing(dt, TILT_SECONDS * slowness)
         light_share = easing(dt, LIGHT_SECONDS * slowness)
         colour_share = easing(dt, COLOUR_SECONDS * slowness)
@@ -366,4 +480,5 @@ class Scene:
             self.flows[:, pegs] += (goal.flows[:, pegs] - self.flows[:, pegs]) * light_share
             self.expected_position[pegs] += (goal.expected_position[pegs] - self.expected_position[pegs]) * colour_share
             first_peg = max(first_peg, pegs.stop)
-        self.piles.ease(dt, PILE_SECONDS * slowness)
+        self.see_saws.swing(dt, self.right, calm=self.calm)
+        self.piles.advance(dt, PILE_SECONDS * slowness)

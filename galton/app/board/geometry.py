@@ -3,7 +3,8 @@
 from pygame import FRect
 
 from galton.app import status_line
-from galton.app.navigation import Panel
+from galton.app.navigation import Panel, Regions
+from galton.draw.theme import Theme
 
 TOP, EDGE = 58.0, 24.0  # the bar's height, and the margin at the sides
 ROOMY_BOARD = 736.0  # the page's column grows beyond its least share only once the board has this width
@@ -31,6 +32,12 @@ def page_column(area: FRect, panel: Panel | None, *, folded: bool) -> FRect | No
     if area.width - width - right_panel_width(area, panel) < NARROWEST_BOARD:
         return None
     return FRect(0, 0, width, area.height)
+
+
+def page_theme(regions: Regions, theme: Theme) -> Theme:
+    """The colours of the page's column. It is of paper, unless it is folded away or a wide panel has taken it."""
+    is_paper = regions.column is not None and regions.column.width <= column_width(regions.area) + 0.01
+    return theme.on_page if is_paper else theme
 
 
 def board_room(area: FRect, column: FRect | None, panel: Panel | None) -> FRect:

@@ -53,6 +53,7 @@ class PageColumn(ABC):
         self._view = parts.view
         self._suggestions = parts.suggestions
         self._dragging = False
+        self._board: Layout | None = None
 
     @abstractmethod
     def handle(self, event: Event) -> bool:
@@ -90,6 +91,7 @@ class PageColumn(ABC):
         return self._view.caret_box(self.player.page.caret)
 
     def update(self, board: Layout, dt: float) -> None:
+        self._board = board
         if self._widgets.controls.held is None:
             self._dragging = False
         self._update_suggestions()

@@ -42,6 +42,7 @@ class BoardPointer:
         self._pressed: Point | None = None
         self._bin: int | None = None  # that was pressed; otherwise it was the pegs
         self._dragged = False
+        self._layout: Layout | None = None  # as it was last drawn
 
     @property
     def _scene(self) -> Scene:
@@ -52,16 +53,20 @@ class BoardPointer:
         return self._navigation.panel_scene is None
 
     def add_control(self, renderer: SceneRenderer) -> None:
+        self._layout = renderer.layout
         point = partial(self._point, renderer)
         control = Control("board", renderer.layout.area, point=point, drags=True, release=self._release, key=self._key)
         self._widgets.controls.all.append(control)
 
     def update(self) -> None:
-        """Hold the text back while the button is held, and pour if it is held on the pegs."""
+        """Hold the text back while the button is held, and pour if it is held above the bins."""
         bin_is_gone = self._bin is not None and self._bin >= len(self._scene.labels)  # another model may have come
         if bin_is_gone or not self._widgets.controls.held:
             self._pressed = None
-        self._scene.pouring = self._pressed is not None and self._bin is None and self._is_players_scene
+        pours = self._pressed is not None and self._bin is None and self._is_players_scene
+        layout = self._layout
+        is_current = layout is not None and layout.bins == len(self._scene.labels)
+        self._scene.hand = layout.hand_at(*self._widgets.controls.mouse) if layout and pours and is_current else None
         if self._pressed:
             self._state.player.hold()
 
@@ -80,7 +85,7 @@ class BoardPointer:
         peg = layout.peg_at(x, y)
         if bin is not None and scene.focus:
             middle = layout.bin_middle(bin)
-            underline = FRect(middle - layout.pitch / 2, layout.labels + 11, layout.pitch, 2)
+            underline = FRect(middle - layout.pitch / 2, layout.labels + 23, layout.pitch, 2.5)
             canvas.box(underline, canvas.theme.of_bin(bin, layout.bins), 1)
             lines = [*_about_bin(scene, scene.focus, bin), self._about_actions(bin, by_keys=by_keys)]
             _draw_tip(canvas, middle + layout.pitch / 2, layout.piles.top - 8, lines)
@@ -121,7 +126,7 @@ class BoardPointer:
 
     def _press(self, layout: Layout, at: Point) -> None:
         bin = layout.bin_at(*at)
-        if bin is not None or layout.peg_at(*at) is not None:
+        if bin is not None or (FRect(layout.plate).collidepoint(at) and at[1] < layout.piles.top):
             self._pressed = at
             self._bin = bin
             self._dragged = False
@@ -135,8 +140,7 @@ class BoardPointer:
         if len(unscaled.odds) != renderer.layout.bins:
             return
         height = renderer.layout.piles.bottom - y
-        full_height = renderer.piles.full_height / self._widgets.canvas.scale
-        scale = 0 if height < FLOOR else scale_for_height(unscaled.odds, bin, height / full_height)
+        scale = 0 if height < FLOOR else scale_for_height(unscaled.odds, bin, height / renderer.layout.piles.height)
         player.scale_bin(bin, scale)
 
     def _release(self) -> None:

@@ -61,7 +61,7 @@ class BoardScreen(Screen):
     @override
     def busy(self) -> bool:
         panel = self._navigation.panel
-        return self._state.busy or self.pages.busy or (panel is not None and panel.busy)
+        return self._state.busy or self.scene.settling or self.pages.busy or (panel is not None and panel.busy)
 
     @override
     def handle(self, event: Event) -> bool:
@@ -136,6 +136,7 @@ class BoardScreen(Screen):
         canvas = self._widgets.canvas
         column = self._regions.column
         panel = self._navigation.panel
+        page_theme = geometry.page_theme(self._regions, canvas.theme)
         canvas.surface.fill(canvas.theme.background)
         if column:
             self._draw_column(column)
@@ -143,7 +144,8 @@ class BoardScreen(Screen):
         self.top_bar.draw()
         covered = False
         if panel:
-            self._draw_panel(panel)
+            with self._widgets.themed(page_theme if panel.side == "left" else canvas.theme):
+                self._draw_panel(panel)
             covered = not for_screenshot and panel.cover(self._regions.board)
         if not covered:
             self._pointer.add_control(renderer)
@@ -152,15 +154,16 @@ class BoardScreen(Screen):
                 panel.draw_over(column, renderer.layout)
         page_is_seen = column is not None or not covered  # when folded away, it stands over the board
         if page_is_seen and not self._navigation.panel_scene:
-            self.pages.column.draw(with_controls=not for_screenshot)
+            with self._widgets.themed(page_theme if column else canvas.theme.on_plate):
+                self.pages.column.draw(with_controls=not for_screenshot)
 
     def _draw_column(self, column: FRect) -> None:
         """Draw the column's ground. A wide one begins below the bar, since the modes would stand across its edge."""
         canvas = self._widgets.canvas
-        if column.width > geometry.column_width(self._regions.area):
+        if column.width > geometry.column_width(self._regions.area) + 0.01:
             canvas.box(FRect(-12, TOP + 6, column.width + 12, column.height - TOP + 6), canvas.theme.panel, 12)
         else:
-            canvas.box(column, canvas.theme.panel)
+            canvas.box(column, canvas.theme.on_page.panel)
 
     def _draw_panel(self, panel: Panel) -> None:
         """Draw a panel in its frame, unless it has no width and only covers the board."""

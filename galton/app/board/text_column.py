@@ -13,9 +13,11 @@ from galton.app.board.page_foot import Hint
 from galton.app.board.suggestions import WORDS
 from galton.draw.branches import PITCH, branch_boxes, paint_branches
 from galton.draw.canvas import CENTRE
+from galton.draw.flights import paint_flights
 from galton.draw.lettering import percent
 from galton.draw.page import author_colours
 from galton.draw.text_layout import TextLayout
+from galton.scene.frame import flying_tiles
 from galton.scene.page import COPIED, TYPED
 from galton.scene.text_player import TextPlayer
 from galton.ui import editing
@@ -155,7 +157,7 @@ class TextColumn(PageColumn):
     def _update_suggestions(self) -> None:
         """Look for next words while the board rests, and keep it resting while the user is choosing one."""
         player = self.player
-        idle = player.scene.resting and player.page.anchor is None and not self._composing
+        idle = player.scene.resting and player.page.anchor is None and not (self._composing or self._state.opening)
         before = self._suggestions.words
         self._suggestions.update(with_words=idle and self._has_whole_column and not self._navigation.panel_scene)
         if self._suggestions.words != before:
@@ -177,7 +179,12 @@ class TextColumn(PageColumn):
     def _draw_text(self) -> None:
         page = self.player.page
         exact = self._state.settings["exact"]
-        self._view.paint(self._widgets.canvas, self.player.scene, self._state.chat.speakers, exact=exact)
+        canvas = self._widgets.canvas
+        scene = self.player.scene
+        flying = flying_tiles(scene, self._board) if self._board else ()
+        until = flying[0].start if flying else None
+        self._view.paint(canvas, scene, self._state.chat.speakers, exact=exact, until=until)
+        paint_flights(canvas, flying, self._view, self._state.theme)
         caret = self._view.caret_box(page.caret)
         if caret and self._composing:
             self._draw_composing(caret)

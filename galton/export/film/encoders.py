@@ -11,8 +11,9 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from galton.draw.cabinet import plate_shades
 from galton.draw.sprites import pixels_of
-from galton.draw.theme import Theme
+from galton.draw.theme import Colour, Theme, mix
 from galton.export.film.soundtrack import SAMPLE_RATE, Soundtrack
 from galton.scene.chimes import Chime
 
@@ -25,6 +26,9 @@ INDEX_BYTES_A_SECOND = 1600  # at most, with sound
 QUEUED_FRAMES = 3
 TINT_STRENGTHS = 0.18, 0.38, 0.66, 1  # of the ramp's colours in a GIF's palette
 GREY_STEPS = 8
+PLATE_SHADES = 14
+WOOD_SHADES = 0.5, 0.65, 0.78, 0.89, 1, 1.12, 1.3
+GLASS_SHADES = ((0, 0, 0), 0.45), ((0, 0, 0), 0.22), ((255, 255, 255), 0.5)  # what a marble's colour is mixed with
 COLOUR_TOLERANCE = 29  # of 255
 LOOP_FRAMES = 12  # a GIF dissolves into its first frame over so many, so that it goes round without a jump
 
@@ -135,7 +139,7 @@ class Mp4(Encoder):
 
 
 class Gif(Encoder):
-    """A looping GIF. Its palette is known in advance: all colours lie between the background and one of the theme."""
+    """A looping GIF. Its palette is known in advance: it has the shades of the theme's colours and materials."""
 
     rate = 25
 
@@ -151,7 +155,8 @@ class Gif(Encoder):
         self._nearest = _nearest_colours(colours)
         # A pixel keeps its colour through slight changes, which would otherwise be most of the file.
         self._alike = np.abs(colours[:, None] - colours).max(-1) < COLOUR_TOLERANCE
-        self._alike[:, 0] = self._alike[0, :] = False  # but the background stays clean
+        grounds = len(_grounds(theme))
+        self._alike[:, :grounds] = self._alike[:grounds, :] = False  # but the background and the plate stay clean
         self._shown = np.zeros(pixels[::-1], np.uint8)
         self._first: pygame.Surface | None = None
 
@@ -168,12 +173,26 @@ class Gif(Encoder):
         self.container.mux(self.video.encode(frame))
 
 
+def _grounds(theme: Theme) -> list[Colour]:
+    """The colours of the background and of the plate."""
+    plate = plate_shades(theme.on_plate, PLATE_SHADES) if theme.plate else []
+    return list(dict.fromkeys([theme.background, *plate]))
+
+
 def _palette_colours(theme: Theme) -> NDArray[np.int64]:
-    """The colours of a GIF, as rows of RGB. The first is the background."""
+    """The colours of a GIF, as rows of RGB. The grounds come first."""
+    faded = theme.on_plate.faded
     inks = theme.ball, theme.peg, theme.surprise
-    greys = [theme.faded(ink, step / GREY_STEPS) for ink in inks for step in range(GREY_STEPS + 1)]
-    tints = [theme.faded(colour, strength) for colour in theme.ramp[1::3] for strength in TINT_STRENGTHS]
-    distinct = dict.fromkeys([*greys, theme.ink, theme.muted, theme.line, theme.panel, *tints])
+    greys = [faded(ink, step / GREY_STEPS) for ink in inks for step in range(GREY_STEPS + 1)]
+    type_greys = [theme.faded(theme.ink, step / GREY_STEPS) for step in range(GREY_STEPS + 1)]
+    hues = theme.ramp[1::3]
+    tints = [faded(colour, strength) for colour in hues for strength in TINT_STRENGTHS]
+    glass = [mix(colour, other, share) for colour in hues for other, share in GLASS_SHADES]
+    tile = theme.on_tile
+    tiles = [mix(tile.background, tile.ink, share) for share in (0, 0.05, 0.3, 0.6, 1)]
+    wood = [tuple(min(255, round(shade * part)) for part in theme.wood) for shade in WOOD_SHADES] if theme.wood else []
+    plain = theme.muted, theme.line, theme.panel
+    distinct = dict.fromkeys([*_grounds(theme), *greys, *type_greys, *plain, *tints, *glass, *tiles, *wood])
     return np.array(list(distinct))
 
 
