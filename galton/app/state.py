@@ -211,6 +211,5 @@ class AppState:
             speed = READING_SPEED
             if pace.single:
                 pace = PACES["step"]
-        if self.opening:
-            speed *= self.opening.speed
-        return pace.faster(speed)
+        pace = pace.faster(speed)
+        return self.opening.pace(pace) if self.opening else pace
