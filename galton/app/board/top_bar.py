@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
-from galton.app.board.geometry import EDGE, column_width
+from galton.app.board.geometry import EDGE, column_width, page_theme
 from galton.app.board.mode_menu import ModeMenu
 from galton.app.navigation import Navigation, Panel, Regions
 from galton.app.panels.games import GamesPanel
@@ -77,7 +77,8 @@ class TopBar:
     def draw(self) -> None:
         canvas = self._widgets.canvas
         row = FRect(EDGE + 4, 18, canvas.area.width - 2 * EDGE - 4, BUTTON)
-        self._draw_model(take_left(row, column_width(canvas.area) - EDGE - 16, EDGE + 12))
+        with self._widgets.themed(page_theme(self._regions, canvas.theme)):
+            self._draw_model(take_left(row, column_width(canvas.area) - EDGE - 16, EDGE + 12))
         padding = PADDING if row.width >= ROOMY else TIGHT_PADDING
         self._draw_modes(row, padding)
         if self._state.player.writer.has_words:

@@ -17,7 +17,6 @@ from galton.draw.canvas import CENTRE, SMALL
 from galton.draw.fonts import Face, font_of
 from galton.draw.theme import Theme, bundled_themes, mix
 from galton.export.poster.design import CHOICES, DEFAULTS
-from galton.export.poster.styles import style_of
 from galton.export.vector.sizes import parse_size
 from galton.keywords import DesignKeywords
 from galton.ui.controls import Control
@@ -137,8 +136,8 @@ class DesignControls:
     def _draw_themes(self, box: FRect, name: str) -> None:
         canvas = self._widgets.canvas
         design = self._draft.design
-        chosen = design.theme or style_of(design.style).theme
-        for preset, cell in self._cells(box, name, 4, TILE).items():
+        chosen = self._draft.theme_name
+        for preset, cell in self._cells(box, name, len(bundled_themes()), TILE).items():
             theme = bundled_themes()[preset]
             on = preset == chosen and not design.photo
             ring = canvas.theme.ink if on else canvas.theme.line

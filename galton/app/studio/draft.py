@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from galton.draw.theme import theme_of
+from galton.draw.theme import DEFAULT_THEME, theme_of
 from galton.export.poster.artwork import Artwork
 from galton.export.poster.design import CHOICES, DEFAULTS, Design
+from galton.export.poster.styles import style_of
 from galton.export.requests import ClipRequest, PrintRequest
 from galton.keywords import DesignKeywords
 from galton.ui.text_area import TextArea
@@ -52,6 +53,11 @@ class Draft:
         return self._consent == self._subject
 
     @property
+    def theme_name(self) -> str:
+        """The theme that was chosen. Until one is, a clip has the board's usual one, and a print its style's."""
+        return self.design.theme or (DEFAULT_THEME if self.is_clip else style_of(self.design.style).theme)
+
+    @property
     def _subject(self) -> object:
         return self.model, self.writing
 
@@ -82,7 +88,7 @@ class Draft:
 
     def clip_request(self, *, gif: bool = False) -> ClipRequest:
         size = GIF_SIZES[self.shape] if gif else self.shape
-        design = replace(self.design, size=size, small_print=False, **_NOT_FOR_CLIPS)
+        design = replace(self.design, size=size, theme=self.theme_name, small_print=False, **_NOT_FOR_CLIPS)
         return ClipRequest(
             self.model, self.writing, design, seconds=self.seconds, statistics=self.statistics, sound=self.sound
         )
