@@ -8,6 +8,7 @@ from pygame import FRect
 from galton.draw.canvas import Canvas
 from galton.draw.text_layout import LEADING, Row, TextLayout
 from galton.draw.theme import Colour, Theme, mix, speaker_colours
+from galton.scene.frame import FlyingTile
 from galton.scene.page import BREAK, COPIED, TYPED, WRITTEN, Page
 from galton.scene.piles import easing
 from galton.scene.scene import Scene
@@ -91,14 +92,15 @@ class PageView:
         speakers: Sequence[str] = (),
         *,
         exact: bool = False,
-        until: int | None = None,
+        flying: Sequence[FlyingTile] = (),
     ) -> None:
-        """Draw the rows and the caret, or only as far as an offset.
+        """Draw the rows and the caret, but not the text of tiles that are still `flying`.
 
         With `exact`, each character is underlined as brightly as it was unlikely.
         """
         page = scene.page
         theme = canvas.theme
+        until = flying[0].start if flying else None
         with canvas.clipped(self.layout.box.inflate(24, 0)):
             for whole in self.rows:
                 row = whole if until is None else whole._replace(end=min(max(until, whole.start), whole.end))

@@ -6,9 +6,11 @@ from pygame import FRect
 from galton.app.ambient.programme import Programme
 from galton.app.state import AppState
 from galton.draw.canvas import CENTRE, Canvas
+from galton.draw.flights import paint_flights
 from galton.draw.page import PageView
 from galton.draw.renderer import SceneRenderer
 from galton.draw.text_layout import TextLayout
+from galton.scene.frame import flying_tiles
 from galton.scene.page import Page
 
 SHORT_SIDE = 730.0  # points, however many pixels it has
@@ -34,8 +36,8 @@ class AmbientView:
             surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
         else:
             page, board = _divide(canvas.area)
-            self._draw_page(canvas, page, dt)
             self._draw_board(canvas, board)
+            self._draw_page(canvas.themed(canvas.theme.on_page), page, dt)
         if veil := self._programme.veil:
             canvas.veil(veil)
 
@@ -47,7 +49,9 @@ class AmbientView:
         canvas.box(box, canvas.theme.panel)
         layout = TextLayout(scene.page.text, box.inflate(-2 * MARGIN, -2 * MARGIN), TYPE)
         self._view.update(layout, scene.page.caret, dt, room_below=2 * TYPE)
-        self._view.paint(canvas, scene, self._state.active.card.speakers or ())
+        flying = flying_tiles(scene, self._renderer.layout) if self._renderer else ()
+        self._view.paint(canvas, scene, self._state.active.card.speakers or (), flying=flying)
+        paint_flights(canvas, flying, self._view, self._state.theme)
 
     def _draw_board(self, canvas: Canvas, box: FRect) -> None:
         state = self._state

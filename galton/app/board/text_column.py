@@ -182,8 +182,7 @@ class TextColumn(PageColumn):
         canvas = self._widgets.canvas
         scene = self.player.scene
         flying = flying_tiles(scene, self._board) if self._board else ()
-        until = flying[0].start if flying else None
-        self._view.paint(canvas, scene, self._state.chat.speakers, exact=exact, until=until)
+        self._view.paint(canvas, scene, self._state.chat.speakers, exact=exact, flying=flying)
         paint_flights(canvas, flying, self._view, self._state.theme)
         caret = self._view.caret_box(page.caret)
         if caret and self._composing:
