@@ -18,7 +18,8 @@ def speakers_in(text: str) -> tuple[str, ...]:
 
 
 def speakers_of(lines: Sequence[str]) -> tuple[str, ...]:
-    """The names that begin more than one line, if together they begin most of them."""
+    """The busiest of the names that begin more than one line, if together they begin most of them."""
     names = Counter(label[1] for line in lines if (label := _LABEL.match(line)))
-    regulars = {name: count for name, count in names.most_common(MOST_SPEAKERS) if count > 1}
-    return tuple(regulars) if sum(regulars.values()) > LEAST_SHARE * len(lines) else ()
+    regulars = {name: count for name, count in names.most_common() if count > 1}
+    is_chat = sum(regulars.values()) > LEAST_SHARE * len(lines)
+    return tuple(regulars)[:MOST_SPEAKERS] if is_chat else ()
