@@ -63,6 +63,16 @@ def test_only_a_chat_has_speakers(prose):
     assert speakers_in("Note: one\nWarning: two\nTip: three\n") == ()
 
 
+def test_a_large_group_has_its_busiest_speakers():
+    assert len(speakers_in("".join(f"Person {number % 25}: hello\n" for number in range(200)))) == 12
+
+
+def test_a_beginning_stays_within_one_message(chat):
+    (answer,) = galton.reply(chat, "tea?", prompt="yes\n", seed=1)
+    assert answer.text.startswith("yes ")
+    assert all(each.text.startswith("Ada: ") for each in galton.suggest(chat, 1, prompt="Ada", seed=1, temperature=1.5))
+
+
 def test_a_wrong_model_or_name_gets_one_line(refused, chat):
     assert "didn't learn a chat" in refused("reply hello -m shakespeare")
     assert "Ada" in refused("reply hello --speaker Zed -m", chat)

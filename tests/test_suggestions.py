@@ -64,6 +64,13 @@ def test_a_beginning_a_word_and_a_length_are_all_kept_to():
     assert all(text.startswith("My ") and "moon" in words_in(text) and len(text) <= 48 for text in found)
 
 
+def test_a_first_letter_is_no_word_and_letters_can_be_anywhere_in_a_name():
+    assert not any(text.startswith("W ") for text in texts("shakespeare", 2, prompt="W", longest=30))
+    found = texts("names", 8, containing="élla")
+    assert all("ella" in name.lower() for name in found)
+    assert not all(name.startswith("Ella") for name in found)
+
+
 def test_prose_comes_in_whole_sentences():
     for text in texts("prose", 10, longest=50):
         assert text.rstrip("\"'”’")[-1] in ".!?"
@@ -103,6 +110,7 @@ def test_an_older_file_says_that_it_cannot_tell_copies(cli):
         ("--count 0", "--count"),
         ("--longest 3 --containing lighthouse", "--containing"),
         ("--longest 3 --prompt Once", "beginning"),
+        ("--containing 😀", "--containing"),
         ("-m numbers", "numbers"),
     ],
 )

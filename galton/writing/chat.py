@@ -10,8 +10,8 @@ import numpy as np
 
 from galton.writing import flaws
 from galton.writing.drop import Drop
-from galton.writing.lines import Draft, Line, first_passage, write_lines
-from galton.writing.variety import likeness
+from galton.writing.lines import Draft, Line, first_passage, is_unbalanced, write_lines
+from galton.writing.variety import share_from
 from galton.writing.writer import Writer
 from galton_model.errors import Field, Mistake, require_range
 from galton_model.text.hashes import words_in
@@ -24,7 +24,7 @@ LONGEST_MESSAGE = 140  # characters of an answer
 CANDIDATES = 12  # that are written for one answer
 EXTRA_CANDIDATES = 6  # for each further one
 MOST_BATCHES = 4  # after which a flawed answer is better than none
-ECHO = 0.6  # the likeness to an earlier message, from which on an answer only repeats it
+ECHO = 0.6  # the share of an answer that may come from one earlier message
 CHARACTERS_PER_TOKEN = 4
 FLUENCY_WEIGHT = 0.5
 SAMPLED_LINES = 48  # whose beginnings show who speaks, where a model's file doesn't say
@@ -79,7 +79,7 @@ def replies(
         if len(good) >= count:
             break
     if not lines:
-        raise Mistake(f"{speaker} found nothing to say. Try again, or at a lower ", Field("temperature"), ".")
+        raise Mistake(f"{speaker} found nothing to say. Try again, or at another ", Field("temperature"), ".")
     ranked = _by_relevance(writer, good or lines, before, _transcript([], speaker, names))
     return [Message(speaker, line.text, _trimmed(line.drops)) for line in ranked[:count]]
 
@@ -93,23 +93,24 @@ def _transcript(history: Sequence[Message], speaker: str, names: Sequence[str]) 
 
 def _write(writer: Writer, before: str, passages: list[int]) -> list[Line]:
     """Write a message in each passage, after the space that follows a name."""
-    beginning = writer.start().prompt
+    beginning = writer.start().prompt.replace("\n", " ")
     places = [writer.continuing(f"{before} {beginning}", passage)._replace(prompt=beginning) for passage in passages]
     steps = write_lines(writer, list(map(Draft, places)), len(beginning) + LONGEST_MESSAGE, sentences=False)
     return [line for ended in steps for line in ended]
 
 
 def _is_one_message(line: Line, names: Sequence[str]) -> bool:
+    written = "".join(drop.character for drop in line.drops)
     begins_empty = line.drops[0].character == "\n" and not line.drops[0].place.prompt
-    return line.is_whole and not begins_empty and not any(f"{name}:" in line.text for name in names)
+    return line.is_whole and not begins_empty and not flaws.has_label(written, names)
 
 
 def _is_new(writer: Writer, line: Line, history: Sequence[Message], speaker: str) -> bool:
     """Whether a message is in real words, and repeats neither the chat that was learned nor this one."""
     said = " ".join(message.text for message in history)
     return not (
-        any(likeness(line.text, message.text) > ECHO for message in history)
-        or flaws.is_unbalanced(line.text)
+        any(share_from(line.text, message.text) > ECHO for message in history)
+        or is_unbalanced(line.text)
         or flaws.stammers(writer.card, line.text)
         or flaws.is_copy(writer, f"{speaker}: {line.text}")
         or flaws.has_non_word(writer, line, f"{said} {writer.options.prompt}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import compress, pairwise
 
 from galton.bundled_hashes import hashes_of
-from galton.writing.lines import Line, writes_sentences
+from galton.writing.lines import Line, is_unbalanced, writes_sentences
 from galton.writing.writer import Writer
 from galton_model.card import Card
 from galton_model.text import punctuation
@@ -15,7 +15,6 @@ MOST_QUOTED = 0.75  # of a line's words, that may lie in runs of the text
 FEWEST_WORDS = 3  # in a sentence or a line of verse
 FEWEST_CAPITALS = 0.01  # as a share of the characters, in a text that begins its sentences with them
 SHORTEST_NAME = 3  # letters
-_CLOSING = frozendict({"(": ")", "[": "]", "“": "”", "«": "»", "「": "」"})
 _HEADING = re.compile(r"\[.*\]\Z|[A-Z]{3,} [IVXL\d]+\b")  # a stage direction, or SCENE IV
 _DANGLING = re.compile(r"(?i) (?:an?|the|and|or|but|of|with|my|your)\Z")
 _HAS_STOP = re.compile(rf"[{punctuation.STOPS}{punctuation.UNSPACED_STOPS}][{punctuation.CLOSERS}]*\Z")
@@ -55,9 +54,8 @@ def _begins_midway(card: Card, line: Line) -> bool:
     return bool(capitals.sum() > FEWEST_CAPITALS)
 
 
-def is_unbalanced(text: str) -> bool:
-    is_unclosed = any(text.count(opening) != text.count(closing) for opening, closing in _CLOSING.items())
-    return is_unclosed or text.count('"') % 2 == 1
+def has_label(message: str, speakers: Sequence[str]) -> bool:
+    return any(f"{name}:" in message for name in speakers)
 
 
 def stammers(card: Card, text: str) -> bool:

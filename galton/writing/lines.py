@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 
 from galton.writing.drop import Drop, Place
+from galton.writing.next_words import is_wide
 from galton.writing.writer import Writer
 from galton_model.card import Card
 from galton_model.text import punctuation
@@ -14,6 +15,7 @@ from galton_model.text import punctuation
 SHORTEST_SENTENCE = 20  # characters. A shorter one is joined by the next
 DRAFTS_IN_A_ROUND = 2**20  # at most, so that no two rounds share a passage
 
+_CLOSING = frozendict({"(": ")", "[": "]", "“": "”", "«": "»", "「": "」"})
 _ENDS_SENTENCE = re.compile(rf"{punctuation.SENTENCE_END}\s?\Z")
 _ENDS_IN_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Mme|Mlle|[A-Z])\. \Z")
 
@@ -33,6 +35,7 @@ class Draft:
     lines_left: int = 1
     insert: str = ""  # a word that its balls are made to write,
     insert_after: int = 0  # once the line has so many words
+    within_a_word: bool = False  # or so many letters
     drops: list[Drop] = field(default_factory=list)
     owed: str = ""  # what its next balls must write, such as the rest of that word
 
@@ -74,9 +77,7 @@ def write_lines(writer: Writer, drafts: Sequence[Draft], longest: int, *, senten
 
 def _add(writer: Writer, draft: Draft, drop: Drop) -> None:
     """Add a ball's character to a draft, or in its place the next one of the word to insert."""
-    before = draft.text
-    starts_word = drop.character.isalnum() and not before[-1:].strip()
-    if draft.insert and starts_word and len(before.split()) >= draft.insert_after:
+    if draft.insert and not draft.owed and _is_time_to_insert(draft, drop.character):
         word = writer.card.alphabet.nearest(draft.insert)
         draft.owed = word[:1].upper()[:1] + word[1:] if drop.character.isupper() else word
         draft.insert = ""
@@ -88,9 +89,22 @@ def _add(writer: Writer, draft: Draft, drop: Drop) -> None:
     draft.place = writer.following(drop)
 
 
+def _is_time_to_insert(draft: Draft, character: str) -> bool:
+    text = draft.text
+    if draft.within_a_word or is_wide(character):
+        return len(text) >= draft.insert_after
+    starts_word = character.isalnum() and not text[-1:].strip()
+    return starts_word and len(text.split()) >= draft.insert_after
+
+
+def is_unbalanced(text: str) -> bool:
+    is_unclosed = any(text.count(opening) != text.count(closing) for opening, closing in _CLOSING.items())
+    return is_unclosed or text.count('"') % 2 == 1
+
+
 def _has_ended(text: str, *, sentences: bool) -> bool:
     if text.endswith("\n"):
         return bool(text.strip())
     if not sentences or len(text) <= SHORTEST_SENTENCE:
         return False
-    return bool(_ENDS_SENTENCE.search(text)) and not _ENDS_IN_TITLE.search(text)
+    return bool(_ENDS_SENTENCE.search(text)) and not _ENDS_IN_TITLE.search(text) and not is_unbalanced(text)

@@ -1,10 +1,9 @@
 """Suggestions: the best of many lines, each of which was written by balls."""
 
 import random
-import re
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from galton.bundled_hashes import hashes_of
@@ -15,16 +14,18 @@ from galton.writing.variety import likeness, varied
 from galton.writing.writer import Writer
 from galton_model.errors import Field, Mistake, require_range
 from galton_model.model import require_task
-from galton_model.text.cleaning import tidy
 from galton_model.text.hashes import WORD, words_in
+from galton_model.text.readers.content import one_line
+from galton_model.tokens.context import OTHER
 
 MOST_WANTED = 500
 LONGEST_LINE = 160  # characters after the beginning, unless a length is asked for
 LONGEST_ASKED = 1000
 BATCH = 64  # passages that are written side by side
 LINES_IN_A_PASSAGE = 2  # of prose or verse, so that not every suggestion is an opening line
-LATEST_INSERT = 4  # words into a line, by when one that it must contain is begun
+LATEST_INSERT = 4  # words into a line, or letters into a name, by when one that it must contain is begun
 SHORTEST_KEYWORD = 4  # letters, of a word that is taken over from a liked line
+LIKELY_END = 0.2  # the chance of a space, from which one or two letters are taken for a whole word
 STEM = 3  # letters that are taken over from a liked name
 LIKENESS_WEIGHT = 2.0  # in the score, of being like the liked lines
 
@@ -66,18 +67,21 @@ def shortlists(writer: Writer, wish: Wish, *, seen: Collection[str] = (), round:
     Lines that were `seen` aren't offered again, and each `round` has coins of its own.
     """
     require_task(writer.model, "next")
+    writer = writer.with_options(prompt=writer.options.prompt.rpartition("\n")[2])  # a line begins after any other
     beginning = writer.start().prompt
+    wish = replace(wish, containing=_as_written(writer, wish.containing))
     if wish.longest and len(beginning) >= wish.longest:
         raise Mistake("The beginning is already as long as a suggestion may be.")
     sieve = _Sieve(writer, wish, seen)
     passages = count(first_passage(beginning, wish, round))
     longest = wish.longest or len(beginning) + LONGEST_LINE
     sentences = writes_sentences(writer.card)
+    owed = _after_beginning(writer)
     found: list[Suggestion] = []
     best: tuple[Suggestion, ...] = ()
     written = 0
     while not _is_enough(writer, wish, len(found), written):
-        drafts = [_draft(writer, wish, next(passages)) for _ in range(BATCH)]
+        drafts = [_draft(writer, wish, next(passages), owed) for _ in range(BATCH)]
         for lines in write_lines(writer, drafts, longest, sentences=sentences):
             written += len(lines)
             if passed := [line for line in lines if sieve.passes(line)]:
@@ -102,36 +106,59 @@ def about_shortlist(writer: Writer, wish: Wish, shortlist: Shortlist) -> str:
     return "Copies and repeats are left out."
 
 
+def _as_written(writer: Writer, word: str) -> str:
+    """A word in the model's own characters, such as cafe for café."""
+    word = one_line(word)
+    written = writer.card.alphabet.nearest(word)
+    if len(written) < len(word) or OTHER in written:
+        raise Mistake(Field("containing"), " has a character that this model can't be made to write.")
+    return written
+
+
 def _is_enough(writer: Writer, wish: Wish, found: int, written: int) -> bool:
     """Whether there are enough good lines to choose among, or so many were written that more won't come."""
     return found >= writer.choice_among * wish.count or written >= writer.most_tries * max(wish.count, Wish.count)
 
 
-def _draft(writer: Writer, wish: Wish, passage: int) -> Draft:
+def _draft(writer: Writer, wish: Wish, passage: int, owed: str) -> Draft:
     """Set out a passage. It may be made to write the word that was asked for, or one from a liked line."""
     place = writer.start(passage)
     chance = random.Random(f"{place.seed} {passage}")
     is_names = flaws.invents_words(writer.card)
-    insert = tidy(wish.containing).strip()
+    insert = wish.containing
     if insert and _contains(place.prompt, insert, in_a_word=is_names):
         insert = ""
     elif wish.like and not insert:
-        insert = _part_of(chance.choice(wish.like), chance, is_names=is_names)
+        liked = chance.choice(wish.like)
+        without_speaker = liked.split(": ", 1)[-1] if writer.card.speakers else liked
+        insert = _part_of(without_speaker, chance, is_names=is_names)
     is_free = not (writer.card.lines or place.prompt or insert)
+    earliest = 1 if writer.card.speakers else 0  # after the name
     return Draft(
         place,
         lines_left=LINES_IN_A_PASSAGE if is_free else 1,
         insert=insert,
-        insert_after=0 if is_names else chance.randint(0, LATEST_INSERT),
-        owed=" " if _ends_with_a_word(writer, place.prompt) else "",
+        insert_after=0 if is_names and not wish.containing else chance.randint(earliest, LATEST_INSERT),
+        within_a_word=is_names,
+        owed=owed,
     )
 
 
-def _ends_with_a_word(writer: Writer, beginning: str) -> bool:
-    """Whether a beginning's last word is whole, so that "The sea" shouldn't go on as "The seat"."""
-    if flaws.invents_words(writer.card) or not (beginning[-1:].isalpha() and beginning[-1].isascii()):
-        return False
-    return not flaws.unknown_words(writer, words_in(beginning)[-1:])
+def _after_beginning(writer: Writer) -> str:
+    """What must follow the beginning: a colon after a speaker, and a space after a whole word.
+
+    Without that, "The sea" would go on as "The seat". Of the shortest words, it takes the model to say which are whole.
+    """
+    place = writer.start()
+    if place.prompt in (writer.card.speakers or ()):
+        return ": "
+    last = words_in(place.prompt)[-1:]
+    ends_in_a_letter = place.prompt[-1:].isalpha() and place.prompt[-1].isascii()
+    if flaws.invents_words(writer.card) or not ends_in_a_letter or flaws.unknown_words(writer, last):
+        return ""
+    space = writer.card.alphabet.token_of.get(" ")
+    is_whole = space is not None and (len(last[0]) > 2 or writer.probs_at([place])[0, space] > LIKELY_END)
+    return " " if is_whole else ""
 
 
 def _part_of(liked: str, chance: random.Random, *, is_names: bool) -> str:
@@ -143,9 +170,9 @@ def _part_of(liked: str, chance: random.Random, *, is_names: bool) -> str:
 
 
 def _contains(text: str, word: str, *, in_a_word: bool) -> bool:
-    if in_a_word:
+    if in_a_word or not words_in(word):
         return word.casefold() in text.casefold()
-    return f" {' '.join(words_in(word))} " in f" {' '.join(words_in(text))} " or not re.search(r"\w", word)
+    return f" {' '.join(words_in(word))} " in f" {' '.join(words_in(text))} "
 
 
 class _Sieve:
@@ -166,6 +193,7 @@ class _Sieve:
         self._known.add(words)
         return (
             _contains(line.text, self._wish.containing, in_a_word=flaws.invents_words(card))
+            and not flaws.has_label(line.text.partition(": ")[2], card.speakers or ())
             and not flaws.stammers(card, line.text)
             and not flaws.is_copy(writer, line.text)
             and not flaws.has_non_word(writer, line, self._given)

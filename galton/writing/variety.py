@@ -22,6 +22,11 @@ def likeness(text: str, other: str) -> float:
     return (1 - SAME_OPENING) * shared + (SAME_OPENING if same_opening else 0)
 
 
+def share_from(text: str, source: str) -> float:
+    """The share of a text's triples of letters that another has too."""
+    return len(_triples(text) & _triples(source)) / max(1, len(_triples(text)))
+
+
 def varied(texts: Sequence[str], scores: Sequence[float], count: int) -> list[tuple[int, float]]:
     """Pick `count` texts, best first, as (index, score). Each pick lowers the scores of those that are like it."""
     remaining = np.array(scores, np.float64)
