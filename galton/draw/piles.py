@@ -41,7 +41,7 @@ class PilePainter:
         top = round((layout.piles.top + WALL_GAP * layout.gap) * scale)
         length = max(1, round(layout.piles.bottom * scale) - top)
         radius = min(max(0.045 * layout.pitch, 0.5), 2.2) * scale
-        colour = theme.faded(theme.peg, 0.5 + min(0.4, 0.012 * layout.pitch))
+        colour = theme.faded(theme.peg, (0.5 + min(0.4, 0.012 * layout.pitch)) * (1 if theme.is_dark else 0.5))
         wall = materials.rod(length, radius, colour, 0.7 * materials.shadow_strength(theme))
         places = [(round(layout.bin_left(bin) * scale) - wall.width // 2, top) for bin in range(layout.bins + 1)]
         canvas.surface.fblits([(wall, place) for place in places], pygame.BLEND_PREMULTIPLIED)
