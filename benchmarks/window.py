@@ -1,4 +1,4 @@
-"""The window's frame times at 1280×800, on whatever display there is.
+"""The window's frame times, at 1280×800 unless a scene says otherwise, on whatever display there is.
 
 python benchmarks/window.py CORPORA [frames idle page training hour]
 """
@@ -34,6 +34,11 @@ SCENES = {
     "Step": "--mode gpt --pace step",
     "Torrent": "--mode gpt --pace torrent",
     **{f"Inside: {view}": f"--view {view} --prompt {'a' * 255}" for view in ("attention", "embeddings", "training")},
+    "Bins of words": "--mode gpt --bins words",
+    "1920×1080": "--size 1920x1080 --mode gpt",
+    "1920×1080, bins of words": "--size 1920x1080 --mode gpt --bins words",
+    "1920×1080, 2,000 marbles": "--size 1920x1080 --mode letters --pace pour --beads 2000",
+    "1920×1080, 2,000 marbles, while training": "large.txt --size 1920x1080 --mode letters --pace pour --beads 2000",
     "A bin each": "--mode gpt --bins all",
     "20,000 round beads": "--mode letters --pace pour --beads 20000",
     "500,000 beads as points": "--mode letters --pace pour --beads 500000",
@@ -45,7 +50,8 @@ SCENES = {
 
 def frames(folder: Path) -> None:
     for name, arguments in SCENES.items():
-        run = galton(folder, f"play --size 1280x800 --seed 1 --seconds 10 {arguments}")
+        size = "" if "--size" in arguments else "--size 1280x800"
+        run = galton(folder, f"play {size} --seed 1 --seconds 10 {arguments}")
         times = ", ".join(f"{key} {run[f'frame_ms_{key}']:.1f}" for key in ("median", "p99", "max"))
         rest = f"{run['frames'] / 10:.0f} frames a second, {run['beads']:,} beads"
         first_gpt = f", first GPT {run['first_gpt_seconds']:.2f} s" if run["first_gpt_seconds"] else ""
@@ -99,8 +105,11 @@ def in_this_process(folder: Path, parts: tuple[str, ...]) -> None:
     window = Window(state, (1280, 800))
     loop.run(window, 4)
     if "idle" in parts:
+        before = time.process_time()
+        loop.run(window, 20)
+        report("At the default pace", f"{(time.process_time() - before) / 20:.1%} of a core")
         state.player.pause()
-        loop.run(window, 2)
+        loop.run(window, 4)  # in which the bins fill
         used = []
         for seconds in (2, 12):  # each run begins by settling, which the difference leaves out
             before = time.process_time()
