@@ -17,7 +17,7 @@ CAPTION = "Each peg tilts to its odds"
 FIGURE_SIZE = 15.0
 
 
-def paint_close_up(canvas: Canvas, box: FRect, frame: Frame) -> None:
+def paint_close_up(canvas: Canvas, box: FRect, frame: Frame, *, captioned: bool) -> None:
     radius = min(LARGEST, (box.width - 8) / 2, (box.height - 30) / 2)
     if radius < SMALLEST:
         return
@@ -38,7 +38,8 @@ def paint_close_up(canvas: Canvas, box: FRect, frame: Frame) -> None:
     for side, chance in ((-1, 100 - right), (1, right)):
         colour = theme.ink if chance >= 50 else theme.muted
         canvas.text(f"{chance}%", x + side * 0.37 * radius, y + 0.54 * radius, colour, size, at=CENTRE)
-    canvas.text(caption, x, y + radius + 15, theme.muted, SMALL, at=CENTRE)
+    if captioned:
+        canvas.text(caption, x, y + radius + 15, theme.muted, SMALL, at=CENTRE)
 
 
 @lru_cache(maxsize=4)

@@ -105,7 +105,7 @@ class SceneRenderer:
         self._painters.paint(canvas, self._frame, percentages=percentages)
         self._paint_change(canvas, scene.time)
         on_plate = canvas.themed(canvas.theme.on_plate)
-        paint_close_up(on_plate, layout.close_up, self._frame)
+        paint_close_up(on_plate, layout.close_up, self._frame, captioned=corner)
         if corner and layout.corner.width > NARROWEST_CORNER:
             paint_corner(on_plate, layout, scene, exact=exact)
 

@@ -179,7 +179,9 @@ class FilmFrames:
         self._renderer.paint(canvas, self.playback.scene, corner=False, percentages=self.film.statistics)
         if self.film.statistics:
             layout = replace(self._renderer.layout, corner=self._layout.odds)
-            paint_corner(canvas, layout, self.playback.scene, exact=True)
+            is_on_plate = layout.corner.colliderect(layout.plate)
+            ground = canvas.themed(canvas.theme.on_plate) if is_on_plate else canvas
+            paint_corner(ground, layout, self.playback.scene, exact=True)
         self._text.paint(canvas)
         self._paint_caption()
         if self._ending and since_fade > 0:

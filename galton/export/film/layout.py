@@ -9,7 +9,8 @@ TITLE_SIZE = 34.0
 TITLE_ROOM = 66.0
 CAPTION_SIZE = 28.0
 CAPTION_ROOM = 96.0
-ODDS_SIZE = 170.0, 170.0
+ODDS_SIZE = 165.0, 170.0
+ODDS_INSET = 52.0  # from the board's edge, where they stand on its plate
 WIDE = 1.25  # a frame is wide from so many times its height
 TALL = 1.4  # and tall from so many times its width
 # Shares of a tall frame that a phone's apps cover with their own names and buttons. Only the board reaches into them.
@@ -23,7 +24,7 @@ PRINT_CLEARANCE = 0.75  # of those, since a print has margins of its own
 class FilmLayout:
     words: FRect  # for the title and the text
     board: FRect
-    odds: FRect  # beside the top of the board
+    odds: FRect  # at the top of the board: beside it if there is room, and otherwise on its plate
     caption: FRect
     print: FRect
     centred: bool  # the words are above the board, not beside it
@@ -45,8 +46,9 @@ class FilmLayout:
         caption_room = CAPTION_ROOM if captioned else 0
         words.height -= caption_room
         caption = FRect(words.left, words.bottom, words.width, caption_room)
-        corner = FRect((0, board.top + 14), ODDS_SIZE)
-        corner.right = min(board.right + corner.width, width) - 40
+        corner = FRect((board.right, board.top + 14), ODDS_SIZE)
+        if corner.right > width:
+            corner.topright = board.right - ODDS_INSET, board.top + ODDS_INSET - 8
         return cls(words=words, board=board, odds=corner, caption=caption, print=printed, centred=not is_wide)
 
 
@@ -76,6 +78,5 @@ def _stack_in_square(width: float, height: float, *, odds: bool) -> tuple[FRect,
     top = 0.07 * height
     words = FRect(0.08 * width, top, 0.84 * width, board.top - top)
     if odds:
-        board.move_ip(-0.13 * width, 0)
-        board.inflate_ip(-0.14 * width, 0)
+        board = FRect(0.01 * width, board.top, 0.71 * width, board.height)
     return words, board
