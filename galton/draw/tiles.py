@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
+from galton.board.bins import REST
 from galton.draw import sprites
 from galton.draw.canvas import CENTRE, Canvas
 from galton.draw.fonts import Face
@@ -14,7 +15,7 @@ from galton.scene.frame import Heaps
 from galton.scene.layout import TILE_HEIGHT, BoardLayout
 from galton_model.text.cleaning import sign
 
-NARROWEST = 13.0  # points. Narrower bins have their tiles in two rows, each twice as wide
+NARROWEST = 12.5  # points. Narrower bins have their tiles in two rows, each twice as wide
 WORD_WIDTH = 30.0  # from which a tile has room for words
 SMALLEST_TYPE = 8.0
 NARROWEST_TYPE = 0.78  # a long word is squeezed so far before it is made smaller
@@ -98,9 +99,10 @@ def blank_tile(size: tuple[int, int], ground: Colour, scale: float) -> pygame.Su
 
     body = cover_down_to(height)
     face = cover_down_to(height - edge)
-    light = face * (1.03 - 0.1 * y / height) + (body - face) * 0.68
+    colour = np.array(ground, np.float32)
+    edge_colour = 0.76 * colour * (colour / max(*ground, 1)) ** 1.5  # deeper, as well as darker
     shadow = cover_down_to(height + edge) * 0.3 * ((height + edge - y) / max(edge, 1)).clip(0, 1)
-    colours = light[..., None] * np.array(ground, np.float32)
+    colours = (face * (1.03 - 0.1 * y / height))[..., None] * colour + (body - face)[..., None] * edge_colour
     surface: pygame.Surface = sprites.shaded(colours, body + (1 - body) * shadow).item()
     return surface
 
@@ -113,7 +115,8 @@ def _lettering(label: str, room: tuple[int, int], theme: Theme, scale: float) ->
     is_wide = room[0] >= WORD_WIDTH * scale
     face: Face = "serif" if any(map(str.isalpha, text)) else "sans"
     size = min(0.68 * room[1], 1.15 * room[0]) * (1 if face == "serif" else 0.84)
-    if len(text) > 1 and not is_wide and face == "serif":  # the first of a bin's characters stands for the rest
+    is_cut = len(text) > 1 and not is_wide and face == "serif"  # the first of a bin's characters stands for the rest
+    if is_cut:
         text = text[0]
     size = min(size, width / NARROWEST_TYPE / max(shape(text, face).width, 0.01))
     if len(text) == 1:
@@ -127,6 +130,8 @@ def _lettering(label: str, room: tuple[int, int], theme: Theme, scale: float) ->
     middle = room[1] / 2 - (0.1 if face == "serif" else 0.02) * size
     for _ in range(2):  # which makes thin strokes solid
         canvas.text(text, scratch.width / 2, middle, theme.ink, size, face, CENTRE)
+    if is_cut:
+        canvas.text(REST, scratch.width / 2, room[1] - 0.3 * width - 2 * scale, theme.ink, 0.8 * width, at=CENTRE)
     squeeze = max(NARROWEST_TYPE, width / max(canvas.measure(text, size, face), 1))
     if squeeze < 1:
         return pygame.transform.smoothscale(scratch, (round(scratch.width * squeeze), scratch.height))

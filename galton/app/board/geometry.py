@@ -11,6 +11,7 @@ ROOMY_BOARD = 736.0  # the page's column grows beyond its least share only once 
 NARROWEST_BOARD = 480.0  # the page folds away, rather than leave the board less
 LEAST_SHARE, MOST_SHARE = 0.3, 0.35  # of the window's width, for the page's column
 WIDEST_COLUMN = 600.0
+PANEL_MARGIN = 14.0  # between a panel and the right of the window
 
 
 def column_width(area: FRect) -> float:
@@ -42,5 +43,6 @@ def page_theme(regions: Regions, theme: Theme) -> Theme:
 
 def board_room(area: FRect, column: FRect | None, panel: Panel | None) -> FRect:
     left = column.right if column else 0
-    width = area.width - left - right_panel_width(area, panel)
+    panel_width = right_panel_width(area, panel)
+    width = area.width - left - (panel_width + PANEL_MARGIN if panel_width else 0)
     return FRect(left, TOP, width, area.height - TOP - status_line.HEIGHT)

@@ -175,7 +175,7 @@ class BoardScreen(Screen):
             top = TOP + 6 + panel.page_height
             box = FRect(8, top, column.width - 8, area.height - top)
         elif width := geometry.right_panel_width(area, panel):
-            box = FRect(area.right - width - 14, TOP + 6, width, area.height - TOP - 20)
+            box = FRect(area.right - width - geometry.PANEL_MARGIN, TOP + 6, width, area.height - TOP - 20)
             canvas.box(box, canvas.theme.panel, 12)
         else:
             return
