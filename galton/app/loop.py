@@ -1,5 +1,6 @@
 """The clock: sixty frames a second while anything moves, and next to no work while nothing does."""
 
+import gc
 import math
 import time
 from collections import deque
@@ -39,6 +40,8 @@ def run(window: Window, seconds: float | None = None) -> Timings:
     ui = window.ui
     window.frame(0)
     timings = Timings(first_frame=time.perf_counter())
+    gc.freeze()  # all that there is by now stays, and a search through it would cost a frame
+    gc.collect(0)  # which is then quick, and has the next come as soon as usual
     end = math.inf if seconds is None else timings.first_frame + seconds
     last_frame = last_activity = due = timings.first_frame
     while not ui.navigation.closing and last_frame < end:
