@@ -42,6 +42,15 @@ def test_any_theme_loads_or_gets_one_line(entries):
         assert "\n" not in str(mistake)
 
 
+def test_a_theme_of_ones_own_may_have_materials_and_what_is_drawn_on_them_shows():
+    Path("mine.toml").write_text('plate = "#fafafa"\ntile = "#101030"\npage = "#202020"', encoding="utf-8")
+    theme = find_theme("mine.toml")
+    assert (theme.wood, theme.on_plate.background) == (None, (250, 250, 250))
+    for ground in (theme.on_plate, theme.on_tile, theme.on_page):
+        background, *marks = to_oklab([ground.background, ground.ink, ground.peg, ground.ball])[:, 0]
+        assert min(abs(mark - background) for mark in marks) > 0.4
+
+
 @given(st.from_regex("#[0-9a-f]{6}", fullmatch=True) | st.just("#f7f3ea"))
 def test_what_a_theme_leaves_out_shows_on_its_background(background):
     Path("mine.toml").write_text(f'background = "{background}"', encoding="utf-8")
