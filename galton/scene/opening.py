@@ -58,4 +58,6 @@ class Opening:
 
     def pace(self, usual: Pace) -> Pace:
         """How the balls come now."""
-        return self.act.pace or usual.faster(self.act.speed)
+        if own := self.act.pace:
+            return replace(own, beads=min(own.beads, usual.beads or own.beads))  # a calm board has fewer
+        return usual.faster(self.act.speed)
