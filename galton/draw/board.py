@@ -39,9 +39,8 @@ class BoardPainter:
         scale = canvas.scale
         self.pixel_values = np.array([canvas.surface.map_rgb(colour) for colour in ramp]).astype(np.uint32)
         angles = np.linspace(-FURTHEST, FURTHEST, TILTS, dtype=np.float32)
-        self.pegs = materials.see_saws(
-            layout.peg_reach * scale, layout.peg_radius * scale, angles, PEG_LIGHTS, canvas.theme
-        )
+        pegs = materials.see_saws(layout.peg_reach * scale, layout.peg_radius * scale, angles, canvas.theme)
+        self.pegs = np.array([[sprites.faded(peg, light) for peg in pegs] for light in PEG_LIGHTS])
         self.arcs = None  # (side, light, every fourth shade)
         if layout.rows <= MOST_ARC_ROWS:
             self.arcs = sprites.sheet(_arc_covers(layout, scale), ramp[2::4])

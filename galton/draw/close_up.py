@@ -50,5 +50,5 @@ def _lens(radius: float, theme: Theme) -> pygame.Surface:
 
 @lru_cache(maxsize=160)
 def _see_saw(reach: float, angle: float, theme: Theme) -> pygame.Surface:
-    picture: pygame.Surface = materials.see_saws(reach, 0.125 * reach, np.array([angle], np.float32), [1], theme)[0, 0]
+    picture: pygame.Surface = materials.see_saws(reach, 0.125 * reach, np.array([angle], np.float32), theme)[0]
     return picture

@@ -5,6 +5,7 @@ import math
 import pygame
 from pygame import FRect
 
+from galton.draw import sprites
 from galton.draw.canvas import CENTRE, Canvas
 from galton.draw.page import PageView
 from galton.draw.shaping import shape
@@ -44,8 +45,7 @@ def _paint_tile(canvas: Canvas, tile: FlyingTile, goal: complex, size: float, th
     ground = mix(theme.on_tile.background, theme.ramp[round(tile.colour * (SHADES - 1))], 0.4)
     picture = blank_tile(canvas.pixels(box).size, ground, canvas.scale)
     if solid < 1:
-        picture = picture.copy()
-        picture.fill([round(255 * max(0.0, solid))] * 4, special_flags=pygame.BLEND_RGBA_MULT)
+        picture = sprites.faded(picture, max(0.0, solid))
     centre = round(place.real * canvas.scale), round((place.imag + 0.12 * size) * canvas.scale)
     canvas.surface.blit(picture, picture.get_rect(center=centre), special_flags=pygame.BLEND_PREMULTIPLIED)
     if solid > 0.5 or not tile.label.isspace():

@@ -1,6 +1,5 @@
 """Glass, metal and wood, as pixels. Sizes are in pixels, and the light comes from the top left."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -45,16 +44,16 @@ def ball(radius: float, colour: Colour, shadow: float) -> pygame.Surface:
     return surface
 
 
-def see_saws(reach: float, radius: float, angles: Floats32, lights: Sequence[float], theme: Theme) -> sprites.Sheet:
-    """A round bar on a pin, at each light and angle. It reaches so far to each side, and is twice `radius` thick."""
+def see_saws(reach: float, radius: float, angles: Floats32, theme: Theme) -> sprites.Sheet:
+    """A round bar on a pin, at each angle. It reaches so far to each side, and is twice `radius` thick."""
     fall = (0.5 + 1.2j) * radius
     pin_radius = 1.45 * radius
     steepest = float(np.abs(angles).max())
     place = _places(int(reach + 2 * radius + 1), int(reach * np.sin(steepest) + 2.6 * radius + 1))
-    heading = np.exp(1j * angles).astype(np.complex64)[:, None, None]
+    levelling = np.exp(-1j * angles).astype(np.complex64)[:, None, None]
 
     def from_spine(points: np.ndarray) -> np.ndarray:
-        turned: np.ndarray = points / heading
+        turned: np.ndarray = points * levelling
         turned -= turned.real.clip(-reach, reach)
         return turned
 
@@ -67,10 +66,7 @@ def see_saws(reach: float, radius: float, angles: Floats32, lights: Sequence[flo
     cover = np.maximum(bar, pin)
     shadow = ((radius - np.abs(from_spine(place - fall))) / (0.9 * radius + 0.5) + 0.6).clip(0, 1)
     alpha = cover + (1 - cover) * shadow * shadow_strength(theme)
-    ground = np.array(theme.background, np.float32)
-    metal = _polished(theme.peg, shade) - ground
-    dimmed = ground + np.multiply.outer(np.array(lights, np.float32), metal)
-    return sprites.shaded(dimmed * cover[..., None], alpha)
+    return sprites.shaded(_polished(theme.peg, shade) * cover[..., None], alpha)
 
 
 @lru_cache(maxsize=16)

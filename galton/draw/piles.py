@@ -100,8 +100,7 @@ class PilePainter:
             box.bottom = min([box.bottom, *above_neighbours])
             box.clamp_ip(FRect(layout.plate).inflate(-6, 0))
             if box.collidelist(taken) < 0:
-                if not all_fit:  # it lies across the walls
-                    canvas.box(box.inflate(4, 1), canvas.theme.background, radius=4)
+                canvas.box(box.inflate(4, 1), canvas.theme.background, radius=4)  # walls and beads pass behind it
                 canvas.text(text, *box.center, canvas.theme.ink, size, at=CENTRE)
                 taken.append(box.inflate(2, 0))
 

@@ -72,6 +72,13 @@ def shaded(colours: NDArray[np.floating], covers: NDArray[np.floating]) -> Sheet
     return sprites.reshape(shape)
 
 
+def faded(sprite: pygame.Surface, strength: float) -> pygame.Surface:
+    """A copy that lets the ground show through."""
+    copy = sprite.copy()
+    copy.fill([round(255 * strength)] * 4, special_flags=pygame.BLEND_RGBA_MULT)
+    return copy
+
+
 def sprite(cover: Floats32, colour: Colour) -> pygame.Surface:
     surface: pygame.Surface = sheet(cover, [colour])[0]
     return surface
