@@ -35,7 +35,7 @@ def test_a_scene_looks_as_it_did(open_window, scene):
     window.key("ctrl+p")
     scene(window)
     window.until(lambda: window.state.player.upcoming)
-    window.play(2)
+    window.play(3)
     picture = Image.frombytes("RGB", (1280, 800), pygame.image.tobytes(window.window.native.get_surface(), "RGB"))
     picture, saved = picture.reduce(SHRINK), PICTURES / f"{scene.__name__}.png"
     if os.environ.get("GALTON_NEW_PICTURES"):

@@ -341,7 +341,9 @@ class Scene:
             return
         on_their_way = sum(len(shower.beads) - shower.beads.landed for shower in self.showers if shower.piled)
         missing = max(0, self.piles.enough - self.piles.counts.sum() - on_their_way)
-        beads = BallGroup.of_beads(self._setting, round(missing / self._showers_left), interval, self._random)
+        # Seeded by the place, so that the same piles come whenever the board stops there.
+        random = np.random.default_rng([self.seed, shown.place.position, self._showers_left])
+        beads = BallGroup.of_beads(self._setting, round(missing / self._showers_left), interval, random)
         self._showers_left -= 1
         if self.calm:  # they fall unseen
             self.piles.add(beads.bins, self._setting.odds)
