@@ -171,7 +171,8 @@ def test_any_settings_give_usable_values(home, data):
     stored = json.dumps(mangled(data, usual)).encode() if data.draw(st.booleans()) else damaged(data, whole)
     (home / "settings.json").write_bytes(stored)
     found = Settings()
-    assert all(isinstance(found[name], type(value) | int) for name, value in usual.items() if name != "format")
+    names = usual.keys() - {"format", "fresh_start"}  # which are no settings today
+    assert all(isinstance(found[name], type(usual[name]) | int) for name in names)
     assert 0 <= found["temperature"] <= 2
     assert found.last_model().path.is_file()
 
