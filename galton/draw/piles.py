@@ -83,7 +83,7 @@ class PilePainter:
         size = min(max(0.28 * layout.pitch, SMALLEST_TYPE), LARGEST_TYPE)
         all_fit = canvas.measure("100%", size) < layout.pitch
         tops = heaps.heights * layout.piles.height + 1.6 * layout.bead_radius * (heaps.heights > 0)  # of a loose row
-        heights = np.maximum(heaps.marks * layout.piles.height, tops)
+        heights = np.maximum(heaps.marks * layout.piles.height, tops).clip(min=2.2 * layout.bead_radius)
         piles = [
             FRect(middle - 4, layout.piles.bottom - height, 8, height)
             for middle, height in zip(self._middles.tolist(), heights.tolist(), strict=True)
@@ -100,7 +100,11 @@ class PilePainter:
             box.bottom = min([box.bottom, *above_neighbours])
             box.clamp_ip(FRect(layout.plate).inflate(-6, 0))
             if box.collidelist(taken) < 0:
-                canvas.box(box.inflate(4, 1), canvas.theme.background, radius=4)  # walls and beads pass behind it
+                if all_fit:  # an edge is enough against the beads that fall behind it
+                    for dx, dy in ((-1, -1), (1, 1.5)):
+                        canvas.text(text, box.centerx + dx, box.centery + dy, canvas.theme.background, size, at=CENTRE)
+                else:  # it lies across the walls
+                    canvas.box(box.inflate(4, 1), canvas.theme.background, radius=4)
                 canvas.text(text, *box.center, canvas.theme.ink, size, at=CENTRE)
                 taken.append(box.inflate(2, 0))
 
