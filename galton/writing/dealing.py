@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from galton.writing.real_lines import RealLine, real_lines
-from galton.writing.suggestions import Suggestion, Wish, shortlists
+from galton.writing.suggestions import Shortlist, Suggestion, Wish, shortlists
 from galton.writing.writer import Writer
 from galton_model.card import Card
 from galton_model.text.hashes import words_in
@@ -58,29 +58,40 @@ def deal(writer: Writer, text: str) -> Iterator[Dealing]:
     longest = round(np.percentile([len(line.text) for line in lines], 90))  # a longer one would seldom find its match
     matcher = Matcher(lines, writer.card.speakers or ())
     all_words = f" {' '.join(words_in(text))} "
-    seen: list[str] = []
+    seen: set[str] = set()
     written = 0
     dry_searches = 0
     for search in count():
         if dry_searches >= DRY_SEARCHES:
             return
-        found: list[Suggestion] = []
-        beginnings = _beginnings(writer.card, chance)
-        for beginning in beginnings:
-            wish = Wish(count=SUGGESTIONS // len(beginnings), longest=max(longest, 2 * len(beginning)))
-            for shortlist in shortlists(writer.with_options(prompt=beginning), wish, seen=seen, round=search):
-                yield Dealing(written + shortlist.written)
-            written += shortlist.written
-            found += shortlist.best
         dry_searches += 1
-        for made_up in sorted(found, key=lambda each: -each.score):
-            seen.append(made_up.text)
-            _, message = matcher.split(made_up.text)
-            if f" {' '.join(words_in(message))} " in all_words:  # part of a line, or another speaker's, is a copy too
-                continue
-            if real := matcher.take_match(made_up.text):
-                dry_searches = 0
-                yield Dealing(written, real if chance.random() < 0.5 else made_up)
+        written_before = written
+        for shortlist in _search(writer, _beginnings(writer.card, chance), longest, seen, search):
+            written = written_before + shortlist.written
+            yield Dealing(written)
+            for made_up in [each for each in shortlist.best if each.text not in seen]:
+                seen.add(made_up.text)
+                _, message = matcher.split(made_up.text)
+                is_copy = f" {' '.join(words_in(message))} " in all_words  # of part of a line, or another speaker's
+                if not is_copy and (real := matcher.take_match(made_up.text)):
+                    dry_searches = 0
+                    yield Dealing(written, real if chance.random() < 0.5 else made_up)
+
+
+def _search(writer: Writer, beginnings: list[str], longest: int, seen: set[str], round: int) -> Iterator[Shortlist]:
+    """Search for suggestions with each beginning, and offer the best once all are written.
+
+    A fine-tuned model is slow and seldom writes nonsense, so its lines are offered as they come.
+    """
+    found: dict[str, Suggestion] = {}  # all that were ever among the best, since a short text matches few
+    written = 0
+    for beginning in beginnings:
+        wish = Wish(count=SUGGESTIONS // len(beginnings), longest=max(longest, 2 * len(beginning)))
+        for shortlist in shortlists(writer.with_options(prompt=beginning), wish, seen=seen, round=round):
+            found |= {each.text: each for each in shortlist.best}
+            yield Shortlist(shortlist.best if writer.card.base else (), written + shortlist.written, "")
+        written += shortlist.written
+    yield Shortlist(tuple(sorted(found.values(), key=lambda each: -each.score)), written, "")
 
 
 def _beginnings(card: Card, chance: random.Random) -> list[str]:

@@ -294,7 +294,7 @@ def _ending(quiz: Quiz) -> tuple[str, str]:
     if not quiz.questions:
         return "Nothing to deal", "It wrote no new line that looks like a real one. Learn a longer text, and try again."
     scores = quiz.scores()
-    title = f"{scores[ALONE]} of {quiz.length}" if ALONE in scores else result(scores)
+    title = f"{scores[ALONE]} of {quiz.length}" if ALONE in scores else result(scores).replace("Team ", "Team\u00a0")
     calls = [real for each in quiz.questions if not each.is_real for real in each.calls.values()]
     if not calls:
         return title, ""
