@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from galton.writing import flaws
-from galton.writing.lines import SHORTEST_SENTENCE, writes_sentences
+from galton.writing.lines import SHORTEST_SENTENCE, is_unbalanced, writes_sentences
 from galton.writing.suggestions import LONGEST_LINE
 from galton_model.card import Card
 from galton_model.text.hashes import TextHashes, words_in
@@ -38,7 +37,7 @@ def real_lines(card: Card, text: str, chance: random.Random) -> list[RealLine]:
     lines = {}
     for match in chance.sample(found, min(len(found), MOST_LINES)):
         line = match[0]
-        if len(line) <= LONGEST_LINE and not flaws.is_unbalanced(line):
+        if len(line) <= LONGEST_LINE and not is_unbalanced(line):
             lines[tuple(words_in(line))] = RealLine(line, _before(text, match.start()), _after(text, match.end()))
     return list(lines.values())
 
