@@ -33,6 +33,7 @@ MOST_STRIKING = 1000  # beads in the air. More would only make the pegs shiver
 PRIOR_BITS = (2.0,) * 6  # counted among a GPT's recent entropies, since its first is an outlier
 REPLAY_SECONDS = 4.0  # that a replay aims to take
 SLOWEST_REPLAY = 0.2  # seconds to a ball, on average
+LONE_REPLAY = 1.0  # and to one that is all there is to see
 WORD_SLOWNESS, SPELLING_SLOWNESS = 2.0, 0.4  # a ball's time, as a multiple of that with bins of letters
 # Seconds in which each thing eases most of the way to its new value:
 TILT_SECONDS = 0.09
@@ -146,7 +147,8 @@ class Scene:
                 return self._pace
             slowness = WORD_SLOWNESS if self.shows_words else SPELLING_SLOWNESS
             return replace(single, interval=slowness * self._pace.interval, beads=min(single.beads, self._pace.beads))
-        interval = min(max(REPLAY_SECONDS / len(self._replay.drops), QUICKEST), SLOWEST_REPLAY)
+        count = len(self._replay.drops)
+        interval = min(max(REPLAY_SECONDS / count, QUICKEST), SLOWEST_REPLAY) if count > 1 else LONE_REPLAY
         return replace(single, interval=interval, beads=min(single.beads, self._pace.beads))
 
     @pace.setter
