@@ -30,9 +30,9 @@ def main() -> None:
     parser.add_argument("--names", type=Path, required=True)
     parser.add_argument("--english", type=Path, nargs="+", required=True)
     arguments = parser.parse_args()
+    plays = read_text([arguments.shakespeare])
     hashes = {
-        # The plays are too long for the model to recite more than a line, so they are hashed as a list.
-        "shakespeare": TextHashes.of(read_text([arguments.shakespeare]), is_list=True),
+        "shakespeare": TextHashes.of(plays, is_list=False, longest_prose=len(plays)),
         "names": TextHashes.of(read_text([arguments.names]), is_list=True),
         "english": TextHashes.of_entries(ordinary_words(read_text(arguments.english))),
     }

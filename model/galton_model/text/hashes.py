@@ -46,8 +46,8 @@ class TextHashes:
             raise ValueError("not a Bloom filter")
 
     @classmethod
-    def of(cls, text: str, *, is_list: bool) -> Self:
-        text = text[: LONGEST_LIST if is_list else LONGEST_PROSE]
+    def of(cls, text: str, *, is_list: bool, longest_prose: int = LONGEST_PROSE) -> Self:
+        text = text[: LONGEST_LIST if is_list else longest_prose]
         lines = [words_in(line) for line in text.split("\n")]
         words = [word for line in lines for word in line]
         entries = {*words, *map(_line_entry, lines)}
