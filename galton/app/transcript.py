@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from galton.export.poster.styles.card import OWN_NAMES, chat_text
+from galton.export.poster.conversation import OWN_NAMES, chat_text
 from galton.scene.page import TYPED, WRITTEN
 from galton.writing.chat import Message
 

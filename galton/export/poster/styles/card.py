@@ -1,7 +1,6 @@
 """A line to share: large type, or a chat in bubbles, over a stem for each character."""
 
 import re
-from collections.abc import Iterable
 from itertools import batched
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from pygame import FRect
 
 from galton.draw.theme import Colour, mix
+from galton.export.poster.conversation import LABEL_END, OWN_NAMES
 from galton.export.poster.drop_arrays import DropArrays
 from galton.export.poster.material import Material
 from galton.export.poster.styles.parts import varied
@@ -24,12 +24,8 @@ from galton.export.vector.typesetting import (
 )
 
 KEY = "A stem for each character: the taller, the less it was expected."
-OWN_NAMES = ("You", "Me", "Guest")  # for the user in a conversation: the first that no speaker has
-# The labels of a conversation from the window end in a space of their own. It lets a name be anything, and asks for
-# the window's arrangement, while every other text is set as it is on the posters that have been saved.
-_MARK = ":\N{FOUR-PER-EM SPACE}"
 _SPEAKER = re.compile(
-    rf"^(?:([^\W\d][\w.'’-]{{0,19}}(?: [\w.'’-]{{1,19}}){{0,2}}):(?: +|\n)|([^\n]+?){_MARK})(?=\S)", re.MULTILINE
+    rf"^(?:([^\W\d][\w.'’-]{{0,19}}(?: [\w.'’-]{{1,19}}){{0,2}}):(?: +|\n)|([^\n]+?){LABEL_END})(?=\S)", re.MULTILINE
 )
 
 STEMS_SHARE = 0.17  # of the card's height
@@ -70,15 +66,10 @@ def draw(canvas: VectorCanvas, box: FRect, material: Material, variation: int) -
     above = FRect(box.topleft, (box.width, box.height - 1.25 * band))
     if messages := _messages(material.text):
         names = list(dict.fromkeys(message.name for message in messages))
-        seats = _seats_as_in_window(names) if _MARK in material.text else _seats_by_turns(names)
+        seats = _seats_as_in_window(names) if LABEL_END in material.text else _seats_by_turns(names)
         _set_chat(canvas, above, messages, seats, variation)
     else:
         _set_quote(canvas, above, drops, variation)
-
-
-def chat_text(messages: Iterable[tuple[str, str]]) -> str:
-    """The text that a card sets as a conversation. Each message is a name, and what was said."""
-    return "\n".join(name + _MARK + " ".join(said.split()) for name, said in messages)
 
 
 def _messages(text: str) -> list[_Message]:
