@@ -7,6 +7,7 @@ import pytest
 
 from galton.app.panels import guess
 from galton.writing.word_bins import LISTED
+from galton.writing.writer import Writer
 
 
 def play(window, game):
@@ -61,7 +62,8 @@ def test_words_are_guessed_among_bins_that_give_nothing_away(open_window, prose,
 
 
 @pytest.mark.parametrize("keys", ["ctrl+u down down return", "ctrl+f"])
-def test_the_window_rests_while_people_think(open_window, keys):
+def test_the_window_rests_while_people_think(open_window, keys, monkeypatch):
+    monkeypatch.setattr(Writer, "most_tries", 1)
     window = open_window()
     window.key(*keys.split())
     window.key("ctrl+e", "delete")

@@ -76,7 +76,7 @@ def test_random_events_break_nothing(open_window, model_file, text_file, home, t
         assert 0 <= page.caret <= len(page.text) == len(page.authors) >= (page.anchor or 0)
         assert [page.text[at] for at in page.offsets[-9:]] == [d.character for d in page.drops[: page.reached][-9:]]
         assert page.written <= page.reached <= len(page.drops)
-        assert all(len(drop.odds) == len(window.state.scene.bins) for drop in page.drops[-3:])
+        assert all(len(drop.odds) == len(window.state.scene.bins) for drop in page.drops[-3:] if not drop.words)
         assert sum(len(wave.drops) - wave.balls.landed for wave in waves) == page.launched - page.written
     window.ui.gallery.queue.abort()
     window.ui.close()

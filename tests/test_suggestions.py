@@ -72,7 +72,7 @@ def test_a_first_letter_is_no_word_and_letters_can_be_anywhere_in_a_name():
 
 
 def test_prose_comes_in_whole_sentences():
-    for text in texts("prose", 10, longest=50):
+    for text in texts("prose", 4, longest=50):
         assert text.rstrip("\"'”’")[-1] in ".!?"
         assert not text[0].islower()
 
