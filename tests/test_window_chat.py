@@ -10,7 +10,7 @@ from galton.app import chat as chat_module
 from galton.app.kept import Kept
 from galton.app.saved_pages import SavedPages
 from galton.app.session import ActiveModel
-from galton.export.poster.styles.card import chat_text
+from galton.export.poster.conversation import chat_text
 from galton.ui import clipboard
 from galton_model.errors import Mistake
 from posters import pdf_text, poster, shown
