@@ -240,3 +240,13 @@ def test_a_hold_outlasts_the_wait_after_a_key(new_player):
         player.advance(1 / 30)
     assert player.page.launched == 0
     assert play(player, 2) != "Wind"
+
+
+def test_the_piles_fill_when_a_ball_is_called_back_before_any_bead_has_landed(new_player):
+    player = new_player()
+    while not player.scene.waves:
+        player.advance(0.01)
+    player.pause()
+    for _ in range(100):
+        player.advance(0.05)
+    assert player.scene.piles.counts.sum() == player.scene.piles.enough

@@ -232,8 +232,9 @@ class Scene:
             return
         for wave in self.waves:
             wave.call_off()
-        if self.paused or self.pace.single:
+        if self.waves and (self.paused or self.pace.single):
             self.waves.clear()
+            self._showers_left = RESTING_SHOWERS  # in place of the beads that went with them
 
     def advance(self, dt: float) -> None:
         """Move on by `dt` seconds."""
