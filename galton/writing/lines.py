@@ -4,7 +4,6 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
 
 from galton.writing.drop import Drop, Place
 from galton.writing.next_words import is_wide
@@ -56,12 +55,9 @@ def first_passage(*asked: object) -> int:
 
 
 def write_lines(writer: Writer, drafts: Sequence[Draft], longest: int, *, sentences: bool) -> Iterator[list[Line]]:
-    """Drop balls for many drafts at a time, and yield the lines that each set of them ended, which may be none.
-
-    A draft that needs the model waits until they all do, so that they share one pass.
-    """
+    """Drop balls for many drafts at a time, and yield the lines that each set of them ended, which may be none."""
     while drafts:
-        going = list(compress(drafts, writer.has_odds_for([draft.place for draft in drafts]))) or drafts
+        going = [drafts[number] for number in writer.next_to_write([draft.place for draft in drafts])]
         drops = next(writer.batched([draft.place for draft in going]))
         ended = []
         for draft, drop in zip(going, drops, strict=True):

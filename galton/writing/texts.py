@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import compress, islice
+from itertools import islice
 
 from threadpoolctl import threadpool_limits
 
@@ -70,12 +70,11 @@ def _prose(writer: Writer, length: int, count: int, stop: str) -> Iterator[Text]
 
 
 def _write_side_by_side(writer: Writer, group: list[Text], places: list[Place], length: int, stop: str) -> None:
-    """Write some texts to their ends. One that needs a pass through the model waits until they all do."""
+    """Write some texts to their ends."""
     while unfinished := [
         number for number, text in enumerate(group) if not (text.stopped or len(text.characters) == length)
     ]:
-        is_ready = writer.has_odds_for([places[number] for number in unfinished])
-        going = list(compress(unfinished, is_ready)) or unfinished
+        going = [unfinished[at] for at in writer.next_to_write([places[number] for number in unfinished])]
         drops = next(writer.batched([places[number] for number in going]))
         for number, drop in zip(going, drops, strict=True):
             group[number].add(drop.character, drop.probability, stop)

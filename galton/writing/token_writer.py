@@ -83,8 +83,10 @@ class TokenWriter(Writer):
         fresh = super().with_odds(drop, probs)
         return self._with_tokens(fresh, drop.branches) if drop.branches else fresh
 
-    def has_odds_for(self, places: Sequence[Place]) -> list[bool]:
-        return self.model.has_odds_for([place.context for place in places])
+    def next_to_write(self, places: Sequence[Place]) -> list[int]:
+        """A text that needs a pass through the model waits until they all do, so that they share one."""
+        is_ready = self.model.has_odds_for([place.context for place in places])
+        return np.flatnonzero(is_ready).tolist() or super().next_to_write(places)
 
     def log_chances(self, before: str, texts: Sequence[str]) -> Floats:
         return self.model.log_chances(before, list(texts))

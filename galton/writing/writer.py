@@ -243,9 +243,9 @@ class Writer:
             yield drops
             places = list(map(self.following, drops))
 
-    def has_odds_for(self, places: Sequence[Place]) -> list[bool]:
-        """For each place, whether a ball can fall there without another pass through the model."""
-        return [False] * len(places)
+    def next_to_write(self, places: Sequence[Place]) -> list[int]:
+        """Which of some texts that are written side by side should go on now, by their numbers in `places`."""
+        return list(range(len(places)))
 
     def again(self, drop: Drop, attempt: int) -> Drop:
         """Drop a ball again, under this writer's options. It gets new coins only if `attempt` is a new number."""
