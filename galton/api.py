@@ -18,7 +18,7 @@ from galton.writing.chat import Message, replies
 from galton.writing.drop import Drop
 from galton.writing.options import Options
 from galton.writing.suggestions import Suggestion, Wish, about_shortlist, suggestions
-from galton.writing.texts import characters
+from galton.writing.texts import first_characters
 from galton.writing.word_bins import balls, by_words
 from galton.writing.writer import Writer
 from galton.writing.writers import writer_for
@@ -86,7 +86,7 @@ def write(model: AnyModel, length: int = 500, **options: Unpack[WritingKeywords]
     writer = _writer(model, options)
     _warn(writer.notice)
     if by_words(writer, writer.start()):
-        return "".join(character for _, character, _ in islice(characters(writer, writer.start()), _whole(length)))
+        return first_characters(writer, _whole(length))
     return writer.text_of(list(islice(writer.drops(writer.start()), _whole(length))))
 
 

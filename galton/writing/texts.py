@@ -103,6 +103,11 @@ def characters(writer: Writer, place: Place) -> Iterator[tuple[Drop, str, float]
             chance = 1.0
 
 
+def first_characters(writer: Writer, length: int) -> str:
+    """The start of a writer's text. With bins of words, it may end within one."""
+    return "".join(character for _, character, _ in islice(characters(writer, writer.start()), length))
+
+
 def _new_items(items: Iterator[Text], prompt: str, unlike: str) -> Iterator[Text]:
     known = {line.strip() for line in unlike.casefold().split("\n")}
     repeats = 0

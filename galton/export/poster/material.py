@@ -9,7 +9,7 @@ from galton.export.poster.drop_arrays import DropArrays
 from galton.export.poster.survey import Survey
 from galton.writing.alternatives import Alternative, alternatives_at
 from galton.writing.drop import Drop
-from galton.writing.texts import characters
+from galton.writing.texts import first_characters
 from galton.writing.word_bins import by_words
 from galton.writing.writer import Writer
 
@@ -27,8 +27,7 @@ class Material:
 def gather_drops(writer: Writer, length: int, report: Report) -> Material:
     """Let `length` balls fall. A print is made of letters, so a text that is written by words is then spelt out."""
     if by_words(writer, writer.start()) and not writer.options.words:
-        written = (character for _, character, _ in characters(writer, writer.start()))
-        writer = writer.with_options(words="".join(islice(written, length)))
+        writer = writer.with_options(words=first_characters(writer, length))
 
     def reported() -> Iterator[Drop]:
         for number, drop in enumerate(islice(writer.drops(writer.start()), length)):
